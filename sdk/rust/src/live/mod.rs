@@ -1,0 +1,1 @@
+//! What a hook can do with a running Agent Zero.

@@ -1,0 +1,128 @@
+//! A rule's view of the repository.
+
+use std::any::{Any, TypeId};
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::de::DeserializeOwned;
+
+use crate::host::Host;
+use crate::{A0, Entry, Finding, Outcome, ReadError, Stop, skip};
+
+type Memos = BTreeMap<(TypeId, String), Rc<dyn Any>>;
+
+/// The repository under test. Paths are relative to its root and use `/`.
+pub struct Repo {
+    host: Rc<dyn Host>,
+    entries: OnceCell<Vec<Entry>>,
+    plugin_dir: OnceCell<Option<String>>,
+    memos: RefCell<Memos>,
+}
+
+impl Repo {
+    pub(crate) fn new(host: Rc<dyn Host>) -> Self {
+        Self {
+            host,
+            entries: OnceCell::new(),
+            plugin_dir: OnceCell::new(),
+            memos: RefCell::default(),
+        }
+    }
+
+    /// Everything but folders, sorted by path.
+    pub fn entries(&self) -> &[Entry] {
+        self.entries.get_or_init(|| self.host.entries())
+    }
+
+    /// The entries whose path starts with `prefix`, such as `docs/`.
+    pub fn under(&self, prefix: &str) -> &[Entry] {
+        let entries = self.entries();
+        let rest = &entries[entries.partition_point(|entry| entry.path.as_str() < prefix)..];
+        &rest[..rest.partition_point(|entry| entry.path.starts_with(prefix))]
+    }
+
+    pub fn entry(&self, path: &str) -> Option<&Entry> {
+        let entries = self.entries();
+        let index = entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()?;
+        Some(&entries[index])
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.entry(path).is_some()
+    }
+
+    /// The file's exact bytes.
+    pub fn bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.host.read(path)
+    }
+
+    /// The file's text, without a byte order mark and with LF line ends.
+    pub fn text(&self, path: &str) -> Result<String, ReadError> {
+        self.host.read_text(path)
+    }
+
+    /// The folder that holds the plugin, empty for the root. Skips the rule when there is none.
+    pub fn plugin_dir(&self) -> Outcome<&str> {
+        match self.plugin_dir.get_or_init(|| self.host.plugin_dir()) {
+            Some(dir) => Ok(dir),
+            None => skip("no plugin was found"),
+        }
+    }
+
+    /// The repository path of a file of the plugin.
+    pub fn plugin_path(&self, path: &str) -> Outcome<String> {
+        Ok(match self.plugin_dir()? {
+            "" => path.to_owned(),
+            dir => format!("{dir}/{path}"),
+        })
+    }
+
+    /// What users get, each with its path inside the plugin.
+    pub fn shipped(&self) -> Outcome<impl Iterator<Item = (&str, &Entry)>> {
+        let prefix = self.plugin_path("")?;
+        let shipped = self.under(&prefix).iter().filter(|entry| entry.ships);
+        Ok(shipped.map(move |entry| (&entry.path[prefix.len()..], entry)))
+    }
+
+    /// Computes a value once for all rules of this component, so that a file is parsed once.
+    /// The type and `key` together name the value.
+    pub fn memo<T: 'static>(&self, key: &str, compute: impl FnOnce() -> T) -> Rc<T> {
+        let key = (TypeId::of::<T>(), key.to_owned());
+        let known = self.memos.borrow().get(&key).cloned();
+        known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
+            let value = Rc::new(compute());
+            self.memos.borrow_mut().insert(key, value.clone());
+            value
+        })
+    }
+
+    /// Records a fault against the running rule.
+    pub fn report(&self, finding: Finding) {
+        self.host.report(finding);
+    }
+
+    /// The profile in force.
+    pub fn profile(&self) -> String {
+        self.host.profile()
+    }
+
+    /// The running rule's `options`. Give `T` defaults: without any it is read from `{}`.
+    pub fn options<T: DeserializeOwned>(&self) -> Outcome<T> {
+        serde_json::from_str(&self.host.options())
+            .map_err(|error| Stop::Other(format!("its `options` are wrong: {error}")))
+    }
+
+    /// A top-level key of `a0kit.yml` or `.devkit.yml`.
+    pub fn setting<T: DeserializeOwned>(&self, key: &str) -> Outcome<Option<T>> {
+        let json = self.host.setting(key);
+        json.map(|json| serde_json::from_str(&json))
+            .transpose()
+            .map_err(|error| Stop::Other(format!("the setting `{key}` is wrong: {error}")))
+    }
+
+    /// What Agent Zero offers, release by release.
+    pub fn a0(&self) -> A0<'_> {
+        A0 { host: &*self.host }
+    }
+}
