@@ -1,1 +1,11 @@
-//! The `syntax` component.
+//! The file formats that several rule crates read.
+
+mod manifest;
+pub mod nesting;
+pub mod paths;
+pub mod requirements;
+mod suggest;
+pub mod yaml;
+
+pub use manifest::Manifest;
+pub use suggest::nearest;
