@@ -4,6 +4,7 @@ mod manifest;
 pub mod nesting;
 pub mod paths;
 pub mod requirements;
+pub mod settings;
 mod suggest;
 pub mod yaml;
 

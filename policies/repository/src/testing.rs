@@ -1,0 +1,82 @@
+//! What the tests of every family share, and the tests over all rules.
+
+use a0kit_sdk::testing::{Fixture, assert_catalogue_on};
+use a0kit_sdk::{Kind, Rule, Stop};
+
+use crate::RULES;
+
+pub const MANIFEST: &str = "name: demo\ntitle: Demo\ndescription: Shares a chat.\nversion: 1.0.0\n";
+
+/// A plugin at the root with a sound manifest, and `files` laid over it.
+pub fn plugin(files: &[(&str, &str)]) -> Fixture {
+    Fixture::new().file("plugin.yaml", MANIFEST).files(files)
+}
+
+/// Demands exactly one finding, at `place`, with a remedy, whose text holds `says`.
+#[track_caller]
+pub fn assert_fires(rule: &Rule, fixture: &Fixture, place: &str, says: &str) {
+    let checked = fixture.check(rule);
+    assert_eq!(checked.places, [place], "expected `{says}`: {checked:?}");
+    let finding = &checked.findings[0];
+    let text = format!("{}\n{}", finding.message, finding.help.as_ref().unwrap());
+    assert!(text.contains(says), "`{says}` is not in: {text}");
+}
+
+#[track_caller]
+pub fn assert_passes(rule: &Rule, fixture: &Fixture) {
+    let checked = fixture.check(rule);
+    assert!(checked.passed(), "{checked:?}");
+}
+
+#[track_caller]
+pub fn assert_skips(rule: &Rule, fixture: &Fixture) {
+    let checked = fixture.check(rule);
+    assert!(matches!(checked.outcome, Err(Stop::Skipped(_))), "{checked:?}");
+    assert_eq!(checked.findings, []);
+}
+
+/// Demands that the fix gives `expected`, which the rule then passes.
+#[track_caller]
+pub fn assert_fixes(rule: &Rule, fixture: &Fixture, path: &str, expected: &str) {
+    assert_eq!(fixture.fixed(rule, path), expected);
+    assert_passes(rule, &fixture.clone().file(path, expected));
+}
+
+#[test]
+fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
+    // A fixture does not read the `a0kit.yml` of an example.
+    assert_catalogue_on(&Fixture::new().setting("a0_compat", "\"upstream\""), RULES);
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_no_result() {
+    for rule in RULES {
+        for example in [rule.bad, rule.good] {
+            let windows = example.iter().fold(Fixture::new(), |fixture, (path, text)| {
+                fixture.file(path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
+            });
+            let clean = Fixture::new().files(example);
+            assert_eq!(windows.check(rule).places, clean.check(rule).places, "{}", rule.id);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
+    let deep = "[".repeat(50_000);
+    for path in ["plugin.yaml", "meta.yaml", "default_config.yaml", "README.md"] {
+        let mut faults = vec![
+            (Kind::File, &b"a: caf\xe9\n"[..]),
+            (Kind::Link, b"/etc/passwd"),
+            (Kind::Special, b""),
+        ];
+        faults.extend(path.ends_with(".yaml").then_some((Kind::File, deep.as_bytes())));
+        for (kind, content) in faults {
+            let fixture = plugin(&[]).entry(path, kind, content);
+            let checks = RULES.iter().map(|rule| fixture.check(rule));
+            let mut places: Vec<_> = checks.flat_map(|checked| checked.places).collect();
+            places.retain(|place| place.starts_with(path));
+            assert_eq!(places, [format!("{path}:1")], "{kind:?}");
+        }
+    }
+}
