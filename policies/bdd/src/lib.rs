@@ -1,1 +1,3 @@
-//! The `bdd` component.
+//! Rules about behaviour scenarios: their features, their step code and their documents.
+
+pub mod gherkin;
