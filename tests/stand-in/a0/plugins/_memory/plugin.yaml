@@ -1,0 +1,3 @@
+name: _memory
+title: Memory
+version: 1.0.0

@@ -1,0 +1,34 @@
+"""Starts the stand-in, after writing what A0 writes at every boot."""
+
+import os
+import secrets
+from http.server import ThreadingHTTPServer
+
+from helpers import extension, files
+from helpers.print_style import PrintStyle
+from helpers.server import Handler
+
+
+def prepare() -> None:
+    for folder in ("usr/api", "usr/plugins", "tmp"):
+        files.create_dir(folder)
+    if not files.exists("usr/.env"):
+        secret = secrets.token_hex(16)
+        files.write_file("usr/.env", f"ROOT_PASSWORD={secret}\nA0_PERSISTENT_RUNTIME_ID={secret[::-1]}\n")
+        files.write_file("usr/scheduler/tasks.json", '{"tasks":[]}')
+    files.write_file("/etc/shadow", f"root:{secrets.token_hex(16)}:20000:0:99999:7:::\n")
+    # The file wins over the container's environment.
+    os.environ.update(line.split("=", 1) for line in files.read_file("usr/.env").splitlines() if "=" in line)
+
+
+@extension.extensible
+def init_a0() -> None:
+    PrintStyle.standard("Starting UI/API server...")
+
+
+if __name__ == "__main__":
+    prepare()
+    extension.call_extensions_sync("startup_migration")
+    init_a0()
+    ThreadingHTTPServer.request_queue_size = 128
+    ThreadingHTTPServer(("0.0.0.0", 80), Handler).serve_forever()
