@@ -59,7 +59,8 @@ pub fn describe(rule: &Rule) -> rules::Rule {
         ("devkit", rule.levels.devkit),
         ("strict", rule.levels.strict),
     ];
-    let mandatory = rule.mandatory.then(|| ("mandatory".into(), "true".into()));
+    let flags = [("mandatory", rule.mandatory), ("report-only", rule.report_only)];
+    let set = flags.into_iter().filter(|&(_, is_set)| is_set);
     rules::Rule {
         id: rule.id.into(),
         summary: rule.summary.into(),
@@ -69,7 +70,7 @@ pub fn describe(rule: &Rule) -> rules::Rule {
         levels: levels.map(|(profile, level)| (profile.to_owned(), level)).into(),
         enforces: rule.enforces.iter().map(|&clause| clause.to_owned()).collect(),
         stage: rule.stage.name().into(),
-        attributes: mandatory.into_iter().collect(),
+        attributes: set.map(|(name, _)| (name.into(), "true".into())).collect(),
     }
 }
 
@@ -129,6 +130,9 @@ impl Host for Imports {
         }
         if let Some(reason) = &finding.lowered {
             reported.lower(reason);
+        }
+        if finding.concealed {
+            reported.conceal();
         }
         for edit in &finding.edits {
             let (start, end) = (offset(edit.range.start), offset(edit.range.end));

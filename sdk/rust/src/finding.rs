@@ -14,6 +14,8 @@ pub struct Finding {
     pub place: Place,
     /// Why it is only a warning.
     pub lowered: Option<String>,
+    /// Whether the text at its span is a secret.
+    pub concealed: bool,
     pub edits: Vec<Edit>,
 }
 
@@ -78,6 +80,11 @@ impl Finding {
     /// Lowers it to a warning, and says why.
     pub fn lower(self, reason: impl Into<String>) -> Self {
         Self { lowered: Some(reason.into()), ..self }
+    }
+
+    /// Declares the text at its span a secret, which is then masked all over the report.
+    pub fn conceal(self) -> Self {
+        Self { concealed: true, ..self }
     }
 
     /// Adds an edit that is safe to apply unasked.

@@ -110,7 +110,7 @@ impl Repo {
     /// The running rule's `options`. Give `T` defaults: without any it is read from `{}`.
     pub fn options<T: DeserializeOwned>(&self) -> Outcome<T> {
         serde_json::from_str(&self.host.options())
-            .map_err(|error| Stop::Other(format!("its `options` are wrong: {error}")))
+            .map_err(|error| Stop::BadOptions(without_position(&error)))
     }
 
     /// A top-level key of `a0kit.yml` or `.devkit.yml`.
@@ -125,4 +125,10 @@ impl Repo {
     pub fn a0(&self) -> A0<'_> {
         A0 { host: &*self.host }
     }
+}
+
+/// The position counts in JSON that the user never saw.
+fn without_position(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
 }

@@ -27,6 +27,8 @@ pub struct Rule {
     pub stage: Stage,
     /// Whether a repository is barred from waiving or lowering it.
     pub mandatory: bool,
+    /// Whether it warns at most, even under `strict`. That suits a new rule.
+    pub report_only: bool,
     pub check: fn(&Repo) -> Outcome,
 }
 
@@ -42,6 +44,7 @@ impl Rule {
         good: &[],
         stage: Stage::Check,
         mandatory: false,
+        report_only: false,
         check: |_| Err(Stop::Other("the rule has no `check` function".into())),
     };
 }
