@@ -1,0 +1,119 @@
+//! The bundles that judge one repository.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::{Bundle, Component, ImagePin, Source};
+use crate::engine::Program;
+use crate::error::{Error, Result};
+use crate::facts::Table;
+use crate::rule::{Grant, Rule};
+
+/// A bundle, with how it came here and what it may do.
+#[derive(Clone)]
+pub struct Loaded {
+    pub bundle: Arc<Bundle>,
+    pub source: Source,
+    pub grants: BTreeSet<Grant>,
+    pub pinned: bool,
+    /// The text of its minisign signature.
+    pub signature: Option<String>,
+    /// The configured key that the signature fits.
+    pub signed_by: Option<String>,
+}
+
+impl Loaded {
+    /// Neither pinned nor signed, and granted nothing.
+    pub fn new(bundle: Arc<Bundle>, source: Source) -> Self {
+        Self {
+            bundle,
+            source,
+            grants: BTreeSet::new(),
+            pinned: false,
+            signature: None,
+            signed_by: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.bundle.manifest.name
+    }
+}
+
+/// One component of a loaded bundle.
+#[derive(Clone)]
+pub struct Member {
+    loaded: Arc<Loaded>,
+    index: usize,
+}
+
+impl Member {
+    pub fn bundle(&self) -> &Bundle {
+        &self.loaded.bundle
+    }
+
+    pub fn component(&self) -> &Component {
+        &self.bundle().manifest.components[self.index]
+    }
+
+    pub fn program(&self) -> Program {
+        self.loaded.bundle.program(self.component())
+    }
+
+    /// What it both asks for and is granted.
+    pub fn grants(&self) -> BTreeSet<Grant> {
+        &self.component().grants & &self.loaded.grants
+    }
+}
+
+#[derive(Clone)]
+pub struct Catalogue {
+    bundles: Vec<Arc<Loaded>>,
+    /// The A0 image that the repository's lock pins.
+    pub image: Option<ImagePin>,
+}
+
+impl Catalogue {
+    pub fn new(mut bundles: Vec<Loaded>, image: Option<ImagePin>) -> Result<Self> {
+        let mut seen = BTreeSet::new();
+        bundles.retain(|loaded| seen.insert(loaded.bundle.digest));
+        let mut owners = BTreeMap::new();
+        for Loaded { bundle, .. } in &bundles {
+            for Rule { id, .. } in bundle.manifest.rules() {
+                if let Some(first) = owners.insert(id, bundle) {
+                    let (first, second) = (first.title(), bundle.title());
+                    return Err(Error::usage(format!(
+                        "duplicate rule id `{id}`, in {first} and {second}"
+                    ))
+                    .help("use only one of the two bundles, or rename the rule"));
+                }
+            }
+        }
+        Ok(Self { bundles: bundles.into_iter().map(Arc::new).collect(), image })
+    }
+
+    pub fn bundles(&self) -> impl Iterator<Item = &Loaded> {
+        self.bundles.iter().map(AsRef::as_ref)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = Member> {
+        self.bundles.iter().flat_map(|loaded| {
+            let indices = 0..loaded.bundle.manifest.components.len();
+            indices.map(|index| Member { loaded: loaded.clone(), index })
+        })
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.bundles().flat_map(|loaded| loaded.bundle.manifest.rules())
+    }
+
+    /// Every rule id and every family, for suggestions.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.rules().flat_map(|rule| [rule.id.as_str(), rule.family()])
+    }
+
+    /// The facts of the first bundle that has any.
+    pub fn facts(&self) -> Table {
+        self.bundles().find_map(|loaded| loaded.bundle.facts()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,121 @@
+//! Rule bundles: their file, where they come from, and which of them judge a repository.
+
+mod archive;
+pub mod builtin;
+mod catalogue;
+mod changes;
+mod keys;
+mod loader;
+mod lock;
+mod manifest;
+mod pack;
+mod pin;
+pub mod registry;
+mod source;
+mod store;
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+pub use catalogue::{Catalogue, Loaded, Member};
+pub use changes::{Change, RuleChange, rule_changes};
+pub use keys::{Keys, generate_keys, sign};
+pub use loader::{Choice, Loader, signature_path};
+pub use lock::{ImagePin, Lock, Pin};
+pub use manifest::{Component, Manifest};
+pub use pack::pack;
+pub use pin::Update;
+pub use source::Source;
+
+use self::archive::Archive;
+use self::manifest::PACK_AGAIN;
+use crate::digest::Digest;
+use crate::engine::Program;
+use crate::engine::shape::Shape;
+use crate::error::{Context, Error, Help, Result};
+use crate::facts::Table;
+
+/// One release of a rule set.
+pub struct Bundle {
+    pub manifest: Manifest,
+    /// Of the whole file.
+    pub digest: Digest,
+    archive: Archive,
+}
+
+impl Bundle {
+    /// Opens a bundle of at most `limit` bytes unpacked, and checks it against its manifest.
+    pub fn open(label: &str, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
+        let bundle = Self::unverified(label, Digest::of(&bytes), bytes, limit)?;
+        // Unpacking takes longer than a check, and the same bytes will verify again.
+        if !store::is_verified(bundle.digest) {
+            bundle.verify().map_err(|error| error.context(format_args!("`{label}`")))?;
+            store::mark_verified(bundle.digest);
+        }
+        Ok(bundle)
+    }
+
+    fn unverified(label: &str, digest: Digest, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
+        let no_bundle = || format!("`{label}` is not a whole bundle");
+        let archive = Archive::open(bytes).or_usage(no_bundle).help(PACK_AGAIN)?;
+        let members = archive.members().or_usage(no_bundle).help(PACK_AGAIN)?;
+        if members.iter().fold(0, |sum: u64, (_, size)| sum.saturating_add(*size)) > limit {
+            return Err(Error::usage(format!(
+                "`{label}` unpacks to more than the limit of {limit} bytes"
+            ))
+            .help("raise `limits.bundle_bytes` if you trust it"));
+        }
+        let json = archive.read(manifest::FILE).or_usage(no_bundle).help(PACK_AGAIN)?;
+        let manifest = Manifest::parse(label, &json)?;
+        let listed = manifest.files();
+        let is_listed = |name: &String| name == manifest::FILE || listed.contains_key(name);
+        if let Some((stray, _)) = members.iter().find(|(name, _)| !is_listed(name)) {
+            let message = format!("`{label}` holds `{stray}`, which its manifest does not list");
+            return Err(Error::usage(message).help(PACK_AGAIN));
+        }
+        Ok(Arc::new(Self { manifest, digest, archive }))
+    }
+
+    fn verify(&self) -> Result<()> {
+        for component in &self.manifest.components {
+            let wasm = self.read(&component.file(), component.digest)?;
+            if Shape::of(&component.name, &wasm)?.world != component.world {
+                let message = format!("`{}` is not of the world that is listed", component.name);
+                return Err(Error::usage(message).help(PACK_AGAIN));
+            }
+        }
+        self.manifest
+            .facts
+            .map_or(Ok(()), |digest| self.read(manifest::FACTS_FILE, digest).map(drop))
+    }
+
+    fn read(&self, name: &str, digest: Digest) -> Result<Bytes> {
+        let bytes =
+            self.archive.read(name).or_usage(|| format!("`{name}` is damaged")).help(PACK_AGAIN)?;
+        match Digest::of(&bytes) == digest {
+            true => Ok(bytes),
+            false => Err(Error::usage(format!("`{name}` does not have the digest that is listed"))
+                .help(PACK_AGAIN)),
+        }
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &Bytes {
+        self.archive.bytes()
+    }
+
+    /// Such as `builtin 1.0.0`.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.manifest.name, self.manifest.version)
+    }
+
+    pub fn facts(&self) -> Option<Table> {
+        self.manifest.facts.and(self.archive.read(manifest::FACTS_FILE).ok()).map(Table::new)
+    }
+
+    pub fn program(self: &Arc<Self>, component: &Component) -> Program {
+        let (bundle, file, digest) = (self.clone(), component.file(), component.digest);
+        let name = format!("{}/{}", self.manifest.name, component.name);
+        Program::lazy(name, component.world, digest, move || bundle.read(&file, digest))
+    }
+}

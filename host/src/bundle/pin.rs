@@ -1,0 +1,139 @@
+//! Writes pins, and finds their successors.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use semver::{Version, VersionReq};
+
+use super::loader::unpinned_sources;
+use super::registry::Registry;
+use super::{Catalogue, Keys, Loaded, Loader, Lock, Pin, Source, builtin, store};
+use crate::error::{Error, Result};
+use crate::repo::Repo;
+use crate::rule::Grant;
+
+/// A pinned bundle and the release that may replace it.
+pub struct Update {
+    /// None when a local file was overwritten and the cache has no copy.
+    pub old: Option<Loaded>,
+    pub new: Loaded,
+}
+
+impl Loader {
+    /// Pins `references` and all else that is in force: the configuration's bundles and the
+    /// built-in one. Only the named bundles get `grants`. Returns all that the lock then pins.
+    pub async fn pin(
+        &self,
+        repo: &Repo,
+        lock: &mut Lock,
+        references: &[String],
+        grants: &[Grant],
+    ) -> Result<Vec<Loaded>> {
+        for reference in references {
+            let source = match Source::parse(reference, Path::new(""))? {
+                Source::Local(path) => Source::Local(seen_from(&repo.path, &path)),
+                other => other,
+            };
+            self.add_pin(repo, lock, source, grants).await?;
+        }
+        for (_, source) in unpinned_sources(repo, lock)? {
+            self.add_pin(repo, lock, source, &[]).await?;
+        }
+        if lock.pin_named(builtin::NAME).is_none() {
+            self.add_pin(repo, lock, Source::Builtin, &[]).await?;
+        }
+        self.prove(repo, lock).await
+    }
+
+    /// Fails unless every pin loads, and they work side by side.
+    pub async fn prove(&self, repo: &Repo, lock: &Lock) -> Result<Vec<Loaded>> {
+        let keys = Keys::new(&self.choice.keys, repo)?;
+        let mut bundles = Vec::new();
+        for pin in &lock.bundles {
+            let mut loaded = self.pinned(pin, repo).await?;
+            keys.enforce(&mut loaded)?;
+            if matches!(loaded.source, Source::Local(_)) {
+                // So that `update` can still compare once the file is overwritten.
+                store::put(&loaded.bundle);
+            }
+            bundles.push(loaded);
+        }
+        Catalogue::new(bundles.clone(), None).and(Ok(bundles))
+    }
+
+    async fn add_pin(
+        &self,
+        repo: &Repo,
+        lock: &mut Lock,
+        source: Source,
+        grants: &[Grant],
+    ) -> Result<()> {
+        if matches!(&source, Source::Local(path) if repo.path.join(path).is_dir()) {
+            return Err(Error::usage(format!("`{source}` is a folder, which cannot be pinned"))
+                .help("make it a file with `a0kit bundle pack DIR -o FILE`, and pin that"));
+        }
+        let mut loaded = self.fetch(source, &repo.path, repo.limits()).await?;
+        let before = lock.pin_named(loaded.name()).into_iter().flat_map(|pin| &pin.grants);
+        let offered: BTreeSet<_> = before.chain(grants).copied().collect();
+        let requested = loaded.bundle.manifest.requested_grants();
+        // A replacement for the built-in rules is of no use without their reach.
+        loaded.grants =
+            if loaded.name() == builtin::NAME { requested } else { &requested & &offered };
+        lock.set(Pin::of(&loaded));
+        Ok(())
+    }
+
+    /// The newest release in the pin's major channel, if that is another one. It gains no grant.
+    pub async fn update(&self, repo: &Repo, pin: &Pin) -> Result<Option<Update>> {
+        let pinned_source = Source::parse(&pin.source, &repo.path)?;
+        let mut source = pinned_source.clone();
+        if let Source::Registry(reference) = &source
+            && reference.tag().is_none_or(|tag| Version::parse(tag.trim_start_matches('v')).is_ok())
+        {
+            let releases = Registry::new(reference)?.releases().await?;
+            let newest =
+                releases.into_iter().rfind(|(version, _)| in_channel(&pin.version, version));
+            source = newest.map_or(source, |(_, reference)| Source::Registry(reference));
+        }
+        let mut new = self.fetch(source, &repo.path, repo.limits()).await?;
+        if new.bundle.digest == pin.digest {
+            return Ok(None);
+        }
+        if new.name() != pin.name || !in_channel(&pin.version, &new.bundle.manifest.version) {
+            let Pin { name, version, .. } = pin;
+            let (source, found) = (&new.source, new.bundle.title());
+            return Err(Error::usage(format!(
+                "`{source}` is now {found}, outside the channel of {name} {version}"
+            ))
+            .help(format!(
+                "compare them with `a0kit bundle diff`, then run `a0kit bundle pin {source}`"
+            )));
+        }
+        Keys::new(&self.choice.keys, repo)?.enforce(&mut new)?;
+        new.grants.extend(&pin.grants);
+        let cached = || store::get(pin.digest, repo.limits().bundle_bytes);
+        let old = self.pinned(pin, repo).await.ok();
+        Ok(Some(Update { old: old.or_else(|| Some(Loaded::new(cached()?, pinned_source))), new }))
+    }
+}
+
+/// Not older, and compatible as Cargo counts it: the same major, or below 1.0 the same minor.
+fn in_channel(pinned: &Version, other: &Version) -> bool {
+    VersionReq::parse(&format!("^{pinned}")).is_ok_and(|channel| channel.matches(other))
+}
+
+/// `path` as the lock names it: from the repository's root if it is inside, else absolute.
+fn seen_from(root: &Path, path: &Path) -> PathBuf {
+    let (Ok(root), Ok(real)) = (root.canonicalize(), path.canonicalize()) else {
+        return path.into();
+    };
+    match real.strip_prefix(&root) {
+        Ok(inside) => inside.into(),
+        Err(_)
+            if path.is_relative() && Path::new(".").canonicalize().is_ok_and(|it| it == root) =>
+        {
+            path.into()
+        }
+        Err(_) => real,
+    }
+}

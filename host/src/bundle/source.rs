@@ -1,0 +1,68 @@
+//! Where a bundle comes from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use oci_client::Reference;
+
+use super::{Bundle, builtin};
+use crate::error::{Context, Help, Result};
+use crate::files;
+
+const KINDS: &str =
+    "a bundle is a file, a folder, an OCI reference such as `host/name:tag`, or `builtin`";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Builtin,
+    /// A file, or a folder of components.
+    Local(PathBuf),
+    Registry(Reference),
+}
+
+impl Source {
+    /// A path counts from `base`. It wins over a reference that is spelled the same.
+    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+        let names_a_host = text.split_once('/').is_some_and(|(first, _)| {
+            !first.starts_with('.') && (first.contains(['.', ':']) || first == "localhost")
+        });
+        if text == builtin::NAME {
+            Ok(Self::Builtin)
+        } else if !names_a_host || text.ends_with(".zip") || base.join(text).exists() {
+            Ok(Self::Local(text.into()))
+        } else {
+            let reference = text.trim_start_matches("oci://").parse::<Reference>();
+            reference
+                .or_usage(|| format!("`{text}` is no OCI reference"))
+                .help(KINDS)
+                .map(Self::Registry)
+        }
+    }
+}
+
+/// Parses back to the same source, whatever files come to exist.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin => f.write_str(builtin::NAME),
+            Self::Local(path)
+                if path.has_root() || path.starts_with(".") || path.starts_with("..") =>
+            {
+                path.display().fmt(f)
+            }
+            Self::Local(path) => write!(f, "./{}", path.display()),
+            Self::Registry(reference) => write!(f, "oci://{}", reference.whole()),
+        }
+    }
+}
+
+pub(super) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    files::read(path, limit)
+        .or_usage(|| format!("cannot read the bundle `{}`", path.display()))
+        .help(KINDS)
+}
+
+pub(super) fn open_file(path: &Path, limit: u64) -> Result<Arc<Bundle>> {
+    Bundle::open(&path.to_string_lossy(), read_file(path, limit)?.into(), limit)
+}

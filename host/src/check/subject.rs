@@ -1,0 +1,183 @@
+//! One repository with the rules that apply to it: turns what guests say into its report.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Selected;
+use super::selection::settings_for;
+use crate::bundle::Catalogue;
+use crate::digest::Digest;
+use crate::engine::{Outcome, Reported, Spot, Stop, View};
+use crate::error::{Error, Result};
+use crate::finding::Finding;
+use crate::repo::Repo;
+use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
+use crate::text::{Place, Source};
+
+#[derive(Clone)]
+pub struct Subject {
+    pub view: Arc<View>,
+    pub catalogue: Catalogue,
+    /// The rules that are on, static and live, in the order of their components.
+    pub rules: Vec<Selected>,
+    pub(super) warnings: Vec<Finding>,
+}
+
+impl Subject {
+    pub fn repo(&self) -> &Repo {
+        &self.view.repo
+    }
+
+    /// A report with no results yet.
+    pub fn report(&self) -> PluginReport {
+        let View { repo, facts, profile, .. } = &*self.view;
+        PluginReport {
+            path: repo.path.to_string_lossy().into(),
+            name: repo.plugin_name(),
+            profile: Some(*profile),
+            warnings: [&repo.settings.warnings[..], &self.warnings].concat(),
+            a0: A0 { release: facts.release.clone(), exact: facts.exact, loads_on: None },
+            ..PluginReport::default()
+        }
+    }
+
+    /// Gives a rule's outcome its levels, places and status. Only wrong options are an error.
+    pub fn judge(
+        &self,
+        selected: &Selected,
+        outcome: Outcome,
+        case: Option<&str>,
+    ) -> Result<RuleResult> {
+        let rule = selected.rule();
+        self.learn_secrets(&outcome);
+        let (status, reason) = match outcome.stop {
+            None => (Status::Pass, None),
+            Some(Stop::Skipped(why)) => (Status::Skipped, Some(why)),
+            Some(Stop::Broke(why)) => (Status::Error, Some(why)),
+            Some(Stop::BadOptions(why)) => return Err(self.bad_options(selected, &why)),
+        };
+        let level = |lowered| if lowered { selected.lowered_level } else { selected.level };
+        let mask = |text: String| self.view.secrets.mask(text);
+        let mut sources = Sources::new(&self.view);
+        let finding = |reported: Reported| Finding {
+            place: reported.path.map(|path| sources.place(path, reported.spot)).unwrap_or_default(),
+            level: level(reported.lowered.is_some()),
+            message: mask(reported.message),
+            help: reported.help.map(mask),
+            lowered: reported.lowered.map(mask),
+            waived: None,
+            edits: reported.edits,
+        };
+        let mut result = RuleResult {
+            rule: rule.id.clone(),
+            status,
+            stage: rule.stage.clone(),
+            case: case.map(str::to_owned),
+            component: selected.member.component().digest,
+            summary: rule.summary.clone(),
+            reason: reason.map(mask),
+            findings: outcome.findings.into_iter().map(finding).collect(),
+            omitted: (outcome.omitted > 0).then(|| Omitted {
+                count: outcome.omitted,
+                level: level(outcome.omitted_lowered >= outcome.omitted),
+            }),
+        };
+        result.settle();
+        Ok(result)
+    }
+
+    /// Completes a report once no more rules will run.
+    pub fn conclude(&self, report: &mut PluginReport) {
+        report.inputs = self.inputs();
+        report.settle();
+    }
+
+    /// The bundles in force, as a report lists them.
+    pub fn bundles(&self) -> Vec<report::Bundle> {
+        let component = |it: &crate::bundle::Component| report::Component {
+            name: it.name.clone(),
+            digest: it.digest,
+            world: it.world,
+        };
+        let bundles = self.catalogue.bundles().map(|loaded| report::Bundle {
+            name: loaded.name().into(),
+            version: loaded.bundle.manifest.version.to_string(),
+            digest: loaded.bundle.digest,
+            source: loaded.source.to_string(),
+            pinned: loaded.pinned,
+            signed_by: loaded.signed_by.clone(),
+            grants: loaded.grants.clone(),
+            components: loaded.bundle.manifest.components.iter().map(component).collect(),
+        });
+        bundles.collect()
+    }
+
+    pub(super) fn learn_secrets(&self, outcome: &Outcome) {
+        for reported in outcome.findings.iter().filter(|reported| reported.concealed) {
+            if let (Some(path), Spot::Span(range)) = (&reported.path, &reported.spot)
+                && let Ok(text) = self.repo().read_text(path)
+            {
+                self.view.secrets.add(text.get(range.clone()).unwrap_or_default());
+            }
+        }
+    }
+
+    fn inputs(&self) -> Inputs {
+        let repo = self.repo();
+        let mut config = repo.config().to_json();
+        if let Some(Value::Object(variables)) = config.get_mut("e2e_pod_env") {
+            variables.values_mut().for_each(|value| *value = "***".into());
+        }
+        let masked = self.view.secrets.mask(Value::from(config).to_string());
+        let listing = repo.entries().iter().map(|entry| {
+            format!("{:?} {} {} {}", entry.kind, entry.size, entry.executable, entry.path)
+        });
+        Inputs {
+            commit: repo.commit.clone(),
+            config: serde_json::from_str(&masked).unwrap_or_default(),
+            bundles: self.catalogue.bundles().map(|loaded| loaded.bundle.digest).collect(),
+            listing: Some(Digest::of_parts(listing)),
+            files: self.view.reads(),
+        }
+    }
+
+    fn bad_options(&self, selected: &Selected, why: &str) -> Error {
+        let id = &selected.rule().id;
+        let settings = settings_for(selected.rule(), self.repo());
+        let name = settings.last().map_or(id.as_str(), |(name, _)| name);
+        Error::usage(format!("the options of `{id}` are wrong: {why}"))
+            .at(self.repo().settings.locate(&["rules", name, "options"]))
+            .help(format!("`a0kit explain {id}` lists them"))
+    }
+}
+
+/// The repository's files with their secrets masked, each read once.
+pub(super) struct Sources<'a> {
+    view: &'a View,
+    read: BTreeMap<String, Option<Source>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(view: &'a View) -> Self {
+        Self { view, read: BTreeMap::new() }
+    }
+
+    pub fn place(&mut self, path: String, spot: Spot) -> Place {
+        let View { repo, secrets, .. } = self.view;
+        let shown = secrets.mask(&path);
+        let source = match spot {
+            Spot::WholeFile => &None,
+            _ => self.read.entry(path).or_insert_with_key(|path| {
+                Some(Source::new(&shown, secrets.mask(repo.read_text(path).ok()?)))
+            }),
+        };
+        match (source, spot) {
+            (Some(source), Spot::Span(range)) => source.span(range),
+            (Some(source), Spot::Position { line, column }) => source.at(line, column),
+            (None, Spot::Position { line, column }) => Place::position(shown, line, column),
+            _ => Place::file(shown),
+        }
+    }
+}

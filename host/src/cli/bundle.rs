@@ -1,0 +1,223 @@
+//! `a0kit bundle`: the commands that make, move and inspect a bundle's file.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::pins;
+use crate::bundle::registry::Registry;
+use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path};
+use crate::check::{Checker, Options};
+use crate::error::{Context, Error, Exit, Help, Result};
+use crate::repo::Repo;
+use crate::{files, output};
+
+const PASSWORD: &str = "A0KIT_KEY_PASSWORD";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make a bundle from a folder of components, or from a guest project
+    Pack {
+        dir: PathBuf,
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Show a bundle's components, rules and requested grants
+    Inspect {
+        #[arg(value_name = "REF", default_value = builtin::NAME)]
+        reference: String,
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        format: Data,
+        #[command(flatten)]
+        trust: Trust,
+    },
+    /// Write the built-in bundle, or another one, to a file
+    Export {
+        #[arg(value_name = "REF", default_value = builtin::NAME)]
+        reference: String,
+        #[arg(long, short, value_name = "FILE")]
+        output: PathBuf,
+        #[command(flatten)]
+        trust: Trust,
+    },
+    /// Write `a0kit.lock`
+    Pin(pins::PinArgs),
+    /// Move each pin to the newest release of its major version, and show what changes
+    Update(pins::Update),
+    /// Show which rules differ, and which verdicts would change
+    Diff(pins::Diff),
+    /// Make a minisign key pair; A0KIT_KEY_PASSWORD encrypts the secret key
+    Keygen {
+        /// The keys go to NAME.key and NAME.pub
+        #[arg(default_value = "minisign")]
+        name: PathBuf,
+    },
+    /// Write FILE.minisig; A0KIT_KEY_PASSWORD opens an encrypted key
+    Sign {
+        file: PathBuf,
+        /// A minisign secret key
+        #[arg(long, value_name = "FILE")]
+        key: PathBuf,
+    },
+    /// Check a bundle's digests and its signature
+    Verify {
+        #[arg(value_name = "REF")]
+        reference: String,
+        #[command(flatten)]
+        trust: Trust,
+    },
+    /// Publish a bundle, with its signature, in an OCI registry
+    Push {
+        file: String,
+        /// Such as `ghcr.io/owner/rules:1.0.0`
+        #[arg(value_name = "REF")]
+        reference: String,
+        #[command(flatten)]
+        trust: Trust,
+    },
+    /// Fetch a bundle from an OCI registry into the cache
+    Pull {
+        #[arg(value_name = "REF")]
+        reference: String,
+        /// Write it to this file too
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        trust: Trust,
+    },
+}
+
+/// The formats of what is not a report.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Data {
+    #[default]
+    Human,
+    Json,
+}
+
+#[derive(Default, clap::Args)]
+pub struct Trust {
+    /// Demand a signature by this minisign public key, or key file [default: `keys` in a0kit.yml]
+    #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
+    keys: Vec<String>,
+}
+
+impl Trust {
+    pub fn options(&self) -> Options {
+        Options {
+            bundles: Choice { keys: self.keys.clone(), ..Choice::default() },
+            ..Options::default()
+        }
+    }
+
+    /// The bundle, if it is signed as the flags or the working folder's configuration demand.
+    pub async fn fetch(&self, checker: &Checker, reference: &str) -> Result<Loaded> {
+        let mut loaded = checker.loader.fetch_reference(reference).await?;
+        Keys::new(&self.keys, &Repo::open_unlisted(Path::new("."))?)?.enforce(&mut loaded)?;
+        Ok(loaded)
+    }
+
+    async fn load(&self, reference: &str) -> Result<Loaded> {
+        self.fetch(&*Checker::new(self.options())?, reference).await
+    }
+}
+
+impl Command {
+    pub async fn run(self) -> Result<Exit> {
+        let done = match self {
+            Self::Pack { dir, output } => pack(&dir, &output).await,
+            Self::Inspect { reference, format, trust } => {
+                inspect(&trust.load(&reference).await?, format)
+            }
+            Self::Export { reference, output, trust } => {
+                save(&trust.load(&reference).await?, &output)
+            }
+            Self::Pin(args) => args.run().await,
+            Self::Update(args) => args.run().await,
+            Self::Diff(args) => args.run().await,
+            Self::Keygen { name } => keygen(&name),
+            Self::Sign { file, key } => sign(&file, &key).await,
+            Self::Verify { reference, trust } => verify(&trust.load(&reference).await?),
+            Self::Push { file, reference, trust } => {
+                push(&trust.load(&file).await?, &reference).await
+            }
+            Self::Pull { reference, output, trust } => {
+                let loaded = trust.load(&reference).await?;
+                output.map_or_else(|| announce("pulled", &loaded), |path| save(&loaded, &path))
+            }
+        };
+        done.map(|()| Exit::Pass)
+    }
+}
+
+async fn pack(dir: &Path, output: &Path) -> Result<()> {
+    let checker = Checker::new(Options::default())?;
+    let bundle = bundle::pack(&checker.engine, dir, None).await?;
+    save(&Loaded::new(bundle, Source::Local(dir.into())), output)
+}
+
+fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
+    let mut json = json!(loaded.bundle.manifest);
+    json["digest"] = json!(loaded.bundle.digest);
+    output::print(&match format {
+        Data::Human => output::bundle::inspect(loaded),
+        Data::Json => format!("{json:#}\n"),
+    })
+}
+
+fn save(loaded: &Loaded, path: &Path) -> Result<()> {
+    files::write(path, loaded.bundle.bytes())?;
+    if let Some(signature) = &loaded.signature {
+        files::write(&signature_path(path), signature)?;
+    }
+    announce(&format!("wrote {}:", path.display()), loaded)
+}
+
+fn keygen(name: &Path) -> Result<()> {
+    let (public, secret) = bundle::generate_keys(std::env::var(PASSWORD).ok())?;
+    let [secret_path, public_path] =
+        ["key", "pub"].map(|extension| name.with_added_extension(extension));
+    let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&secret_path);
+    file.and_then(|mut file| file.write_all(secret.as_bytes()))
+        .or_usage(|| format!("cannot make `{}`", secret_path.display()))
+        .help("choose another name; a secret key is never overwritten")?;
+    files::write(&public_path, &public)?;
+    output::note(&format!("wrote {} and {}", secret_path.display(), public_path.display()));
+    output::print(&format!("{}\n", public.lines().last().unwrap_or_default()))
+}
+
+async fn sign(file: &Path, key: &Path) -> Result<()> {
+    let loaded =
+        Checker::new(Options::default())?.loader.fetch_reference(&file.to_string_lossy()).await?;
+    if !file.is_file() {
+        return Err(Error::usage(format!("`{}` is not a file", file.display()))
+            .help("write the bundle to one with `a0kit bundle pack` or `export`"));
+    }
+    let signature = bundle::sign(&loaded.bundle, key, std::env::var(PASSWORD).ok())?;
+    files::write(&signature_path(file), signature)?;
+    announce("signed", &loaded)
+}
+
+fn verify(loaded: &Loaded) -> Result<()> {
+    let key = loaded.signed_by.as_ref().ok_or_else(|| {
+        Error::usage(format!("no key vouches for `{}`", loaded.source))
+            .help("give the publisher's public key with `--key`, or under `keys` in a0kit.yml")
+    })?;
+    announce(&format!("{key} signed"), loaded)
+}
+
+async fn push(loaded: &Loaded, reference: &str) -> Result<()> {
+    let Source::Registry(reference) = Source::parse(reference, Path::new(""))? else {
+        return Err(Error::usage(format!("`{reference}` names no registry"))
+            .help("write it as `host/name:tag`"));
+    };
+    Registry::new(&reference)?.push(loaded).await?;
+    announce(&format!("pushed {reference}:"), loaded)
+}
+
+fn announce(what: &str, Loaded { bundle, .. }: &Loaded) -> Result<()> {
+    output::print(&output::plain(&format!("{what} {} {}\n", bundle.title(), bundle.digest)))
+}

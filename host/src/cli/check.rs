@@ -1,0 +1,99 @@
+//! `a0kit check`.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+
+use super::plugins::Plugins;
+use crate::check::{Checker, Options, fix};
+use crate::error::{Context, Exit, Result};
+use crate::output::{self, Format};
+use crate::report::{self, PluginReport, Report, Request};
+
+/// A fix can uncover another, as a manifest that loads at last does. Rules that disagree must not
+/// go on for ever.
+const FIX_ROUNDS: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    plugins: Plugins,
+    /// The report's format on standard output
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+    /// Apply the fixes that are safe, then report what is left
+    #[arg(long)]
+    fix: bool,
+    /// Print the safe fixes as a patch and change nothing; exit 1 if there are any
+    #[arg(long, conflicts_with = "format")]
+    diff: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Args {
+    pub async fn run(self) -> Result<Exit> {
+        let (paths, shard) = self.plugins.share();
+        let mut report = Report::new(Request { shard, ..self.options.request("check") });
+        let checker = Checker::new(self.options)?;
+        if self.diff {
+            return print_patch(&checker, &paths).await;
+        }
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let tasks =
+            paths.iter().map(|path| tokio::spawn(check(checker.clone(), path.clone(), self.fix)));
+        let mut checked = stream::iter(tasks).buffered(cores + 1).zip(stream::iter(&paths));
+        while let Some((checked, path)) = checked.next().await {
+            match checked.or_no_verdict(|| "a0kit failed").flatten() {
+                Ok((plugin, bundles)) => report.add(plugin, bundles),
+                Err(error) if self.plugins.is_single() => return Err(error),
+                Err(error) => {
+                    report.add(PluginReport::unjudged(path.to_string_lossy().into(), error), [])
+                }
+            }
+        }
+        output::print_report(&report, self.format)?;
+        Ok(report.exit())
+    }
+}
+
+async fn check(
+    checker: Arc<Checker>,
+    path: PathBuf,
+    fix: bool,
+) -> Result<(PluginReport, Vec<report::Bundle>)> {
+    let mut rounds = 0..if fix { FIX_ROUNDS } else { 0 };
+    loop {
+        let subject = checker.open(&path).await?;
+        let report = checker.check(&subject).await?;
+        let fixes = rounds.next().map(|_| fix::plan(&subject, &report)).unwrap_or_default();
+        if fixes.is_empty() {
+            return Ok((report, subject.bundles()));
+        }
+        for file in fixes {
+            file.write(subject.repo())?;
+            output::note(&format!("fixed {}", name(&path, &file)));
+        }
+    }
+}
+
+async fn print_patch(checker: &Checker, paths: &[PathBuf]) -> Result<Exit> {
+    let mut patch = String::new();
+    for path in paths {
+        let subject = checker.open(path).await?;
+        let fixes = fix::plan(&subject, &checker.check(&subject).await?);
+        patch.extend(
+            fixes.iter().map(|file| subject.view.secrets.mask(file.diff(&name(path, file)))),
+        );
+    }
+    output::print_patch(&patch)?;
+    Ok(if patch.is_empty() { Exit::Pass } else { Exit::Fail })
+}
+
+/// The file as seen from the working folder.
+fn name(repo: &Path, file: &fix::Fixed) -> String {
+    let path = repo.join(&file.path);
+    path.strip_prefix(".").unwrap_or(&path).to_string_lossy().into()
+}

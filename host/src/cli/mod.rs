@@ -1,0 +1,101 @@
+//! The command line. Each command has a module that turns its flags into calls and its result
+//! into output.
+
+mod bundle;
+mod check;
+mod facts;
+mod pins;
+mod plugins;
+mod rules;
+mod warm;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing::level_filters::LevelFilter;
+
+use crate::error::{Context, Exit, Result};
+use crate::interrupt::Interrupt;
+use crate::output;
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0    Pass; warnings are allowed
+  1    The plugin failed a rule
+  2    The command line, the configuration or the lock is wrong
+  3    No verdict: the engine, A0, the browser or a policy failed
+  130  Interrupted";
+
+/// Proves that an Agent Zero plugin installs, behaves and leaves nothing behind
+#[derive(Parser)]
+#[command(name = "a0kit", version, after_help = EXIT_CODES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Log what a0kit and its guests do
+    #[arg(long, short, global = true, help_heading = "Logging")]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the static rules, with no container and none of the plugin's code
+    Check(check::Args),
+    /// List the rules and their levels
+    Rules(rules::List),
+    /// Show a rule's manual
+    Explain(rules::Explain),
+    /// Pack, sign, publish, pin and compare rule bundles
+    #[command(subcommand)]
+    Bundle(bundle::Command),
+    /// Extract what releases of A0 offer to plugins, for a bundle's `facts.tsv`
+    Facts(facts::Args),
+    /// Optimise the rules now, so that later checks are as fast as they get
+    Warm(warm::Args),
+}
+
+impl Command {
+    /// A command that has something to clean up takes `interrupt`. The others are cut off.
+    async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
+        match self {
+            Self::Check(args) => interrupt.cuts(args.run()).await,
+            Self::Rules(args) => interrupt.cuts(args.run()).await,
+            Self::Explain(args) => interrupt.cuts(args.run()).await,
+            Self::Bundle(command) => interrupt.cuts(command.run()).await,
+            Self::Facts(args) => interrupt.cuts(args.run()).await,
+            Self::Warm(args) => interrupt.cuts(args.run()).await,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    // A panic is a0kit's fault, so it must not look like a verdict.
+    let exit = match std::panic::catch_unwind(|| run(Cli::parse())) {
+        Ok(Ok(exit)) => exit,
+        Ok(Err(error)) => {
+            output::print_error(&error);
+            error.exit()
+        }
+        Err(_) => Exit::NoVerdict,
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    log_to_stderr(if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN });
+    let runtime = tokio::runtime::Runtime::new().or_no_verdict(|| "cannot start threads")?;
+    let exit = runtime.block_on(async { Box::pin(cli.command.run(&Interrupt::listen()?)).await });
+    // Dropping it would wait for a compiler that was cut off.
+    runtime.shutdown_background();
+    exit
+}
+
+fn log_to_stderr(level: LevelFilter) {
+    use tracing_subscriber::prelude::*;
+    let ours = tracing_subscriber::filter::Targets::new().with_target("a0kit", level);
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = lines.with_timer(tracing_subscriber::fmt::time::uptime());
+    let _ = tracing::subscriber::set_global_default(
+        tracing_subscriber::registry().with(lines).with(ours),
+    );
+}

@@ -1,0 +1,58 @@
+//! `a0kit rules` and `a0kit explain`.
+
+use std::path::Path;
+
+use crate::check::{Checker, Options, Selected};
+use crate::error::{Error, Exit, Result};
+use crate::output::{self, catalogue};
+use crate::repo::Repo;
+use crate::suggest::did_you_mean;
+
+#[derive(clap::Args)]
+pub struct List {
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: catalogue::Format,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// A rule's id, such as `manifest/name`, or a family
+    rule: String,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: catalogue::Format,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl List {
+    pub async fn run(self) -> Result<Exit> {
+        output::print(&catalogue::list(&rules_here(self.options).await?, self.format))?;
+        Ok(Exit::Pass)
+    }
+}
+
+impl Explain {
+    pub async fn run(self) -> Result<Exit> {
+        let all = rules_here(self.options).await?;
+        let named: Vec<_> =
+            all.iter().filter(|it| it.rule().is_named_by(&self.rule)).cloned().collect();
+        if named.is_empty() {
+            let ids = all.iter().map(|selected| selected.rule().id.as_str());
+            return Err(Error::usage(format!("there is no rule `{}`", self.rule))
+                .help(did_you_mean(&self.rule, ids, "`a0kit rules` lists them")));
+        }
+        output::print(&catalogue::explain(&named, self.format))?;
+        Ok(Exit::Pass)
+    }
+}
+
+/// The rules as the working folder's configuration and lock set them.
+async fn rules_here(options: Options) -> Result<Vec<Selected>> {
+    let checker = Checker::new(options)?;
+    let repo = Repo::open_unlisted(Path::new("."))?;
+    let mut rules = checker.levels(&repo, &checker.loader.catalogue(&repo).await?)?;
+    rules.sort_by_key(|it| (!it.rule().is_static(), it.rule().family().to_owned()));
+    Ok(rules)
+}

@@ -1,0 +1,183 @@
+//! One component at work on one repository.
+
+use std::mem;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use wasmtime::component::{Instance, InstancePre};
+use wasmtime::{Store, Trap};
+
+use super::imports::bindings::exports::a0kit::policy::{extraction, rules};
+use super::live::Live;
+use super::state::{State, clipped};
+use super::{Outcome, Stop, View};
+use crate::facts::Extracted;
+use crate::rule::{Level, Rule, World};
+
+/// Calls share one instance, so that it can keep what it parsed. A trap discards the instance,
+/// and the next call gets a fresh one.
+pub struct Guest {
+    linked: InstancePre<State>,
+    world: World,
+    view: Arc<View>,
+    live: Live,
+    running: Option<(Store<State>, Instance)>,
+}
+
+/// How a call ended when the guest did not return.
+#[derive(Debug)]
+pub(super) struct Crash {
+    /// With the guest's last words.
+    pub cause: String,
+    pub timed_out: bool,
+}
+
+impl Guest {
+    pub(super) fn new(linked: InstancePre<State>, world: World, view: Arc<View>) -> Self {
+        Self { linked, world, view, live: Live::default(), running: None }
+    }
+
+    /// Sets what later calls may reach of a running A0.
+    pub fn connect(&mut self, live: Live) {
+        self.live = live;
+    }
+
+    pub async fn describe(&mut self) -> Result<Vec<Rule>, String> {
+        let indices = rules::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
+        let described = self.call(self.time_limit(), "{}", |store, instance| {
+            Box::pin(async move { indices.load(&mut *store, instance)?.call_describe(store).await })
+        });
+        let (rules, _) = described.await.map_err(|crash| crash.cause)?;
+        Ok(rules.into_iter().map(Into::into).collect())
+    }
+
+    /// Runs one rule with its options, a JSON object. Whatever goes wrong costs only this rule.
+    pub async fn check(&mut self, id: &str, options: &str) -> Outcome {
+        let shared_instance = self.running.is_some();
+        let mut checked = self.check_once(id, options).await;
+        // What earlier rules left in the instance may be the cause. A live rule has effects, so
+        // it is never repeated.
+        let trapped = checked.as_ref().is_err_and(|crash| !crash.timed_out);
+        if trapped && shared_instance && self.world == World::Policy {
+            checked = self.check_once(id, options).await;
+        }
+        checked.unwrap_or_else(|crash| Outcome::stopped(Stop::Broke(crash.cause)))
+    }
+
+    async fn check_once(&mut self, id: &str, options: &str) -> Result<Outcome, Crash> {
+        let (indices, id) = (rules::GuestIndices::new(&self.linked), id.to_owned());
+        let checked = self.call(self.time_limit(), options, |store, instance| {
+            Box::pin(
+                async move { indices?.load(&mut *store, instance)?.call_check(store, &id).await },
+            )
+        });
+        let (ended, outcome) = checked.await?;
+        Ok(Outcome { stop: ended.err().map(Into::into), ..outcome })
+    }
+
+    /// Runs an extractor, which reads all of A0 and so gets the time of a hook.
+    pub async fn extract(&mut self) -> Result<Vec<Extracted>, String> {
+        let indices =
+            extraction::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
+        let extracted = self.call(self.time_limit(), "{}", |store, instance| {
+            Box::pin(async move { indices.load(&mut *store, instance)?.call_extract(store).await })
+        });
+        let (facts, _) = extracted.await.map_err(|crash| crash.cause)?;
+        Ok(facts?.into_iter().map(|fact| (fact.kind, fact.name, fact.detail)).collect())
+    }
+
+    fn time_limit(&self) -> Duration {
+        match self.world {
+            World::Policy => self.view.repo.limits().policy_time(),
+            World::Hook | World::Extractor => self.view.repo.limits().hook_time(),
+        }
+    }
+
+    /// Calls an export, and returns its value with what the guest reported meanwhile. The time
+    /// limit is by the wall clock, so it also ends a host call that hangs.
+    pub(super) async fn call<T>(
+        &mut self,
+        limit: Duration,
+        options: &str,
+        export: impl for<'a> FnOnce(
+            &'a mut Store<State>,
+            &'a Instance,
+        ) -> BoxFuture<'a, wasmtime::Result<T>>,
+    ) -> Result<(T, Outcome), Crash> {
+        let (mut store, instance) = match self.running.take() {
+            Some((store, instance)) => (store, Some(instance)),
+            None => (self.new_store(), None),
+        };
+        store.data_mut().options = options.to_owned();
+        store.data_mut().live = self.live.clone();
+        let called = tokio::time::timeout(limit, async {
+            let instance = match instance {
+                Some(instance) => instance,
+                None => self.linked.instantiate_async(&mut store).await?,
+            };
+            wasmtime::Result::<_>::Ok((export(&mut store, &instance).await?, instance))
+        });
+        let (cause, timed_out) = match called.await {
+            Ok(Ok((value, instance))) => {
+                let outcome = mem::take(&mut store.data_mut().outcome);
+                self.running = Some((store, instance));
+                return Ok((value, outcome));
+            }
+            Ok(Err(error)) => match error.downcast_ref::<Trap>() {
+                Some(trap) => (format!("it crashed ({trap})"), false),
+                None => (error.root_cause().to_string(), false),
+            },
+            Err(_) => {
+                let key = if self.world == World::Policy { "policy" } else { "hook" };
+                let seconds = limit.as_secs_f64();
+                (
+                    format!("it ran longer than the limit of {seconds} s (`limits.{key}_seconds`)"),
+                    true,
+                )
+            }
+        };
+        let cause = format!("{cause}\n{}", store.data().last_words()).trim_end().to_owned();
+        Err(Crash { cause, timed_out })
+    }
+
+    fn new_store(&self) -> Store<State> {
+        let state = State::new(self.view.clone(), self.world, self.live.clone());
+        let mut store = Store::new(self.linked.engine(), state);
+        store.limiter(|state| &mut state.memory);
+        store.set_epoch_deadline(1);
+        store.epoch_deadline_async_yield_and_update(1);
+        store
+    }
+}
+
+impl From<rules::Stop> for Stop {
+    fn from(stop: rules::Stop) -> Self {
+        match stop {
+            rules::Stop::Skipped(why) => Self::Skipped(clipped(why)),
+            rules::Stop::BadOptions(why) => Self::BadOptions(clipped(why)),
+            rules::Stop::Other(why) => Self::Broke(clipped(why)),
+        }
+    }
+}
+
+impl From<rules::Rule> for Rule {
+    fn from(rule: rules::Rule) -> Self {
+        let level = |level| match level {
+            rules::Level::Off => Level::Off,
+            rules::Level::Warn => Level::Warn,
+            rules::Level::Error => Level::Error,
+        };
+        Self {
+            id: rule.id,
+            summary: rule.summary,
+            explanation: rule.explanation,
+            bad_example: rule.bad_example,
+            good_example: rule.good_example,
+            levels: rule.levels.into_iter().map(|(profile, it)| (profile, level(it))).collect(),
+            enforces: rule.enforces,
+            stage: rule.stage,
+            attributes: rule.attributes.into_iter().collect(),
+        }
+    }
+}

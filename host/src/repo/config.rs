@@ -1,0 +1,188 @@
+//! The keys of `a0kit.yml` and `.devkit.yml`. Their comments are published in the JSON Schema.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::de::value::{MapAccessDeserializer, StrDeserializer};
+use serde::de::{self, Deserializer, MapAccess};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::Limits;
+use crate::rule::{Level, Profile};
+
+/// A repository's settings. Every key is optional.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Config {
+    /// Which rules run, and at which level.
+    pub profile: Option<Profile>,
+    /// The folder that holds `plugin.yaml`; `.` for the root.
+    pub plugin_dir: Option<String>,
+    /// The title on the plugin's card. The default is the manifest's `title`, then its `name`.
+    pub display_name: Option<String>,
+    /// The major version of the standard that the repository follows.
+    pub devkit_major: Option<u32>,
+    /// The A0 image to run against.
+    pub a0_image: Option<String>,
+    /// `upstream` or `fork-required`.
+    pub a0_compat: Option<Value>,
+    /// Environment variables for A0.
+    pub e2e_pod_env: Option<PodEnv>,
+    /// A shell command that runs at the repository's root before packaging.
+    pub build: Option<String>,
+    /// Other plugins that this one needs.
+    pub depends_on: Option<Value>,
+    /// A level, or a level and options, per rule or family.
+    pub rules: BTreeMap<String, RuleSetting>,
+    /// Findings that are accepted.
+    pub waivers: Vec<Waiver>,
+    /// Rule bundles to run beside the built-in one, or in its place.
+    pub bundles: Vec<String>,
+    /// Minisign public keys. When there is one, every bundle must be signed with one of them.
+    pub keys: Vec<String>,
+    /// What the plugin leaves behind on purpose.
+    pub keeps: Vec<Keep>,
+    pub limits: Option<Limits>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Waiver {
+    /// A rule's id, or a family.
+    pub rule: String,
+    pub reason: String,
+    /// A file, a folder or a glob. Without it the waiver covers the whole repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// The last day, in UTC, on which it holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub expires: Option<jiff::civil::Date>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Keep {
+    /// A file, a folder or a glob in the container.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// A Python or system package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
+    pub reason: String,
+}
+
+/// Written as `rule: warn`, or as a mapping.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum RuleSetting {
+    Level(Level),
+    Full(LevelAndOptions),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LevelAndOptions {
+    pub level: Option<Level>,
+    /// What `a0kit explain` lists for the rule.
+    pub options: Map<String, Value>,
+}
+
+impl RuleSetting {
+    pub fn level(&self) -> Option<Level> {
+        match self {
+            Self::Level(level) => Some(*level),
+            Self::Full(setting) => setting.level,
+        }
+    }
+
+    pub fn options(&self) -> Option<&Map<String, Value>> {
+        match self {
+            Self::Full(setting) if !setting.options.is_empty() => Some(&setting.options),
+            _ => None,
+        }
+    }
+}
+
+/// Written as a mapping, or as one string of `NAME=value` words.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[schemars(extend("type" = ["object", "string"], "additionalProperties" = true))]
+pub struct PodEnv(pub BTreeMap<String, String>);
+
+/// A setting with a short form. An untagged enum would lose the place and the cause of an error.
+trait TextOrMap: Sized {
+    const EXPECTED: &'static str;
+    fn from_text<E: de::Error>(text: &str) -> Result<Self, E>;
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error>;
+}
+
+impl TextOrMap for RuleSetting {
+    const EXPECTED: &'static str = "`off`, `warn`, `error`, or a mapping of `level` and `options`";
+
+    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
+        Level::deserialize(StrDeserializer::new(text)).map(Self::Level)
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        LevelAndOptions::deserialize(map).map(Self::Full)
+    }
+}
+
+impl TextOrMap for PodEnv {
+    const EXPECTED: &'static str = "a mapping, or `NAME=value` words";
+
+    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
+        let wrong = || E::custom(format!("expected {}", Self::EXPECTED));
+        let pair = |word: &String| word.split_once('=').map(|(k, v)| (k.to_owned(), v.to_owned()));
+        let words = shlex::split(text).ok_or_else(wrong)?;
+        words.iter().map(pair).collect::<Option<_>>().map(Self).ok_or_else(wrong)
+    }
+
+    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
+        BTreeMap::deserialize(map).map(Self)
+    }
+}
+
+struct EitherForm<T>(std::marker::PhantomData<T>);
+
+impl<'de, T: TextOrMap> de::Visitor<'de> for EitherForm<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(T::EXPECTED)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        T::from_text(text)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::from_map(MapAccessDeserializer::new(map))
+    }
+}
+
+impl<'de> Deserialize<'de> for RuleSetting {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(EitherForm(std::marker::PhantomData))
+    }
+}
+
+impl<'de> Deserialize<'de> for PodEnv {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(EitherForm(std::marker::PhantomData))
+    }
+}
+
+impl Config {
+    /// The keys that are set, as JSON.
+    pub fn to_json(&self) -> Map<String, Value> {
+        let Ok(Value::Object(mut keys)) = serde_json::to_value(self) else { return Map::new() };
+        keys.retain(|_, value| match value {
+            Value::Null => false,
+            Value::Array(items) => !items.is_empty(),
+            Value::Object(members) => !members.is_empty(),
+            _ => true,
+        });
+        keys
+    }
+}

@@ -1,0 +1,194 @@
+//! All that a run recorded about one plugin on one A0.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{RuleResult, Status, Verdict};
+use crate::digest::Digest;
+use crate::error::Error;
+use crate::finding::Finding;
+use crate::rule::Profile;
+use crate::text::Place;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct PluginReport {
+    /// As the command line gave it.
+    pub path: String,
+    pub name: Option<String>,
+    pub profile: Option<Profile>,
+    pub verdict: Verdict,
+    /// Why it was not judged to the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Error>,
+    /// About the configuration, such as an unknown key or a waiver that is not needed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Finding>,
+    pub a0: A0,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<Target>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package: Option<Package>,
+    pub stages: Vec<Stage>,
+    pub results: Vec<RuleResult>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scenarios: Vec<Scenario>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Call>,
+    /// The folder that holds the run's evidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub artifacts: Option<String>,
+    /// Files in that folder that belong to no scenario.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+    pub inputs: Inputs,
+}
+
+/// The A0 that the static rules judged against, and those that the plugin fits.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct A0 {
+    pub release: Option<String>,
+    /// False when the facts were borrowed from the nearest known release.
+    pub exact: bool,
+    /// Absent unless all static rules ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loads_on: Option<Range>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Range {
+    /// Such as `1.12 to 2.6`.
+    pub summary: String,
+    /// The known releases on which the plugin loads, oldest first.
+    pub releases: Vec<String>,
+    /// What rules out the releases next to those.
+    pub bounds: Vec<Bound>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Bound {
+    /// The release that it rules out.
+    pub excludes: String,
+    pub reason: String,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// The A0 that the plugin was installed in.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Target {
+    /// Absent when a0kit attached to a running A0.
+    pub image: Option<String>,
+    pub image_digest: Option<String>,
+    pub release: Option<String>,
+    /// True for a0kit's stand-in, which proves little about a real A0.
+    pub stand_in: bool,
+    pub offline: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Package {
+    pub digest: Digest,
+    pub files: usize,
+    pub bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Stage {
+    pub case: Option<String>,
+    pub stage: String,
+    pub status: Status,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Scenario {
+    pub case: String,
+    pub feature: String,
+    pub name: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub status: Status,
+    /// Why it was skipped or failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub seconds: f64,
+    pub steps: Vec<Step>,
+    /// The step at which it failed without the plugin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub red_at: Option<String>,
+    /// Files in the artifact folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    /// With its keyword.
+    pub text: String,
+    pub line: u32,
+    pub status: Status,
+    pub seconds: f64,
+}
+
+/// Something that a live hook asked of the host.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Call {
+    pub case: Option<String>,
+    /// The rule or the step that made it.
+    pub caller: String,
+    pub component: Digest,
+    /// Such as `http.request`.
+    pub function: String,
+    pub arguments: String,
+    pub outcome: String,
+}
+
+/// All that the verdict depends on, beside the request.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Inputs {
+    /// What `HEAD` named. The files may differ from it; their digests are what counts.
+    pub commit: Option<String>,
+    /// The configuration in force, without the values of environment variables.
+    pub config: Map<String, Value>,
+    pub bundles: Vec<Digest>,
+    /// Of the paths, kinds, sizes and modes of all files.
+    pub listing: Option<Digest>,
+    /// Each file that a component read.
+    pub files: BTreeMap<String, Digest>,
+}
+
+impl PluginReport {
+    /// A plugin that could not be judged at all.
+    pub fn unjudged(path: String, error: Error) -> Self {
+        Self { path, error: Some(error), ..Self::default() }
+    }
+
+    /// Derives the verdict, and the status of each stage that has results and did not break.
+    /// Having checked nothing is no pass.
+    pub fn settle(&mut self) {
+        for stage in &mut self.stages {
+            let results = self.results.iter();
+            let own = results.filter(|it| it.stage == stage.stage && it.case == stage.case);
+            // A skipped rule does not make its stage skipped while others ran.
+            let gravest = own.map(|result| result.status).filter(|&it| it != Status::Skipped).max();
+            stage.status = match (stage.status, gravest) {
+                (Status::Error, Some(gravest)) => gravest.max(Status::Error),
+                (status, gravest) => gravest.unwrap_or(status),
+            };
+        }
+        let results = self.results.iter().map(|result| result.status);
+        self.verdict = match results.chain(self.stages.iter().map(|stage| stage.status)).max() {
+            Some(Status::Fail) => Verdict::Fail,
+            None | Some(Status::Error) => Verdict::Error,
+            Some(_) if self.error.is_some() => Verdict::Error,
+            Some(_) => Verdict::Pass,
+        };
+    }
+}

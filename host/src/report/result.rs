@@ -1,0 +1,67 @@
+//! What one rule made of one plugin.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::finding::Finding;
+use crate::rule::Level;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct RuleResult {
+    pub rule: String,
+    pub status: Status,
+    pub stage: String,
+    pub case: Option<String>,
+    pub component: Digest,
+    /// When the rule fires.
+    #[serde(default)]
+    pub summary: String,
+    /// Why it was skipped, or how it broke.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<Omitted>,
+}
+
+/// Findings past `limits.findings`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Omitted {
+    pub count: usize,
+    /// The gravest of them; `off` once they are all waived.
+    pub level: Level,
+}
+
+/// Ordered from the mildest to the gravest.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Pass,
+    Skipped,
+    Waived,
+    Warn,
+    /// The rule, or what it needs, broke. That is not held against the plugin.
+    Error,
+    Fail,
+}
+
+impl RuleResult {
+    /// Derives the status from the findings. A rule that broke stays broken unless it failed.
+    pub fn settle(&mut self) {
+        let status = |level| match level {
+            Level::Off => Status::Waived,
+            Level::Warn => Status::Warn,
+            Level::Error => Status::Fail,
+        };
+        let kept =
+            self.findings.iter().map(|it| if it.waived.is_some() { Level::Off } else { it.level });
+        let found = kept.chain(self.omitted.map(|omitted| omitted.level)).max().map(status);
+        self.status = match (self.status, found) {
+            (Status::Error, Some(found)) => found.max(Status::Error),
+            (status, found) => found.unwrap_or(status),
+        };
+    }
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: each runs the built binary as a user would.
+
+// Helpers outside `#[test]` functions fail a test by panicking too.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod check;
+mod support;
