@@ -20,6 +20,7 @@ pub mod report;
 pub mod rule;
 pub mod secrets;
 pub mod suggest;
+pub mod target;
 pub mod text;
 pub mod tls;
 pub mod yaml;

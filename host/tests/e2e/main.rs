@@ -3,5 +3,8 @@
 // Helpers outside `#[test]` functions fail a test by panicking too.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod a0;
 mod check;
+mod container;
+mod contract;
 mod support;

@@ -1,6 +1,7 @@
 """Starts the stand-in, after writing what A0 writes at every boot."""
 
 import os
+import re
 import secrets
 from http.server import ThreadingHTTPServer
 
@@ -18,7 +19,7 @@ def prepare() -> None:
         files.write_file("usr/scheduler/tasks.json", '{"tasks":[]}')
     files.write_file("/etc/shadow", f"root:{secrets.token_hex(16)}:20000:0:99999:7:::\n")
     # The file wins over the container's environment.
-    os.environ.update(line.split("=", 1) for line in files.read_file("usr/.env").splitlines() if "=" in line)
+    os.environ.update(re.findall(r"^(\w+)=(.*)$", files.read_file("usr/.env"), re.MULTILINE))
 
 
 @extension.extensible
