@@ -1,1 +1,12 @@
-//! The `code` component.
+//! The rules that read a plugin's Python and judge it against the facts of A0.
+//!
+//! [`plugin`] parses each file once and resolves its imports; [`rules`] judge the result.
+
+mod plugin;
+mod releases;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod words;
+
+a0kit_sdk::export_policy!(crate::rules::ALL);

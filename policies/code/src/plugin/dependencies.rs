@@ -1,0 +1,94 @@
+//! The distributions that the plugin asks for, and the code that installs them.
+
+use std::collections::BTreeSet;
+
+use a0kit_sdk::{Finding, Outcome, Repo};
+use python::{Module, distributions};
+use syntax::paths;
+use syntax::requirements::{self, Listed};
+
+use super::{File, commands};
+
+#[derive(Default)]
+pub struct Dependencies {
+    /// What `requirements.txt` asks for.
+    pub required: Vec<Listed>,
+    /// The requirements files that could not be read.
+    pub unreadable: Vec<Finding>,
+    /// The paths, in the plugin, of the Python and shell files that run `pip install`.
+    pub installers: Vec<String>,
+    /// What any requirements file asks for.
+    listed: BTreeSet<String>,
+    /// Every word of an installer that could name a distribution.
+    mentioned: BTreeSet<String>,
+}
+
+impl Dependencies {
+    pub(super) fn read(repo: &Repo, files: &[File]) -> Outcome<Self> {
+        let mut all = Self::default();
+        for (inner, entry) in repo.shipped()? {
+            if inner.ends_with(".txt") && inner.contains("requirements") {
+                let file = requirements::load(repo, &entry.path);
+                all.listed.extend(file.listed.iter().map(|it| it.requirement.name.clone()));
+                if inner == "requirements.txt" {
+                    (all.required, all.unreadable) = (file.listed, file.unreadable);
+                }
+            } else if inner.ends_with(".sh") {
+                all.read_shell(inner, &repo.text(&entry.path).unwrap_or_default());
+            }
+        }
+        for (file, module) in files.iter().filter_map(|file| Some((file, file.module()?))) {
+            all.read_python(&file.inner, module);
+        }
+        Ok(all)
+    }
+
+    fn read_shell(&mut self, path: &str, script: &str) {
+        for line in script.replace("\\\n", " ").lines() {
+            let words: Vec<_> =
+                line.split_whitespace().map(|it| it.trim_matches(['"', '\''])).collect();
+            if installs(&words) {
+                self.installers.push(path.to_owned());
+                self.mention(words);
+            }
+        }
+    }
+
+    /// Commands are put together in too many ways to follow, so all of an installer's strings count.
+    fn read_python(&mut self, path: &str, module: &Module) {
+        let strings = || module.strings.iter().map(|(text, _)| *text);
+        self.mention(
+            strings()
+                .filter(|text| text.len() < 80 && (text.contains(">=") || text.contains("=="))),
+        );
+        let commands: Vec<_> = commands::spawns(module).flat_map(|(_, words)| words).collect();
+        let words: Vec<_> = strings().chain(commands.iter().map(String::as_str)).collect();
+        if installs(&words) {
+            self.installers.push(path.to_owned());
+            self.mention(words);
+        }
+    }
+
+    fn mention<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
+        self.mentioned.extend(words.into_iter().filter_map(requirements::parse).map(|it| it.name));
+    }
+
+    /// Whether a distribution that is asked for in any way may hold the module.
+    pub fn provides(&self, module: &str) -> bool {
+        self.listed.iter().chain(&self.mentioned).any(|it| distributions::may_provide(it, module))
+    }
+
+    /// Whether a distribution that is asked for is known to hold it.
+    pub fn lists(&self, module: &str) -> bool {
+        let name = distributions::providing(module);
+        self.listed.contains(name) || name != module && self.mentioned.contains(name)
+    }
+}
+
+fn installs(words: &[&str]) -> bool {
+    let is_pip = |word: &&str| {
+        let program = paths::file_name(word).trim_start_matches(['$', '{']).trim_end_matches('}');
+        ["pip", "pip3", "uv"].iter().any(|it| program.eq_ignore_ascii_case(it))
+    };
+    words.contains(&"install") && words.iter().any(is_pip)
+}

@@ -1,0 +1,187 @@
+//! Which files run and how, and so which imports can find their target.
+
+use python::offers::is_loaded_by_path;
+use python::{FxHashMap, Import, Module, split_root};
+use syntax::paths;
+
+use super::{File, Plugin, Resolved, Spelling, Target, commands};
+
+/// How a file comes to run, from the surest way to the least sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// A0 loads it into its own process, or such a file imports it.
+    Loaded,
+    /// It is `execute.py`, or running code names its file.
+    Started,
+    /// It is a script that somebody may run, or such a script imports it.
+    ByHand,
+    Never,
+}
+
+/// Whether Python finds the plugin's own module under the name that an import gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chance {
+    Yes,
+    /// For this reason.
+    Maybe(&'static str),
+    No,
+}
+
+/// What the plugin does to Python's way of finding modules.
+#[derive(Default)]
+pub(super) struct Tricks {
+    edits_path: bool,
+    edits_modules: bool,
+    makes_links: bool,
+}
+
+impl Plugin {
+    /// Sets each file's `reach` and `is_used`.
+    pub(super) fn trace(&mut self) {
+        let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (at, file) in self.files.iter().enumerate() {
+            by_name.entry(paths::file_name(&file.inner)).or_default().push(at);
+        }
+        let edges: Vec<_> = self.files.iter().map(|file| self.edges(file, &by_name)).collect();
+        let mut pending: Vec<_> = self.files.iter().map(first_reach).enumerate().collect();
+        while let Some((at, reach)) = pending.pop() {
+            if reach < self.files[at].reach {
+                self.files[at].reach = reach;
+                pending.extend(edges[at].iter().map(|&(next, best)| (next, reach.max(best))));
+            }
+        }
+        for (from, edges) in edges.iter().enumerate() {
+            for &(to, _) in edges.iter().filter(|(to, _)| *to != from) {
+                self.files[to].is_used = true;
+            }
+        }
+        let any = |trick: fn(&Module) -> bool| {
+            self.code().any(|(file, module)| file.reach != Reach::ByHand && trick(module))
+        };
+        self.tricks = Tricks {
+            edits_path: any(edits_path),
+            edits_modules: any(edits_modules),
+            makes_links: any(makes_links),
+        };
+    }
+
+    /// The files that a file brings to run, each with the surest reach that it can pass on.
+    fn edges(&self, file: &File, by_name: &FxHashMap<&str, Vec<usize>>) -> Vec<(usize, Reach)> {
+        let Some(module) = file.module() else { return Vec::new() };
+        let mut edges = Vec::new();
+        for (import, own) in file.imports().filter(|(_, it)| matches!(it.target, Target::Own(_))) {
+            let name = own.full_name();
+            let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
+            let best = if import.site.script_only { Reach::Started } else { Reach::Loaded };
+            edges.extend(ends.filter_map(|end| Some((*self.modules.get(&name[..end])?, best))));
+        }
+        // A sentence that names a file tells the user about it, and does not run it.
+        let strings = module.strings.iter().map(|(text, _)| *text).filter(|it| !it.contains(' '));
+        let commands: Vec<_> = commands::spawns(module).flat_map(|(_, words)| words).collect();
+        for text in
+            strings.chain(commands.iter().map(String::as_str)).filter(|it| it.ends_with(".py"))
+        {
+            let named = by_name.get(paths::file_name(text)).into_iter().flatten();
+            edges.extend(named.map(|&at| (at, Reach::Started)));
+        }
+        edges
+    }
+
+    /// Whether the import's spelling leads to the plugin's own code.
+    pub fn chance(&self, file: &File, import: &Import, spelling: &Spelling) -> Chance {
+        match spelling {
+            Spelling::Right => Chance::Yes,
+            Spelling::Relative if file.has_no_package() => Chance::No,
+            Spelling::Relative => Chance::Yes,
+            Spelling::AsBuiltIn if self.tricks.makes_links => {
+                Chance::Maybe("the plugin makes links, and one may lead from `/a0/plugins` to it")
+            }
+            Spelling::Bare => self.chance_of_bare(file, import),
+            _ if self.tricks.edits_modules => Chance::Maybe("the plugin edits `sys.modules`"),
+            Spelling::AsBuiltIn | Spelling::OtherName(_) => Chance::No,
+        }
+    }
+
+    fn chance_of_bare(&self, file: &File, import: &Import) -> Chance {
+        let is_script = matches!(file.reach, Reach::Started | Reach::ByHand);
+        if is_script || import.site.script_only || !file.is_plugin_code() {
+            return Chance::Yes;
+        }
+        let root = split_root(import.module).0;
+        let is_shared = super::CODE_FOLDERS.contains(&root);
+        // A0 has imported its own folder of that name. Python adds a second folder to it, unless
+        // that has an `__init__.py`.
+        let merges = self.file(&format!("{root}/__init__.py")).is_none();
+        match self.tricks {
+            Tricks { edits_path: true, .. } if !is_shared => Chance::Yes,
+            Tricks { edits_path: true, .. } if merges => Chance::Maybe(
+                "the plugin edits `sys.path`, which works until two files share a name",
+            ),
+            Tricks { edits_modules: true, .. } => Chance::Maybe("the plugin edits `sys.modules`"),
+            _ => Chance::No,
+        }
+    }
+
+    /// Whether another way of importing the same name works, in a `try` or its handler.
+    pub fn has_alternative(&self, file: &File, import: &Import) -> bool {
+        file.imports().any(|(other, resolved)| {
+            (other.bound(), other.site.scope) == (import.bound(), import.site.scope)
+                && other.site.fallback_of != import.site.fallback_of
+                && self.works(file, other, resolved)
+        })
+    }
+
+    fn works(&self, file: &File, import: &Import, resolved: &Resolved) -> bool {
+        resolved.support.on_target
+            && match &resolved.target {
+                Target::Own(spelling) => self.chance(file, import, spelling) != Chance::No,
+                Target::Library | Target::A0 => true,
+                Target::Undeclared | Target::Legacy | Target::Neighbour(_) => false,
+            }
+    }
+}
+
+impl File {
+    /// Whether A0 runs it outside any package. A file that the plugin imports is taken for a
+    /// helper that merely lies among the tools or handlers.
+    fn has_no_package(&self) -> bool {
+        self.inner == "execute.py" || is_loaded_by_path(&self.inner) && !self.is_used
+    }
+}
+
+fn first_reach(file: &File) -> Reach {
+    match file.inner.as_str() {
+        inner if is_loaded_by_path(inner) => Reach::Loaded,
+        "execute.py" => Reach::Started,
+        "initialize.py" => Reach::ByHand,
+        _ if file.module().is_some_and(|module| module.is_script) => Reach::ByHand,
+        _ => Reach::Never,
+    }
+}
+
+fn edits_path(module: &Module) -> bool {
+    let editors = ["insert", "append", "extend", "addsitedir"];
+    let calls = module.calls.iter().filter(|call| editors.contains(&call.name));
+    let callees = calls.filter_map(|call| module.qualify(&call.node.func, call.site.scope));
+    callees
+        .chain(stored(module))
+        .any(|name| name.starts_with("sys.path") || name.starts_with("site."))
+}
+
+fn edits_modules(module: &Module) -> bool {
+    let calls = module.calls.iter().filter(|call| call.name == "setdefault");
+    let callees = calls.filter_map(|call| module.qualify(&call.node.func, call.site.scope));
+    callees.chain(stored(module)).any(|name| name.starts_with("sys.modules"))
+}
+
+fn makes_links(module: &Module) -> bool {
+    module.calls.iter().any(|call| matches!(call.name, "symlink" | "symlink_to"))
+}
+
+/// The imported objects that the module assigns to, or to an item of.
+fn stored(module: &Module) -> impl Iterator<Item = String> {
+    module.stores.iter().filter_map(|store| {
+        let target = store.target.as_subscript_expr().map_or(store.target, |item| &item.value);
+        module.qualify(target, store.scope)
+    })
+}

@@ -1,0 +1,30 @@
+//! `python/syntax`
+
+use a0kit_sdk::{Outcome, Repo, Rule};
+
+use crate::plugin::Plugin;
+use crate::releases::allow_for_novelty;
+
+pub const RULE: Rule = Rule {
+    id: "python/syntax",
+    summary: "A shipped file does not parse as A0's Python",
+    explanation: "\
+A0 installs such a plugin without complaint and fails when it first loads the file. A broken \
+extension can stop every chat; a broken tool is reported to the model as unknown.
+
+The grammar is that of the Python in the target A0, so newer syntax is an error too. So is what \
+parses but does not compile, such as `await` in a plain function, and a file that is not UTF-8, \
+is a link or is nested too deeply. The other Python rules pass over a file that fails here.",
+    bad: &[("tools/greet.py", "def greet(:\n    pass\n")],
+    good: &[("tools/greet.py", "def greet(who):\n    return f\"Hello, {who[\"name\"]}\"\n")],
+    check,
+    ..Rule::STATIC
+};
+
+fn check(repo: &Repo) -> Outcome {
+    for fault in Plugin::load(repo)?.files.iter().filter_map(|file| file.source.as_ref().err()) {
+        let finding = fault.finding.clone();
+        repo.report(if fault.too_new { allow_for_novelty(repo.a0(), finding) } else { finding });
+    }
+    Ok(())
+}

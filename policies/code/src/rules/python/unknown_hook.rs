@@ -1,0 +1,101 @@
+//! `python/unknown-hook`
+
+use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use python::{Module, ScopeKind, span};
+use syntax::nearest;
+
+use crate::plugin::Plugin;
+use crate::releases::{self, Support};
+
+pub const RULE: Rule = Rule {
+    id: "python/unknown-hook",
+    summary: "A function in `hooks.py` looks like a hook that A0 never calls",
+    explanation: "\
+A0 calls the functions of `hooks.py` by their exact names and ignores all others. Set-up or \
+clean-up under another name never runs, and there is no hook for enabling or disabling. Rename the \
+function, or call it from a real hook.
+
+A function counts as a hook when it is public, nothing in the plugin uses it, and its name is close \
+to a hook's or is made of words such as `on`, `post`, `enable` and `setup`.",
+    levels: Levels::all(Level::Warn),
+    bad: &[("hooks.py", "def on_install():\n    print(\"ready\")\n")],
+    good: &[("hooks.py", "def post_json(): ...\n\ndef install():\n    post_json()\n")],
+    check,
+    ..Rule::STATIC
+};
+
+const MOMENTS: [&str; 6] = ["after", "before", "on", "plugin", "post", "pre"];
+const EVENTS: [&str; 20] = [
+    "activate",
+    "cleanup",
+    "deactivate",
+    "disable",
+    "enable",
+    "init",
+    "initialize",
+    "install",
+    "load",
+    "remove",
+    "setup",
+    "shutdown",
+    "start",
+    "startup",
+    "stop",
+    "teardown",
+    "uninstall",
+    "unload",
+    "update",
+    "upgrade",
+];
+
+fn check(repo: &Repo) -> Outcome {
+    let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
+    let Some((file, module)) = plugin.parsed().find(|(file, _)| file.inner == "hooks.py") else {
+        return Ok(());
+    };
+    let hooks = releases::names_on_target(a0, "hook", "");
+    for scope in module.scopes.iter().filter(|scope| scope.parent == Some(Module::TOP)) {
+        let ScopeKind::Function(function) = scope.kind else { continue };
+        let name = function.name.as_str();
+        if name.starts_with('_') || hooks.iter().any(|hook| hook == name) || is_used(&plugin, name)
+        {
+            continue;
+        }
+        let near = nearest(name, hooks.iter().map(String::as_str));
+        let elsewhere = Support::of(&a0.lookup("hook", name)).in_words(a0);
+        let help = match (elsewhere, near) {
+            (Some(others), _) => format!("only A0 {others} calls it"),
+            (None, Some(near)) => {
+                format!("did you mean `{near}`? A0 calls `{}`", hooks.join("`, `"))
+            }
+            (None, None) if sounds_like_a_hook(name) => {
+                format!("A0 calls `{}`", hooks.join("`, `"))
+            }
+            (None, None) => continue,
+        };
+        let message = format!("{} has no hook `{name}`, so this never runs", releases::target(a0));
+        repo.report(Finding::new(message).span(&file.path, span(&function.name)).help(help));
+    }
+    Ok(())
+}
+
+fn sounds_like_a_hook(name: &str) -> bool {
+    name.starts_with("on_")
+        || name.split('_').all(|word| MOMENTS.contains(&word) || EVENTS.contains(&word))
+}
+
+/// Whether `hooks.py` uses it, or another file takes it from there or asks A0 to call it.
+fn is_used(plugin: &Plugin, name: &str) -> bool {
+    plugin.parsed().any(|(file, module)| {
+        let is_read = file.inner == "hooks.py" && module.reads.contains(&name);
+        let knows_hooks =
+            module.imports.iter().any(|it| it.module.ends_with("hooks") || it.member() == "hooks")
+                || module.strings.iter().any(|(text, _)| text.ends_with("hooks.py"))
+                || module.calls.iter().any(|call| call.name == "call_plugin_hook");
+        is_read
+            || knows_hooks
+                && (module.imports.iter().any(|import| import.member() == name)
+                    || module.attributes.iter().any(|(it, _)| it.attr.as_str() == name)
+                    || module.strings.iter().any(|(text, _)| *text == name))
+    })
+}

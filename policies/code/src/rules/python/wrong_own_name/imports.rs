@@ -1,0 +1,87 @@
+//! Imports of the plugin's own code under another name.
+
+use a0kit_sdk::{Finding, Repo};
+use python::{Import, Module, is_identifier};
+
+use crate::plugin::{Chance, File, Plugin, Resolved, Spelling, Target};
+use crate::words::are_alike;
+
+pub fn check(repo: &Repo, plugin: &Plugin, name: &str) {
+    for (file, module) in plugin.parsed() {
+        let imports: Vec<_> = file.imports().collect();
+        for statement in imports.chunk_by(|(a, _), (b, _)| a.module_span == b.module_span) {
+            let mut faults = statement.iter().filter_map(|&(import, resolved)| {
+                Some((judge(plugin, name, file, module, import, resolved)?, import, resolved))
+            });
+            let Some((mut finding, import, resolved)) = faults.next() else { continue };
+            let is_one_module = statement
+                .iter()
+                .all(|(_, it)| it.module == resolved.module && it.support.on_target);
+            if is_one_module
+                && finding.lowered.is_none()
+                && is_identifier(name)
+                && can_rename(import)
+            {
+                finding = finding.edit(&file.path, import.module_span.clone(), &resolved.module);
+            }
+            repo.report(file.weigh(finding));
+        }
+    }
+}
+
+fn judge(
+    plugin: &Plugin,
+    name: &str,
+    file: &File,
+    module: &Module,
+    import: &Import,
+    resolved: &Resolved,
+) -> Option<Finding> {
+    let Target::Own(spelling) = &resolved.target else { return None };
+    let written = import.module;
+    let message = match spelling {
+        Spelling::Right | Spelling::Relative => return None,
+        Spelling::OtherName(other) => {
+            format!("the plugin installs as `{name}`, not `{other}`, so this import fails")
+        }
+        Spelling::AsBuiltIn => {
+            "`plugins` holds only A0's built-in plugins, so this import fails".into()
+        }
+        Spelling::Bare => {
+            format!("A0 does not look for `{written}` in the plugin's folder, so this import fails")
+        }
+    };
+    let chance = plugin.chance(file, import, spelling);
+    if chance == Chance::Yes || plugin.has_alternative(file, import) {
+        return None;
+    }
+    let finding = Finding::new(message)
+        .span(&file.path, import.module_span.clone())
+        .help(format!("import from `{}`", resolved.module));
+    Some(match (chance, spelling) {
+        (Chance::Maybe(why), _) => finding.lower(why),
+        _ if import.site.typing_only => finding.lower("only a type checker runs it"),
+        (_, Spelling::OtherName(other))
+            if module.survives(import) && !are_alike(name, other) && imports_rightly(plugin) =>
+        {
+            finding.lower(format!("`{other}` may be an optional plugin with the same files"))
+        }
+        _ => finding,
+    })
+}
+
+fn imports_rightly(plugin: &Plugin) -> bool {
+    plugin
+        .files
+        .iter()
+        .flat_map(File::imports)
+        .any(|(_, it)| it.target == Target::Own(Spelling::Right))
+}
+
+/// Whether the module can be replaced without changing the name that the import binds.
+fn can_rename(import: &Import) -> bool {
+    match import.name {
+        Some(_) => import.level == 0 && !matches!(import.module, "plugins" | "usr.plugins"),
+        None => import.alias.is_some_and(is_identifier),
+    }
+}

@@ -1,0 +1,53 @@
+//! Calls that ask A0 for the plugin's settings or folder under another name.
+
+use a0kit_sdk::{Finding, Outcome, Repo};
+use python::{Call, Module, span};
+
+use super::is_another_plugin;
+use crate::plugin::Plugin;
+use crate::words::are_alike;
+
+/// The functions of `helpers.plugins` that a plugin calls with its own name.
+const LOOKUPS: [&str; 6] = [
+    "determine_plugin_asset_path",
+    "find_plugin_asset",
+    "find_plugin_dir",
+    "get_default_plugin_config",
+    "get_plugin_config",
+    "save_plugin_config",
+];
+
+pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
+    let mut lookups = Vec::new();
+    for (file, module) in plugin.code() {
+        lookups.extend(
+            module.calls.iter().filter_map(|call| Some((file, call, asked_for(module, call)?))),
+        );
+    }
+    let asks_rightly = lookups.iter().any(|(.., asked)| asked == name);
+    let has_settings = repo.exists(&repo.plugin_path("default_config.yaml")?);
+    for (file, call, asked) in lookups {
+        let is_slip = are_alike(name, &asked);
+        if asked == name || is_another_plugin(repo, plugin, &asked) || asks_rightly && !is_slip {
+            continue;
+        }
+        let message =
+            format!("the plugin installs as `{name}`, so A0 finds nothing under `{asked}`");
+        let finding = Finding::new(message).span(&file.path, span(call.node));
+        let finding =
+            finding.help(format!("ask for `{name}`, or list `{asked}` under `depends_on`"));
+        repo.report(match () {
+            _ if asks_rightly => finding.lower("it may look for what an earlier version left"),
+            _ if is_slip || has_settings && call.name.ends_with("config") => finding,
+            _ => finding.lower(format!("`{asked}` may be another plugin")),
+        });
+    }
+    Ok(())
+}
+
+fn asked_for<'a>(module: &Module<'a>, call: &Call<'a>) -> Option<String> {
+    let scope = call.site.scope;
+    let is_lookup = LOOKUPS.contains(&call.name)
+        && module.qualify(&call.node.func, scope)?.starts_with("helpers.plugins.");
+    module.constant(call.argument("plugin_name", 0).filter(|_| is_lookup)?, scope)
+}

@@ -1,0 +1,51 @@
+//! `python/wrong-own-name`
+
+mod imports;
+mod lookups;
+mod urls;
+
+use a0kit_sdk::{Outcome, Repo, Rule, skip};
+
+use crate::plugin::Plugin;
+use crate::rules::MANIFEST;
+
+pub const RULE: Rule = Rule {
+    id: "python/wrong-own-name",
+    summary: "The plugin names itself wrongly, in an import, a config look-up or a URL",
+    explanation: "\
+A0 installs a plugin under the `name` in its manifest, whatever its repository or folder is \
+called. Its code is then `usr.plugins.<name>`, its settings are filed under that name, and its \
+pages and handlers are below `/plugins/<name>/`. Under any other name the import fails, the \
+settings are empty or the request gives 404. Code that catches such errors silently does nothing.
+
+`plugins.<name>` is for built-in plugins only, and a bare `helpers.<module>` looks in A0's \
+`helpers`. Scripts that run by themselves may import their neighbours bare.
+
+`check --fix` rewrites `from` imports. To use another plugin's code, list that plugin under \
+`depends_on`.",
+    bad: &[
+        MANIFEST,
+        ("helpers/store.py", "def load(): ...\n"),
+        ("tools/show.py", "from usr.plugins.a0_demo.helpers.store import load\n"),
+    ],
+    good: &[
+        MANIFEST,
+        ("helpers/store.py", "def load(): ...\n"),
+        ("tools/show.py", "from usr.plugins.demo.helpers.store import load\n"),
+    ],
+    check,
+    ..Rule::STATIC
+};
+
+fn check(repo: &Repo) -> Outcome {
+    let plugin = Plugin::load(repo)?;
+    let Some(name) = &plugin.name else { return skip("the manifest gives no name") };
+    imports::check(repo, &plugin, name);
+    lookups::check(repo, &plugin, name)?;
+    urls::check(repo, &plugin, name)
+}
+
+/// Whether a name is that of a built-in plugin or of a declared dependency.
+fn is_another_plugin(repo: &Repo, plugin: &Plugin, name: &str) -> bool {
+    plugin.depends_on.iter().any(|it| it == name) || !repo.a0().lookup("plugin", name).is_empty()
+}

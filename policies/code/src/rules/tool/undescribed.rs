@@ -1,0 +1,99 @@
+//! `tool/undescribed`
+
+use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
+use python::offers::in_profile;
+use syntax::paths;
+
+use crate::plugin::{File, Plugin, Prompts, Reach};
+use crate::releases;
+use crate::words::mentions;
+
+const TOOL: (&str, &str) =
+    ("tools/greet.py", "from helpers.tool import Tool\n\nclass Greet(Tool): ...\n");
+
+pub const RULE: Rule = Rule {
+    id: "tool/undescribed",
+    summary: "The target A0 never tells the model about a tool",
+    explanation: "\
+A0 builds the model's list of tools from prompt files, not from `tools/`. A tool that no prompt \
+names is never called. Describe it in `prompts/agent.system.tool.<tool>.md`.
+
+It is also enough that another prompt which A0 or the plugin reads names the tool, or a skill, or \
+the text of an extension. A tool that replaces one of A0's has that one's description.",
+    levels: Levels::all(Level::Warn),
+    bad: &[TOOL, ("prompts/greet.md", "### greet\nSays hello.\n")],
+    good: &[TOOL, ("prompts/agent.system.tool.greet.md", "### greet\nSays hello.\n")],
+    check,
+    ..Rule::STATIC
+};
+
+const BASE: &str = "helpers.tool.Tool";
+
+fn check(repo: &Repo) -> Outcome {
+    let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
+    let prompts = Prompts::new(repo);
+    for tool in plugin.files.iter().filter(|file| is_tool(repo, &plugin, file)) {
+        let name = tool.stem();
+        let Some(wanted) = prompts.name_for(name) else {
+            return skip("it is not known how this A0 describes tools");
+        };
+        let has_own_prompt =
+            ["prompts".to_owned(), format!("{}/../prompts", paths::parent(&tool.inner))]
+                .iter()
+                .filter_map(|folder| repo.plugin_path(&paths::join(folder, &wanted)?).ok())
+                .any(|path| repo.exists(&path));
+        let replaces = || a0.lookup("tool", name).iter().any(|fact| fact.on_target);
+        if has_own_prompt || replaces() || is_named_by_extension(&plugin, name) {
+            continue;
+        }
+        let texts = repo.shipped()?.filter(|(inner, _)| may_reach_the_model(inner));
+        let naming: Vec<_> = texts
+            .filter(|(_, it)| repo.text(&it.path).is_ok_and(|text| mentions(&text, name)))
+            .collect();
+        if naming.iter().any(|(inner, _)| is_read(&plugin, &prompts, inner)) {
+            continue;
+        }
+        let target = releases::target(a0);
+        let finding =
+            Finding::new(format!("{target} never tells the model about the tool `{name}`"));
+        repo.report(match naming.first() {
+            Some((_, unread)) => finding
+                .at(&unread.path, 1, 1)
+                .help(format!("nothing reads this file: move its text to `prompts/{wanted}`")),
+            None => finding.at(&tool.path, 1, 1).help(format!("describe it in `prompts/{wanted}`")),
+        });
+    }
+    Ok(())
+}
+
+fn is_tool(repo: &Repo, plugin: &Plugin, file: &File) -> bool {
+    // A base class that the real tools import is not called itself.
+    let is_shared = file.stem().starts_with('_') || file.is_used && file.stem().contains("base");
+    paths::parent(in_profile(&file.inner).unwrap_or(&file.inner)) == "tools"
+        && !is_shared
+        && !plugin.subclasses(repo.a0(), file, BASE).is_empty()
+}
+
+fn may_reach_the_model(inner: &str) -> bool {
+    let mut folders = paths::parent(inner).split('/');
+    inner.ends_with(".md") && folders.any(|folder| matches!(folder, "prompts" | "skills"))
+}
+
+fn is_read(plugin: &Plugin, prompts: &Prompts, inner: &str) -> bool {
+    let name = paths::file_name(inner);
+    inner.split('/').any(|folder| folder == "skills")
+        || in_profile(inner).is_some()
+        || prompts.is_read(inner)
+        || strings(plugin, |file| file.reach == Reach::Loaded).any(|text| text.ends_with(name))
+}
+
+/// An extension may write the description into the system prompt itself.
+fn is_named_by_extension(plugin: &Plugin, tool: &str) -> bool {
+    let writes_prompts = |file: &File| file.reach == Reach::Loaded && file.inner.contains("prompt");
+    strings(plugin, writes_prompts).any(|text| text.contains(' ') && mentions(text, tool))
+}
+
+fn strings(plugin: &Plugin, of: impl Fn(&File) -> bool) -> impl Iterator<Item = &str> {
+    let modules = plugin.parsed().filter(move |(file, _)| of(file));
+    modules.flat_map(|(_, module)| &module.strings).map(|(text, _)| *text)
+}

@@ -1,0 +1,41 @@
+//! What A0's file names and web files tell.
+
+use a0kit_sdk::Repo;
+use syntax::paths;
+use webui::Outline;
+
+use crate::{Facts, owner};
+
+pub(crate) fn extract(repo: &Repo, facts: &mut Facts) {
+    for entry in repo.entries() {
+        let (plugin, inner) = owner(&entry.path);
+        let (folder, file) = (paths::parent(inner), paths::file_name(inner));
+        if file.starts_with('.') || file == "AGENTS.md" || file.ends_with(".dox.md") {
+            continue;
+        }
+        match (folder, file.strip_suffix(".py")) {
+            ("", _) if file == syntax::Manifest::FILE => facts.add("plugin", plugin, ""),
+            ("prompts", _) => facts.add("prompt", file, ""),
+            ("tools", Some(tool)) => facts.add("tool", tool, plugin),
+            (_, Some(_)) if let Some(name) = inner.strip_prefix("extensions/python/") => {
+                facts.add("extension", name, plugin);
+            }
+            _ if inner.starts_with("webui/") || inner.starts_with("extensions/webui/") => {
+                // The core's `webui/` is the root of the site; the rest keeps its path.
+                let url = entry.path.strip_prefix("webui/").unwrap_or(&entry.path);
+                facts.add("asset", format!("/{url}"), "");
+                if !inner.contains("vendor/") {
+                    points(repo, &entry.path, facts);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn points(repo: &Repo, path: &str, facts: &mut Facts) {
+    let offers = |text: &str| text.contains("x-extension") || text.contains("callJsExtensions");
+    let Some(outline) = Outline::read(repo, path, offers) else { return };
+    outline.surfaces.into_iter().for_each(|surface| facts.add("webui-point", surface, "html"));
+    outline.script_points.into_iter().for_each(|point| facts.add("webui-point", point, "js"));
+}

@@ -1,0 +1,189 @@
+//! What statements bind, and under which circumstances their bodies run.
+
+use std::mem::replace;
+
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, CmpOp, ExceptHandler, Expr, Stmt};
+
+use super::Indexer;
+use crate::{Binding, Guard, Handler, Import, ScopeKind, Site, span};
+
+impl<'a> Indexer<'a, '_> {
+    pub(super) fn statement(&mut self, stmt: &'a Stmt) {
+        match stmt {
+            Stmt::FunctionDef(function) => self.function(function),
+            Stmt::ClassDef(class) => self.class(class),
+            Stmt::Import(import) => import.names.iter().for_each(|alias| self.import(alias)),
+            Stmt::ImportFrom(import) => self.import_from(import),
+            Stmt::If(branches) => self.branches(branches),
+            Stmt::Try(attempt) => self.attempt(attempt),
+            Stmt::With(with) => self.with(with),
+            Stmt::Assign(assign) => {
+                self.visit_expr(&assign.value);
+                assign.targets.iter().for_each(|target| self.assign(target, &assign.value));
+            }
+            Stmt::AnnAssign(ast::StmtAnnAssign {
+                target, annotation, value: Some(value), ..
+            }) => {
+                self.visit_expr(value);
+                self.visit_annotation(annotation);
+                self.assign(target, value);
+            }
+            Stmt::For(each) => {
+                self.visit_expr(&each.iter);
+                self.visit_expr(&each.target);
+                self.repeat(&each.body, &each.orelse);
+            }
+            Stmt::While(until) => {
+                self.visit_expr(&until.test);
+                self.repeat(&until.body, &until.orelse);
+            }
+            Stmt::Global(global) => {
+                let names = global.names.iter().map(|name| (name.as_str(), name.range));
+                self.scope().globals.extend(names);
+            }
+            Stmt::Return(ast::StmtReturn { value: Some(value), .. }) => {
+                self.scope().returns.push(value);
+                self.visit_expr(value);
+            }
+            Stmt::Raise(_) | Stmt::Assert(_) => {
+                self.scope().raises.push(span(stmt).start);
+                visitor::walk_stmt(self, stmt);
+            }
+            Stmt::Expr(doc) if doc.value.is_string_literal_expr() => {}
+            _ => visitor::walk_stmt(self, stmt),
+        }
+    }
+
+    fn function(&mut self, function: &'a ast::StmtFunctionDef) {
+        function.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+        self.visit_parameters(&function.parameters);
+        function.returns.iter().for_each(|returns| self.visit_annotation(returns));
+        let scope = self.within(ScopeKind::Function(function), |this| {
+            this.bind_parameters(&function.parameters);
+            this.visit_body(&function.body);
+        });
+        self.bind(function.name.as_str(), Binding::Definition(scope));
+    }
+
+    fn class(&mut self, class: &'a ast::StmtClassDef) {
+        class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+        class.arguments.iter().for_each(|bases| self.visit_arguments(bases));
+        let scope = self.within(ScopeKind::Class(class), |this| this.visit_body(&class.body));
+        self.bind(class.name.as_str(), Binding::Definition(scope));
+    }
+
+    fn import(&mut self, alias: &'a ast::Alias) {
+        self.add_import(Import {
+            level: 0,
+            module: alias.name.as_str(),
+            name: None,
+            alias: alias.asname.as_deref(),
+            module_span: span(&alias.name),
+            name_span: span(&alias.name),
+            site: self.site,
+        });
+    }
+
+    fn import_from(&mut self, from: &'a ast::StmtImportFrom) {
+        for alias in &from.names {
+            self.add_import(Import {
+                level: from.level as usize,
+                module: from.module.as_deref().unwrap_or_default(),
+                name: Some(alias.name.as_str()),
+                alias: alias.asname.as_deref(),
+                module_span: from.module.as_ref().map_or(span(from), span),
+                name_span: span(&alias.name),
+                site: self.site,
+            });
+        }
+    }
+
+    fn add_import(&mut self, import: Import<'a>) {
+        self.bind(import.bound(), Binding::Import(self.module.imports.len()));
+        self.module.imports.push(import);
+    }
+
+    fn branches(&mut self, branches: &'a ast::StmtIf) {
+        self.visit_expr(&branches.test);
+        let otherwise = Site { conditional: true, ..self.site };
+        let mut then = otherwise;
+        then.typing_only |= last_name(&branches.test) == Some("TYPE_CHECKING");
+        then.script_only |= tests_for_main(&branches.test);
+        self.module.is_script |= then.script_only;
+        self.at(then, |this| this.visit_body(&branches.body));
+        for clause in &branches.elif_else_clauses {
+            self.at(otherwise, |this| this.visit_elif_else_clause(clause));
+        }
+    }
+
+    fn repeat(&mut self, body: &'a [Stmt], orelse: &'a [Stmt]) {
+        let outer = replace(&mut self.in_loop, true);
+        self.visit_body(body);
+        self.in_loop = outer;
+        self.visit_body(orelse);
+    }
+
+    fn attempt(&mut self, attempt: &'a ast::StmtTry) {
+        let handlers = || attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
+        let swallowing = handlers().filter(|it| !matches!(it.body.last(), Some(Stmt::Raise(_))));
+        let swallowing = swallowing.map(|handler| {
+            let catches = match handler.type_.as_deref() {
+                None => vec!["BaseException"],
+                Some(Expr::Tuple(types)) => types.elts.iter().filter_map(last_name).collect(),
+                Some(single) => last_name(single).into_iter().collect(),
+            };
+            let start = span(handler).start;
+            Handler { catches, span: start..start + "except".len() }
+        });
+        let guard = self.guarded(swallowing.collect(), &attempt.body);
+        for handler in handlers() {
+            handler.type_.iter().for_each(|types| self.visit_expr(types));
+            handler.name.iter().for_each(|name| self.bind(name.as_str(), Binding::Unknown));
+            let site = Site { fallback_of: Some(guard), ..self.site };
+            self.at(site, |this| this.visit_body(&handler.body));
+        }
+        self.visit_body(&attempt.orelse);
+        self.visit_body(&attempt.finalbody);
+    }
+
+    fn with(&mut self, with: &'a ast::StmtWith) {
+        with.items.iter().for_each(|item| self.visit_with_item(item));
+        let calls = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
+        let handlers: Vec<_> = calls
+            .filter(|call| last_name(&call.func) == Some("suppress"))
+            .map(|call| Handler {
+                catches: call.arguments.args.iter().filter_map(last_name).collect(),
+                span: span(call),
+            })
+            .collect();
+        if handlers.is_empty() {
+            self.visit_body(&with.body);
+        } else {
+            self.guarded(handlers, &with.body);
+        }
+    }
+
+    fn guarded(&mut self, handlers: Vec<Handler<'a>>, body: &'a [Stmt]) -> usize {
+        let guard = self.module.guards.len();
+        self.module.guards.push(Guard { outer: self.site.guard, handlers });
+        self.at(Site { guard: Some(guard), ..self.site }, |this| this.visit_body(body));
+        guard
+    }
+}
+
+fn last_name(expr: &Expr) -> Option<&str> {
+    match expr {
+        Expr::Name(name) => Some(name.id.as_str()),
+        Expr::Attribute(attribute) => Some(attribute.attr.as_str()),
+        _ => None,
+    }
+}
+
+fn tests_for_main(test: &Expr) -> bool {
+    let Expr::Compare(compare) = test else { return false };
+    let is_main =
+        |expr: &Expr| expr.as_string_literal_expr().is_some_and(|it| it.value == *"__main__");
+    *compare.ops == [CmpOp::Eq]
+        && (is_main(&compare.left) || compare.comparators.iter().any(is_main))
+}

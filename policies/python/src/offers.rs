@@ -1,0 +1,68 @@
+//! How code offers extension points and hooks. A0 and plugins do it in the same way.
+
+use crate::{Module, ScopeKind};
+
+/// A place where extensions are called.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Point {
+    /// Its folder below `extensions/python/`.
+    pub name: String,
+    pub is_async: bool,
+}
+
+/// Whether A0 loads the file at this path, inside a plugin or inside A0, by its path. Such a
+/// module is named after its file alone and belongs to no package.
+pub fn is_loaded_by_path(path: &str) -> bool {
+    let inner = in_profile(path).unwrap_or(path);
+    match inner.rsplit_once('/') {
+        Some(("tools" | "prompts", file)) => file != "__init__.py",
+        Some((folder, _)) if folder.starts_with("extensions/python/") => true,
+        Some((_, file)) => path.starts_with("api/") && file != "__init__.py",
+        None => path == "hooks.py",
+    }
+}
+
+/// The rest of a path below `agents/<profile>/`, where a profile has its own tools and extensions.
+pub fn in_profile(path: &str) -> Option<&str> {
+    Some(path.strip_prefix("agents/")?.split_once('/')?.1)
+}
+
+impl Module<'_> {
+    /// The points that it calls by name, and those around its `@extensible` functions. The
+    /// latter start with its `__name__`, of which `names` gives each possible one.
+    pub fn extension_points(&self, names: &[&str]) -> Vec<Point> {
+        let mut points = Vec::new();
+        for call in &self.calls {
+            if matches!(call.name, "call_extensions_async" | "call_extensions_sync")
+                && let Some(point) = call.argument("extension_point", 0)
+                && let Some(name) = self.constant(point, call.site.scope)
+            {
+                points.push(Point { name, is_async: call.name == "call_extensions_async" });
+            }
+        }
+        for (id, scope) in self.scopes.iter().enumerate() {
+            let ScopeKind::Function(function) = scope.kind else { continue };
+            let mut decorators = function.decorator_list.iter();
+            if !decorators.any(|it| self.original_name(&it.expression, id) == "extensible") {
+                continue;
+            }
+            let qualified = self.qualified_name(id).join("/");
+            for module in names {
+                points.extend(["start", "end"].map(|side| Point {
+                    name: format!("_functions/{}/{qualified}/{side}", module.replace('.', "/")),
+                    is_async: function.is_async,
+                }));
+            }
+        }
+        points
+    }
+
+    /// The functions that it calls in the `hooks.py` of whichever plugin it is given.
+    pub fn hooks(&self) -> impl Iterator<Item = String> {
+        self.calls.iter().filter(|call| call.name == "call_plugin_hook").filter_map(|call| {
+            let constant = |expr| self.constant(expr, call.site.scope);
+            let for_one_plugin = constant(call.argument("plugin_name", 0)?).is_some();
+            constant(call.argument("hook_name", 1)?).filter(|_| !for_one_plugin)
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! One file, parsed and indexed.
+
+use a0kit_sdk::{Finding, Repo};
+use ruff_python_ast::{PythonVersion, Suite};
+use ruff_python_parser::{Mode, ParseOptions};
+use ruff_text_size::TextRange;
+use syntax::nesting::{self, Language};
+
+use crate::{Module, index};
+
+/// A version of Python 3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version {
+    pub minor: u8,
+}
+
+impl Version {
+    /// The newest whose grammar the parser knows.
+    pub const NEWEST: Self = Self { minor: PythonVersion::latest().minor };
+
+    /// Reads `3.12` or `3.12.4`.
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(Self { minor: text.strip_prefix("3.")?.split('.').next()?.parse().ok()? })
+    }
+
+    /// Whether the standard library has this top-level module.
+    pub fn provides(self, module: &str) -> bool {
+        module == "__main__"
+            || ruff_python_stdlib::sys::is_known_standard_library(
+                self.minor.min(Self::NEWEST.minor),
+                module,
+            )
+    }
+}
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "3.{}", self.minor)
+    }
+}
+
+/// Why a file is not Python.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub finding: Finding,
+    /// Whether a later Python would accept it.
+    pub too_new: bool,
+}
+
+self_cell::self_cell! {
+    /// A syntax tree with its index.
+    pub struct Source {
+        owner: Suite,
+        #[covariant]
+        dependent: Module,
+    }
+}
+
+impl Source {
+    /// Reads and parses a file. Fails with the first thing that would stop Python compiling it.
+    pub fn read(repo: &Repo, path: &str, version: Version) -> Result<Self, Box<Fault>> {
+        let refused = |finding| Box::new(Fault { finding, too_new: false });
+        let text = repo.text(path).map_err(|error| refused(Finding::unreadable(path, &error)))?;
+        if let Some(finding) = nesting::guard(path, &text, Language::Python) {
+            return Err(refused(finding));
+        }
+        let invalid = |why: String, range: TextRange| {
+            Finding::new(format!("this is not Python {version}, so the file cannot load: {why}"))
+                .span(path, range.into())
+                .help(format!("mend it until `python{version} -m py_compile` accepts the file"))
+        };
+
+        let target = PythonVersion { major: 3, minor: version.minor };
+        let options = ParseOptions::from(Mode::Module).with_target_version(target);
+        let parsed = ruff_python_parser::parse_unchecked(&text, options);
+        if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
+            return Err(refused(invalid(error.error.to_string(), error.location)));
+        }
+        if let Some(error) = parsed.unsupported_syntax_errors().first() {
+            let finding = invalid(error.to_string(), error.range);
+            return Err(Box::new(Fault { finding, too_new: true }));
+        }
+        let suite = parsed.try_into_module().map(|parsed| parsed.into_suite()).unwrap_or_default();
+        Self::try_new(suite, |suite| index::build(suite, &text, target))
+            .map_err(|error| refused(invalid(error.to_string(), error.range)))
+    }
+
+    pub fn module(&self) -> &Module<'_> {
+        self.borrow_dependent()
+    }
+}
