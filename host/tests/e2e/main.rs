@@ -8,3 +8,4 @@ mod check;
 mod container;
 mod contract;
 mod support;
+mod test_guests;
