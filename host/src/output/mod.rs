@@ -2,26 +2,105 @@
 
 pub mod bundle;
 pub mod catalogue;
+mod diagnostic;
+mod escape;
+mod fleet;
+mod github;
+mod html;
+mod human;
+mod json;
+mod junit;
+mod markdown;
+mod problem;
+mod sarif;
+mod summary;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
+use anstream::StripStream;
+pub use escape::{inline, plain};
+
+use self::problem::Problem;
 use crate::error::{Context, Error, Result};
+use crate::files;
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// Findings in their source, and a summary
     #[default]
+    Human,
+    /// The whole report, from which the others are rendered
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, for test dashboards
+    Junit,
+    /// Annotations in GitHub Actions
+    Github,
+    /// A job summary
+    Markdown,
+    /// One self-contained page, with screenshots
+    Html,
+}
+
+impl Format {
+    fn write(self, report: &Report, out: impl Write) -> io::Result<()> {
+        let write = match self {
+            Self::Human => human::write,
+            Self::Json => json::write,
+            Self::Sarif => sarif::write,
+            Self::Junit => junit::write,
+            Self::Github => github::write,
+            Self::Markdown => markdown::write,
+            Self::Html => html::write,
+        };
+        let mut out = BufWriter::with_capacity(64 << 10, out);
+        write(report, &mut out)?;
+        out.flush()
+    }
 }
 
 /// Writes the report to standard output.
-pub fn print_report(report: &Report, _format: Format) -> Result<()> {
-    print(&(serde_json::to_string_pretty(report).or_no_verdict(|| "cannot write JSON")? + "\n"))
+pub fn print_report(report: &Report, format: Format) -> Result<()> {
+    printed(match format {
+        Format::Human => format.write(report, anstream::stdout().lock()),
+        _ => format.write(report, io::stdout().lock()),
+    })
 }
 
-/// Writes to standard output. A reader that has gone away, such as `head`, is no error.
+/// The report as a file would hold it.
+pub fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let written = match format {
+        Format::Human => format.write(report, StripStream::new(&mut bytes)),
+        _ => format.write(report, &mut bytes),
+    };
+    written.or_no_verdict(|| "cannot render the report").map(|()| bytes)
+}
+
+/// Writes the report to a file, whole or not at all.
+pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
+    files::write(path, render(report, format)?)
+}
+
+/// Writes to standard output, with colours only on a terminal.
 pub fn print(text: &str) -> Result<()> {
-    match anstream::stdout().lock().write_all(text.as_bytes()) {
+    printed(anstream::stdout().lock().write_all(text.as_bytes()))
+}
+
+/// A patch goes into a pipe byte for byte, so that it applies, and to a terminal as plain text.
+pub fn print_patch(patch: &str) -> Result<()> {
+    match io::stdout().is_terminal() {
+        true => print(&plain(patch)),
+        false => printed(io::stdout().write_all(patch.as_bytes())),
+    }
+}
+
+/// A reader that has gone away, such as `head`, is no error.
+fn printed(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.or_no_verdict(|| "cannot write to standard output"),
     }
@@ -33,24 +112,5 @@ pub fn note(line: &str) {
 }
 
 pub fn print_error(error: &Error) {
-    let mut stderr = anstream::stderr();
-    let _ = writeln!(stderr, "error: {}\n --> {}", plain(&error.message), error.place);
-    for line in [&error.detail, &error.help].into_iter().flatten() {
-        let _ = writeln!(stderr, "{}", plain(line));
-    }
-}
-
-/// Text from a plugin or a guest, with nothing left in it that a terminal would obey.
-pub fn plain(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
-}
-
-/// A patch goes into a pipe byte for byte, so that it applies, and to a terminal as plain text.
-pub fn print_patch(patch: &str) -> Result<()> {
-    match io::IsTerminal::is_terminal(&io::stdout()) {
-        true => print(&plain(&patch.replace("\r\n", "\n"))),
-        false => {
-            io::stdout().write_all(patch.as_bytes()).or_no_verdict(|| "cannot write the patch")
-        }
-    }
+    let _ = writeln!(anstream::stderr(), "{}", diagnostic::render(&Problem::of_error(error)));
 }

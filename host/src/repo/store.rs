@@ -56,7 +56,7 @@ impl Store {
     }
 }
 
-pub(super) fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
     let file = dir.open_with(path, OpenOptions::new().read(true).custom_flags(files::NO_WAIT))?;
     files::read_regular(file.into_std(), limit)
 }

@@ -104,6 +104,14 @@ pub struct Component {
     pub world: World,
 }
 
+impl Request {
+    /// The flags that left part of a full run out.
+    pub fn narrowing_flags(&self) -> Vec<String> {
+        let only = self.only.iter().map(|name| format!("--only {name}"));
+        only.chain(self.narrowed_by.iter().cloned()).collect()
+    }
+}
+
 impl Report {
     /// A report without plugins has no verdict, unless it is a shard that drew none.
     pub fn new(request: Request) -> Self {

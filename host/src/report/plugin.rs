@@ -170,6 +170,10 @@ impl PluginReport {
         Self { path, error: Some(error), ..Self::default() }
     }
 
+    pub fn results_of(&self, stage: &Stage) -> impl Iterator<Item = &RuleResult> {
+        self.results.iter().filter(|it| it.stage == stage.stage && it.case == stage.case)
+    }
+
     /// Derives the verdict, and the status of each stage that has results and did not break.
     /// Having checked nothing is no pass.
     pub fn settle(&mut self) {

@@ -1,8 +1,11 @@
 //! What one rule made of one plugin.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
 use crate::digest::Digest;
 use crate::finding::Finding;
 use crate::rule::Level;
@@ -48,17 +51,46 @@ pub enum Status {
     Fail,
 }
 
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Skipped => "skipped",
+            Self::Waived => "waived",
+            Self::Warn => "warn",
+            Self::Error => "error",
+            Self::Fail => "fail",
+        })
+    }
+}
+
+/// What a finding of this level makes of its rule.
+impl From<Level> for Status {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::Off => Self::Waived,
+            Level::Warn => Self::Warn,
+            Level::Error => Self::Fail,
+        }
+    }
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::Pass,
+            Verdict::Error => Self::Error,
+            Verdict::Fail => Self::Fail,
+        }
+    }
+}
+
 impl RuleResult {
     /// Derives the status from the findings. A rule that broke stays broken unless it failed.
     pub fn settle(&mut self) {
-        let status = |level| match level {
-            Level::Off => Status::Waived,
-            Level::Warn => Status::Warn,
-            Level::Error => Status::Fail,
-        };
         let kept =
             self.findings.iter().map(|it| if it.waived.is_some() { Level::Off } else { it.level });
-        let found = kept.chain(self.omitted.map(|omitted| omitted.level)).max().map(status);
+        let found = kept.chain(self.omitted.map(|omitted| omitted.level)).max().map(Status::from);
         self.status = match (self.status, found) {
             (Status::Error, Some(found)) => found.max(Status::Error),
             (status, found) => found.unwrap_or(status),

@@ -1,0 +1,129 @@
+//! The report for a terminal or a CI log: problems first, the verdict last.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::fleet::{self, Cell, Table};
+use super::problem::Problem;
+use super::summary::{self, Fact};
+use super::{diagnostic, inline, plain};
+use crate::report::{PluginReport, Report, Stage, Status};
+
+pub const BOLD: Style = Style::new().bold();
+
+/// The labels of the summary end in one column, as cargo's do.
+const LABEL_WIDTH: usize = 10;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let table = fleet::table(report);
+    for plugin in &report.plugins {
+        let mut problems = Problem::of_plugin(plugin);
+        problems.retain(|problem| problem.status != Status::Waived);
+        // Errors come last, where the terminal stops scrolling.
+        problems.sort_by_key(|problem| problem.status);
+        let live = live(plugin);
+        if table.is_some() && !(problems.is_empty() && live.is_empty()) {
+            writeln!(out, "{BOLD}== {}{BOLD:#}\n", inline(&summary::title(plugin)))?;
+        }
+        for problem in &problems {
+            writeln!(out, "{}\n", diagnostic::render(problem))?;
+        }
+        match &table {
+            None => write!(out, "{live}{}", facts(summary::of_plugin(plugin)))?,
+            Some(_) if live.is_empty() => {}
+            Some(_) => writeln!(out, "{live}")?,
+        }
+    }
+    if let Some(table) = table {
+        write_table(table, out)?;
+    }
+    writeln!(out, "{}{}", facts(summary::of_report(report)), last_line(report))
+}
+
+pub fn last_line(report: &Report) -> String {
+    let verdict = format!("{:>LABEL_WIDTH$}", summary::verdict(report.verdict));
+    format!("{} {}", paint(report.verdict.into(), verdict), inline(&summary::conclusion(report)))
+}
+
+pub fn paint(status: Status, text: impl Display) -> String {
+    let style = match status {
+        Status::Pass => AnsiColor::Green.on_default().bold(),
+        Status::Skipped | Status::Waived => AnsiColor::Cyan.on_default(),
+        Status::Warn => AnsiColor::Yellow.on_default().bold(),
+        Status::Error => AnsiColor::Magenta.on_default().bold(),
+        Status::Fail => AnsiColor::BrightRed.on_default().bold(),
+    };
+    format!("{style}{text}{style:#}")
+}
+
+pub fn facts(facts: impl IntoIterator<Item = Fact>) -> String {
+    let one_line = |text: &str| inline(&text.trim().replace('\n', " "));
+    facts.into_iter().map(|(label, text)| labelled(label, &one_line(&text))).collect()
+}
+
+fn labelled(label: &str, text: &str) -> String {
+    format!("{BOLD}{label:>LABEL_WIDTH$}{BOLD:#} {text}\n")
+}
+
+/// The scenarios, then the stages.
+fn live(plugin: &PluginReport) -> String {
+    let mut text = String::new();
+    for feature in summary::features(plugin) {
+        text +=
+            &labelled("feature", &inline(&format!("{}, in case {}", feature.name, feature.case)));
+        for scenario in &feature.scenarios {
+            let status = paint(scenario.status, format!("{:>LABEL_WIDTH$}", scenario.status));
+            text += &format!(
+                "{status} {}{}\n",
+                inline(&scenario.name),
+                took(scenario.status, scenario.seconds)
+            );
+            if let Some(remark) = summary::remark(scenario) {
+                text += &format!("{:LABEL_WIDTH$}   {}\n", "", plain(&inline(&remark)));
+            }
+        }
+        text += &format!("{}\n\n", inline(&feature.coverage()));
+    }
+    for (case, stages) in summary::cases(plugin) {
+        let stages = stages.into_iter().map(stage).collect::<Vec<_>>().join(", ");
+        text += &match case {
+            Some(case) => labelled("case", &format!("{}: {stages}", inline(case))),
+            None => labelled("stages", &stages),
+        };
+    }
+    text
+}
+
+fn stage(Stage { stage, status, seconds, .. }: &Stage) -> String {
+    format!("{} {}{}", inline(stage), paint(*status, status), took(*status, *seconds))
+}
+
+fn took(status: Status, seconds: f64) -> String {
+    if status == Status::Skipped {
+        String::new()
+    } else {
+        format!(" {}", summary::seconds(seconds))
+    }
+}
+
+fn write_table(Table { header, mut rows }: Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut widths = vec![0; header.len()];
+    rows.insert(0, header.into_iter().map(|text| Cell { text, status: None }).collect());
+    for row in &mut rows {
+        for (cell, width) in row.iter_mut().zip(&mut widths) {
+            cell.text = plain(&inline(&cell.text));
+            *width = cell.text.chars().count().max(*width);
+        }
+    }
+    for (index, row) in rows.iter().enumerate() {
+        let cells = row.iter().zip(&widths).map(|(Cell { text, status }, width)| {
+            let padding = " ".repeat(width - text.chars().count());
+            status.map_or_else(|| text.clone(), |status| paint(status, text)) + &padding
+        });
+        let style = if index == 0 { BOLD } else { Style::new() };
+        writeln!(out, "{style}{}{style:#}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    writeln!(out)
+}

@@ -1,0 +1,250 @@
+//! What the formats for people say about a run beside its problems. Nothing here is escaped.
+
+use std::collections::BTreeMap;
+
+use crate::report::{
+    Bundle, PluginReport, Report, RuleResult, Scenario, Stage, Status, Target, Verdict,
+};
+use crate::rule::CHECK;
+
+/// Up to this many rules are named. More are counted by family.
+const RULES_NAMED: usize = 3;
+
+/// A label and its text, which read as one phrase.
+pub type Fact = (&'static str, String);
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn seconds(seconds: f64) -> String {
+    format!("{seconds:.1}s")
+}
+
+/// Such as `1 failed, 20 passed`.
+pub fn tally(statuses: impl IntoIterator<Item = Status>) -> String {
+    let mut counts = BTreeMap::<Status, usize>::new();
+    statuses.into_iter().for_each(|status| *counts.entry(status).or_default() += 1);
+    let order =
+        [Status::Fail, Status::Error, Status::Warn, Status::Waived, Status::Pass, Status::Skipped];
+    let verbs = ["failed", "gave no verdict", "warned", "waived", "passed", "skipped"];
+    let counted = order
+        .iter()
+        .zip(verbs)
+        .filter_map(|(it, verb)| Some(format!("{} {verb}", counts.get(it)?)));
+    counted.collect::<Vec<_>>().join(", ")
+}
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::Fail => "FAIL",
+        Verdict::Error => "NO VERDICT",
+    }
+}
+
+/// The plugin's name, or else its path.
+pub fn name(plugin: &PluginReport) -> &str {
+    plugin.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&plugin.path)
+}
+
+/// What tells one entry of a fleet from the others.
+pub fn title(plugin: &PluginReport) -> String {
+    let shown = if plugin.path == "." { name(plugin) } else { &plugin.path };
+    let image = plugin.target.as_ref().and_then(|target| target.image.as_ref());
+    image.map_or_else(|| shown.into(), |image| format!("{shown} on {image}"))
+}
+
+/// What follows the verdict on the last line.
+pub fn conclusion(report: &Report) -> String {
+    let counted = match &report.plugins[..] {
+        [] => "no plugins".into(),
+        [plugin] if plugin.results.is_empty() => format!("{}: no rule ran", name(plugin)),
+        [plugin] => {
+            // A live rule has one result for each case, and counts once.
+            let mut rules = BTreeMap::new();
+            for RuleResult { rule, status, .. } in &plugin.results {
+                let gravest = rules.entry(rule).or_insert(*status);
+                *gravest = (*status).max(*gravest);
+            }
+            format!(
+                "{}: {}: {}",
+                name(plugin),
+                count(rules.len(), "rule"),
+                tally(rules.into_values())
+            )
+        }
+        plugins => {
+            let live = plugins.iter().any(|plugin| plugin.target.is_some());
+            let counted = count(plugins.len(), if live { "run" } else { "plugin" });
+            format!("{counted}: {}", tally(plugins.iter().map(|plugin| plugin.verdict.into())))
+        }
+    };
+    let mut targets = report.plugins.iter().filter_map(|plugin| plugin.target.as_ref());
+    let stand_in = targets.any(|target| target.stand_in);
+    counted + if stand_in { " (on the stand-in, not a real A0)" } else { "" }
+}
+
+/// What holds for the whole report: how it was narrowed, and the bundles.
+pub fn of_report(report: &Report) -> Vec<Fact> {
+    let flags = report.request.narrowing_flags();
+    let narrowed = (!flags.is_empty()).then(|| ("narrowed", format!("by {}", flags.join(" "))));
+    let shard = report.request.shard.map(|it| ("shard", format!("{} of {}", it.index, it.count)));
+    let bundles = report.bundles.iter().map(|it| ("bundle", bundle(it)));
+    narrowed.into_iter().chain(shard).chain(bundles).collect()
+}
+
+fn bundle(bundle: &Bundle) -> String {
+    let pinned = if bundle.pinned { ", pinned" } else { "" };
+    let signed = if bundle.signed_by.is_some() { ", signed" } else { "" };
+    format!("{} {} ({}{pinned}{signed})", bundle.name, bundle.version, bundle.digest.short())
+}
+
+pub fn of_plugin(plugin: &PluginReport) -> Vec<Fact> {
+    [waived(plugin), skipped(plugin), releases(plugin), setting(plugin)].concat()
+}
+
+pub fn waived(plugin: &PluginReport) -> Vec<Fact> {
+    let findings = plugin.results.iter().flat_map(|result| {
+        result.findings.iter().filter_map(|it| Some((it.waived.as_deref()?, &*result.rule)))
+    });
+    let facts = grouped(findings).into_iter().map(|(reason, rules)| {
+        ("waived", format!("{} of {}: {reason}", count(rules.len(), "finding"), rule_list(rules)))
+    });
+    facts.collect()
+}
+
+pub fn skipped(plugin: &PluginReport) -> Vec<Fact> {
+    let skipped = plugin.results.iter().filter(|result| result.status == Status::Skipped);
+    let reasons =
+        skipped.map(|it| (it.reason.as_deref().unwrap_or("no reason is recorded"), &*it.rule));
+    let groups = grouped(reasons).into_iter();
+    groups.map(|(reason, rules)| ("skipped", format!("{}: {reason}", rule_list(rules)))).collect()
+}
+
+pub fn releases(plugin: &PluginReport) -> Vec<Fact> {
+    let Some(range) = &plugin.a0.loads_on else { return Vec::new() };
+    let bounds = range
+        .bounds
+        .iter()
+        .map(|it| ("not on", format!("A0 {}: {} ({})", it.excludes, it.reason, it.place)));
+    loads_on(plugin).map(|text| ("loads on", text)).into_iter().chain(bounds).collect()
+}
+
+/// The range counts only what differs between releases, so it is no promise beside an error.
+pub fn loads_on(plugin: &PluginReport) -> Option<String> {
+    let range = plugin.a0.loads_on.as_ref()?;
+    let failed = plugin.results.iter().any(|it| it.stage == CHECK && it.status == Status::Fail);
+    Some(match (range.releases.is_empty(), failed) {
+        (true, _) => range.summary.clone(),
+        (false, true) => format!("A0 {}, errors aside", range.summary),
+        (false, false) => format!("A0 {}", range.summary),
+    })
+}
+
+/// What the plugin was judged by and against.
+pub fn setting(plugin: &PluginReport) -> Vec<Fact> {
+    let profile = plugin.profile.map(|profile| match &plugin.a0.release {
+        Some(release) if plugin.a0.exact => format!("{profile}, against A0 {release}"),
+        Some(release) => format!("{profile}, against the known A0 nearest to {release}"),
+        None => profile.to_string(),
+    });
+    let package = plugin.package.as_ref();
+    let package = package.map(|it| {
+        format!("{}, {} bytes ({})", count(it.files, "file"), it.bytes, it.digest.short())
+    });
+    let facts = [
+        ("package", package),
+        ("target", plugin.target.as_ref().map(target)),
+        ("evidence", plugin.artifacts.clone()),
+        ("profile", profile),
+    ];
+    facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+}
+
+fn target(target: &Target) -> String {
+    let what = match (&target.release, target.stand_in) {
+        (_, true) => "the stand-in, not a real A0".into(),
+        (Some(release), _) => format!("A0 {release}"),
+        (None, _) => "A0".into(),
+    };
+    let digest = target
+        .image_digest
+        .as_ref()
+        .map(|it| it.chars().take("sha256:".len() + 12).collect::<String>());
+    let digest = digest.map(|digest| format!(" ({digest})")).unwrap_or_default();
+    let image = target.image.as_deref().unwrap_or("attached");
+    format!("{what}, {image}{digest}{}", if target.offline { ", offline" } else { "" })
+}
+
+/// Such as `readme/skeleton, bdd/* (9)`.
+pub fn rule_list(mut rules: Vec<&str>) -> String {
+    rules.sort_unstable();
+    rules.dedup();
+    if rules.len() <= RULES_NAMED {
+        return rules.join(", ");
+    }
+    let families =
+        grouped(rules.into_iter().map(|rule| (rule.split('/').next().unwrap_or(rule), rule)));
+    let named = families.into_iter().map(|(family, rules)| match rules[..] {
+        [only] => only.to_owned(),
+        _ => format!("{family}/* ({})", rules.len()),
+    });
+    named.collect::<Vec<_>>().join(", ")
+}
+
+/// The stages of each case, and under `None` those of no case. Empty for the static rules alone.
+pub fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&Stage>)> {
+    match plugin.stages.iter().all(|stage| stage.stage == CHECK) {
+        true => Vec::new(),
+        false => grouped(plugin.stages.iter().map(|stage| (stage.case.as_deref(), stage))),
+    }
+}
+
+/// The scenarios of one feature in one case.
+pub struct Feature<'a> {
+    pub name: &'a str,
+    pub case: &'a str,
+    pub scenarios: Vec<&'a Scenario>,
+}
+
+pub fn features(plugin: &PluginReport) -> Vec<Feature<'_>> {
+    let groups = grouped(plugin.scenarios.iter().map(|it| ((&*it.feature, &*it.case), it)));
+    groups.into_iter().map(|((name, case), scenarios)| Feature { name, case, scenarios }).collect()
+}
+
+impl Feature<'_> {
+    /// In the words that the standard fixes (REQ-SBE-004).
+    pub fn coverage(&self) -> String {
+        let with = |status| self.scenarios.iter().filter(|it| it.status == status).count();
+        let (asserted, skipped) = (with(Status::Pass), with(Status::Skipped));
+        let failed = self.scenarios.len() - asserted - skipped;
+        let failed = if failed > 0 { format!(" failed={failed}") } else { String::new() };
+        format!("[coverage] {}: asserted={asserted} skipped={skipped}{failed}", self.name)
+    }
+}
+
+/// Where a scenario failed, why it did not run, or what proves that it needs the plugin.
+pub fn remark(scenario: &Scenario) -> Option<String> {
+    let failed = scenario.steps.iter().find(|step| step.status >= Status::Error);
+    let reason = scenario.reason.as_ref().and_then(|reason| reason.lines().next());
+    match (failed, reason, &scenario.red_at) {
+        (Some(step), ..) => Some(format!("failed at: {}", step.text)),
+        (None, Some(reason), _) => Some(reason.into()),
+        (None, None, Some(step)) => Some(format!("without the plugin, red at: {step}")),
+        (None, None, None) => None,
+    }
+}
+
+/// The values of each key, with the keys in the order in which they first come.
+pub fn grouped<K: Ord + Clone, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let (mut groups, mut positions) = (Vec::<(K, Vec<V>)>::new(), BTreeMap::new());
+    for (key, value) in pairs {
+        let position = *positions.entry(key).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(value);
+    }
+    groups
+}
