@@ -38,7 +38,7 @@ runtime = "runc"
 CONF
 
 [ "${1:-}" = test ] || exit 0
-apt_install docker-registry apache2-utils minisign shellcheck python3-venv
+apt_install docker-registry apache2-utils minisign shellcheck python3-venv time
 [ -x "$A0KIT_DEV/oras/bin/oras" ] || conda_install "$A0KIT_DEV/oras" oras
 python_install ruff==0.17.8 mypy==2.5.0 types-PyYAML
 mkdir -p "$A0KIT_DEV/bin"
