@@ -1,0 +1,65 @@
+//! Where an engine may be found, best place first.
+
+use std::env;
+use std::path::PathBuf;
+
+use super::EngineKind;
+
+pub enum Place {
+    Address(EngineKind, String),
+    /// podman is installed, and a0kit can start its service.
+    OwnService,
+}
+
+/// An address in the environment is the user's choice, so nothing else is tried beside it.
+pub fn places(wanted: Option<EngineKind>) -> Vec<Place> {
+    let kinds = wanted.map_or(vec![EngineKind::Podman, EngineKind::Docker], |kind| vec![kind]);
+    let chosen = kinds.iter().find_map(|&kind| {
+        let address =
+            env::var(kind.address_variable()).ok().filter(|address| !address.is_empty())?;
+        Some(Place::Address(kind, address))
+    });
+    if let Some(place) = chosen {
+        return vec![place];
+    }
+
+    let mut places = Vec::new();
+    for kind in kinds {
+        let sockets = usual_sockets(kind).into_iter().flatten().filter(|socket| socket.exists());
+        places.extend(
+            sockets.map(|socket| Place::Address(kind, format!("unix://{}", socket.display()))),
+        );
+        if kind == EngineKind::Podman && cfg!(target_os = "linux") && is_installed("podman") {
+            places.push(Place::OwnService);
+        }
+    }
+    places
+}
+
+fn usual_sockets(kind: EngineKind) -> Vec<Option<PathBuf>> {
+    let under = |variable: &str, path: &str| {
+        env::var_os(variable).map(|base| PathBuf::from(base).join(path))
+    };
+    match kind {
+        // Root and each user have their own images, so only the socket that `podman` itself would mean is right.
+        EngineKind::Podman if rustix::process::geteuid().is_root() => {
+            vec![Some("/run/podman/podman.sock".into())]
+        }
+        EngineKind::Podman => vec![
+            under("XDG_RUNTIME_DIR", "podman/podman.sock"),
+            under("TMPDIR", "podman/podman-machine-default-api.sock"),
+        ],
+        EngineKind::Docker => vec![
+            Some("/var/run/docker.sock".into()),
+            under("XDG_RUNTIME_DIR", "docker.sock"),
+            under("HOME", ".docker/run/docker.sock"),
+            under("HOME", ".docker/desktop/docker.sock"),
+            under("HOME", ".colima/default/docker.sock"),
+        ],
+    }
+}
+
+fn is_installed(program: &str) -> bool {
+    env::var_os("PATH")
+        .is_some_and(|path| env::split_paths(&path).any(|folder| folder.join(program).is_file()))
+}

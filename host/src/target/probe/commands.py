@@ -1,0 +1,95 @@
+"""Running a program, and reading or writing one file."""
+
+import contextlib
+import os
+import selectors
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from link import STATE_DIR, Channel, Reply, Request
+
+MAX_FILE = 32 << 20
+
+# Children inherit it, so that those which left the process group are found too.
+MARK = "A0KIT_COMMAND"
+
+
+def run(channel: Channel, request: Request, stdin: bytes) -> Reply:
+    mark = f"{os.getpid()}.{channel.number.decode()}"
+    with tempfile.TemporaryFile(dir=STATE_DIR) as source:
+        source.write(stdin)
+        source.seek(0)
+        try:
+            process = subprocess.Popen(
+                request["argv"] or [""],
+                cwd=request["cwd"],
+                env={**os.environ, **request["env"], MARK: mark},
+                stdin=source,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            return {"exit_code": 127, "stdout_size": 0, "truncated": False}, f"{error}\n".encode()
+
+    limit = request["output_limit"]
+    with process:
+        stdout, stderr = _collect(process, channel, time.monotonic() + request["seconds"], limit + 1)
+        code = process.poll()
+        if code is None:
+            _kill(process.pid, f"{MARK}={mark}".encode())
+        elif code < 0:
+            code = 128 - code
+    truncated = max(len(stdout), len(stderr)) > limit
+    stdout, stderr = stdout[:limit], stderr[:limit]
+    return {"exit_code": code, "stdout_size": len(stdout), "truncated": truncated}, stdout + stderr
+
+
+def _collect(process: "subprocess.Popen[bytes]", channel: Channel, deadline: float, keep: int) -> list[bytes]:
+    """Reads both streams until the process ends. A child of it may hold them open for ever."""
+    streams = {pipe.fileno(): bytearray() for pipe in (process.stdout, process.stderr) if pipe}
+    with selectors.DefaultSelector() as selector:
+        for descriptor in streams:
+            selector.register(descriptor, selectors.EVENT_READ)
+        ended = False
+        while not ended and time.monotonic() < deadline and not channel.cancelled.is_set():
+            # One read empties a pipe, so the round after the end gets all that is left.
+            ended = process.poll() is not None
+            for key, _ in selector.select(0 if ended else 0.02 if selector.get_map() else 0.001):
+                data, kept = os.read(key.fd, 1 << 20), streams[key.fd]
+                kept += data[: keep - len(kept)]
+                if not data:
+                    selector.unregister(key.fd)
+    return [bytes(kept) for kept in streams.values()]
+
+
+def _kill(group: int, mark: bytes) -> None:
+    with contextlib.suppress(OSError):
+        os.killpg(group, signal.SIGKILL)
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError):
+            if mark in Path(f"/proc/{pid}/environ").read_bytes().split(b"\0"):
+                os.kill(int(pid), signal.SIGKILL)
+
+
+def read(_channel: Channel, request: Request, _body: bytes) -> Reply:
+    path = request["path"]
+    if not os.path.isfile(path):
+        return False, b""
+    with open(path, "rb") as file:
+        content = file.read(MAX_FILE + 1)
+    if len(content) > MAX_FILE:
+        raise ValueError(f"{path} is larger than {MAX_FILE >> 20} MiB")
+    return True, content
+
+
+def write(_channel: Channel, request: Request, content: bytes) -> Reply:
+    path = Path(request["path"])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".part")
+    draft.write_bytes(content)
+    draft.replace(path)
+    return True, b""

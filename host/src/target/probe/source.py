@@ -1,0 +1,68 @@
+"""A0's source and the metadata of its Python distributions, as a tar archive."""
+
+import glob
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from link import Channel, Reply, Request
+
+# `/a0` is filled from here at the first boot.
+SOURCE = "/git/agent-zero"
+MAX_FILE = 2 << 20
+METADATA_FILES = ("METADATA", "RECORD", "top_level.txt")
+
+
+def export(channel: Channel, _request: Request, _body: bytes) -> Reply:
+    """Sends the archive in pieces, and answers with A0's release."""
+    import tarfile  # Slow to import, and seldom needed.
+
+    root = SOURCE if os.path.isdir(SOURCE) else "/a0"
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w|", format=tarfile.GNU_FORMAT) as archive:
+        for path, name in [*_source_files(root), *_metadata_files()]:
+            if os.path.islink(path) or not os.path.isfile(path):
+                continue
+            member = tarfile.TarInfo(name)
+            member.size = os.path.getsize(path)
+            if member.size <= MAX_FILE or name.startswith(".site-packages/"):
+                with open(path, "rb") as file:
+                    archive.addfile(member, file)
+            if buffer.tell() > 256 << 10:
+                _flush(buffer, channel)
+    _flush(buffer, channel)
+    return _release(root), b""
+
+
+def _flush(buffer: io.BytesIO, channel: Channel) -> None:
+    channel.send(buffer.getvalue())
+    buffer.seek(0)
+    buffer.truncate()
+
+
+def _source_files(root: str) -> Iterator[tuple[str, str]]:
+    if not os.path.isdir(root):
+        raise FileNotFoundError(f"the image has no source of Agent Zero in {SOURCE}")
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(set(subfolders) - {".git", "__pycache__"})
+        for name in sorted(names):
+            yield f"{folder}/{name}", os.path.relpath(f"{folder}/{name}", root)
+
+
+def _metadata_files() -> Iterator[tuple[str, str]]:
+    environment = os.path.dirname(os.path.dirname(sys.executable))
+    for folder in sorted(glob.glob(f"{environment}/lib/python*/site-packages/*.dist-info")):
+        for name in METADATA_FILES:
+            yield f"{folder}/{name}", f".site-packages/{os.path.basename(folder)}/{name}"
+
+
+def _release(root: str) -> str | None:
+    command = ["git", "-c", "safe.directory=*", "-C", root, "describe", "--tags", "--abbrev=0"]
+    try:
+        return subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
+        ).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

@@ -1,0 +1,48 @@
+//! Reading an image without booting it.
+
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::container::Container;
+use super::probe::Probe;
+use super::{Engine, Image};
+use crate::error::{Context, Result};
+
+impl Container {
+    /// A running container of the image in which nothing runs and nothing is written.
+    pub(super) async fn pristine(engine: &Engine, image: &Image) -> Result<Self> {
+        let idle = ["sleep", "infinity"].map(String::from);
+        let container = Self::create(engine, Self::spec(image, idle.into())?).await?;
+        container.start().await?;
+        Ok(container)
+    }
+}
+
+impl Engine {
+    /// Copies A0's source into `folder`, and under `.site-packages/` the metadata of its Python distributions.
+    ///
+    /// Returns its release, such as `v2.6`, if Git knows it. Only regular files of at most 2 MiB are copied.
+    pub async fn export_source(&self, image: &Image, folder: &Path) -> Result<Option<String>> {
+        let failed = || format!("could not write A0's source to {}", folder.display());
+        let container = Container::pristine(self, image).await?;
+        let mut channel = container.probe().await?.open(&json!({ "op": "export" }), &[]);
+
+        let mut archive = tempfile::tempfile().or_no_verdict(failed)?;
+        let release = loop {
+            let message = channel.expect(Duration::from_secs(120)).await?;
+            match message.reply {
+                Some(reply) => break Probe::parse(&reply)?,
+                None => archive.write_all(&message.body).or_no_verdict(failed)?,
+            }
+        };
+        archive
+            .rewind()
+            .and_then(|()| tar::Archive::new(archive).unpack(folder))
+            .or_no_verdict(failed)?;
+        container.remove().await?;
+        Ok(release)
+    }
+}
