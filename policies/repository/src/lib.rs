@@ -1,14 +1,24 @@
 //! Rules about the repository around a plugin's code: its manifest, its papers and its tooling.
 
 mod config;
+mod conformance;
+mod hub;
+mod layout;
+mod license;
 mod manifest;
 mod markdown;
 mod readme;
 #[cfg(test)]
 mod testing;
 mod text;
+mod thumbnail;
 
-const RULES: &[a0kit_sdk::Rule] = &[
+use a0kit_sdk::{Level, Levels, Rule};
+
+/// The standard's house style: reported under `devkit`, and no concern of other plugins.
+const HOUSE_STYLE: Levels = Levels::new(Level::Off, Level::Warn);
+
+const RULES: &[Rule] = &[
     manifest::missing::RULE,
     manifest::invalid::RULE,
     manifest::name::RULE,
@@ -18,6 +28,14 @@ const RULES: &[a0kit_sdk::Rule] = &[
     manifest::meta_drift::RULE,
     config::invalid::RULE,
     config::empty_defaults::RULE,
+    layout::runtime_state::RULE,
+    layout::secret::RULE,
+    thumbnail::missing::RULE,
+    thumbnail::placeholder::RULE,
+    license::missing::RULE,
+    license::mismatch::RULE,
+    hub::root_manifest::RULE,
+    hub::index_entry::RULE,
     readme::missing::RULE,
     readme::broken_link::RULE,
     readme::skeleton::RULE,
@@ -27,6 +45,13 @@ const RULES: &[a0kit_sdk::Rule] = &[
     readme::dependencies::RULE,
     readme::compatibility::RULE,
     readme::badges::RULE,
+    conformance::stray_file::RULE,
+    conformance::make_targets::RULE,
+    conformance::developing::RULE,
+    conformance::claude_block::RULE,
+    conformance::doctor::RULE,
+    conformance::caller_drift::RULE,
+    conformance::unpinned_caller::RULE,
 ];
 
 a0kit_sdk::export_policy!(RULES);

@@ -53,7 +53,8 @@ fn a_byte_order_mark_and_crlf_change_no_result() {
     for rule in RULES {
         for example in [rule.bad, rule.good] {
             let windows = example.iter().fold(Fixture::new(), |fixture, (path, text)| {
-                fixture.file(path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
+                let mark = if path.ends_with(".gif") { "" } else { "\u{feff}" };
+                fixture.file(path, format!("{mark}{}", text.replace('\n', "\r\n")))
             });
             let clean = Fixture::new().files(example);
             assert_eq!(windows.check(rule).places, clean.check(rule).places, "{}", rule.id);
@@ -64,13 +65,22 @@ fn a_byte_order_mark_and_crlf_change_no_result() {
 #[test]
 fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
     let deep = "[".repeat(50_000);
-    for path in ["plugin.yaml", "meta.yaml", "default_config.yaml", "README.md"] {
+    for path in [
+        "plugin.yaml",
+        "meta.yaml",
+        "default_config.yaml",
+        "README.md",
+        "CLAUDE.md",
+        "Makefile",
+        "index.yaml",
+        ".github/workflows/plugin-e2e.yml",
+    ] {
         let mut faults = vec![
             (Kind::File, &b"a: caf\xe9\n"[..]),
             (Kind::Link, b"/etc/passwd"),
             (Kind::Special, b""),
         ];
-        faults.extend(path.ends_with(".yaml").then_some((Kind::File, deep.as_bytes())));
+        faults.extend(path.ends_with("ml").then_some((Kind::File, deep.as_bytes())));
         for (kind, content) in faults {
             let fixture = plugin(&[]).entry(path, kind, content);
             let checks = RULES.iter().map(|rule| fixture.check(rule));

@@ -31,7 +31,7 @@ fn check(repo: &Repo) -> Outcome {
         Ok(manifest) => faults(&manifest),
         Err(finding) => vec![*finding],
     };
-    faults.into_iter().for_each(|finding| repo.report(finding));
+    faults.into_iter().for_each(|finding| super::refuse(repo, finding));
     Ok(())
 }
 

@@ -31,7 +31,7 @@ fn check(repo: &Repo) -> Outcome {
     });
     let absent =
         Finding::new(format!("there is no `{expected}`, so A0 finds no plugin to install"));
-    repo.report(match (&manifests[..], misspelt) {
+    let finding = match (&manifests[..], misspelt) {
         ([], Some(path)) => absent.in_file(path).help("rename this file to `plugin.yaml`"),
         ([], None) => absent
             .in_file(&expected)
@@ -46,6 +46,7 @@ fn check(repo: &Repo) -> Outcome {
         ))
         .in_file(*first)
         .help("set `plugin_dir` in `a0kit.yml`, or name one plugin's folder on the command line"),
-    });
+    };
+    super::refuse(repo, finding);
     Ok(())
 }

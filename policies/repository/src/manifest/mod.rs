@@ -10,8 +10,16 @@ pub mod settings_section;
 #[cfg(test)]
 mod tests;
 
-use a0kit_sdk::Finding;
+use a0kit_sdk::{Finding, Place, Repo};
 use syntax::yaml::{Document, Node, Value};
+
+/// Reports a fault for which no release of A0 installs the plugin.
+fn refuse(repo: &Repo, finding: Finding) {
+    let offset = if let Place::Span(span) = &finding.place { span.start } else { 0 };
+    let path = finding.path.as_deref().unwrap_or_default();
+    repo.a0().needs_releases(0, "A0 needs a valid manifest", path, offset);
+    repo.report(finding);
+}
 
 /// What A0's model makes of a flag. It also takes a few strings, and the numbers 0 and 1.
 fn flag(node: &Node) -> Option<bool> {

@@ -23,14 +23,14 @@ fn check(repo: &Repo) -> Outcome {
     let add = |title: &str| format!("add `name: {}`", well_formed(title));
     let Some(node) = manifest.root.get("name") else {
         let help = add(manifest.string("title").unwrap_or_default());
-        repo.report(Finding::new(absent).at(&manifest.path, 1, 1).help(help));
+        super::refuse(repo, Finding::new(absent).at(&manifest.path, 1, 1).help(help));
         return Ok(());
     };
     let Some(name) = node.as_str() else { return skip("`name` is not a string") };
     let dir = repo.plugin_dir()?;
     let folder = paths::file_name(dir);
     if name.trim().is_empty() {
-        repo.report(manifest.finding(node, absent).help(add("")));
+        super::refuse(repo, manifest.finding(node, absent).help(add("")));
     } else if !is_well_formed(name) {
         let harm = match name.starts_with('_') {
             true => "starts with `_`, which marks A0's own plugins: removing it may delete one",

@@ -11,7 +11,7 @@ The badges under the title show whether the plugin's tests pass, and each one li
 
 The rule asks for one such block before the first section, with at least one badge and a link \
 around each. Which badges they are is not judged.",
-    levels: super::HOUSE_STYLE,
+    levels: crate::HOUSE_STYLE,
     enforces: &["DEC-078"],
     bad: &[("README.md", "# Demo\n\n<!-- BADGES:START -->\n\nShares a chat.\n")],
     good: &[(

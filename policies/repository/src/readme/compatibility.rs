@@ -16,7 +16,7 @@ Zero compatibility\" in the README.
 The claim must be the one that is tested: `upstream` on the official image, `fork-required` on the \
 fork's `a0_image`. An image under `localhost/` may be either. With `fork-required`, the section \
 also links to the change that the plugin needs.",
-    levels: super::HOUSE_STYLE,
+    levels: crate::HOUSE_STYLE,
     enforces: &["REQ-DOC-004", "DEC-049"],
     bad: &[("a0kit.yml", "a0_compat: upstream\n"), ("README.md", "## Agent Zero compatibility\n\n`fork-required`\n")],
     good: &[("a0kit.yml", "a0_compat: upstream\n"), ("README.md", "## Agent Zero compatibility\n\n`upstream`\n")],
@@ -30,10 +30,10 @@ const FORK: &str = "fork-required";
 fn check(repo: &Repo) -> Outcome {
     let on_setting = |key: &str, message: String| syntax::settings::finding(repo, key, message);
     let choose = "set `a0_compat: upstream`, or `fork-required` if it needs a fork of A0";
-    let claim = match repo.setting::<Option<String>>("a0_compat")?.flatten() {
-        Some(claim) if claim == UPSTREAM || claim == FORK => claim,
+    let claim = match repo.setting::<Option<String>>("a0_compat").map(Option::flatten) {
+        Ok(Some(claim)) if claim == UPSTREAM || claim == FORK => claim,
         other => {
-            let is = other.map_or("is not set".into(), |claim| format!("is `{claim}`"));
+            let is = if other == Ok(None) { "is not set" } else { "has an unknown value" };
             let message = format!("`a0_compat` {is}, so users cannot tell which A0 they need");
             repo.report(on_setting("a0_compat", message).help(choose));
             return Ok(());

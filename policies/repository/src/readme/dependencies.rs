@@ -13,7 +13,7 @@ A0 does not install the plugins that a plugin needs, so users must learn of them
 
 A name in backticks counts as a plugin when the word \"plugin\" stands right beside it or labels \
 its line.",
-    levels: super::HOUSE_STYLE,
+    levels: crate::HOUSE_STYLE,
     enforces: &["REQ-DOC-006"],
     bad: &[("README.md", "## Dependencies\n\nNeeds the `scheduler` plugin.\n")],
     good: &[("README.md", "## Dependencies\n\nNo other plugin. It installs `httpx`.\n")],
@@ -24,8 +24,13 @@ its line.",
 fn check(repo: &Repo) -> Outcome {
     let readme = super::load(repo)?;
     let (heading, section) = super::section(&readme, "Dependencies")?;
-    let declared: Vec<String> =
-        repo.setting::<Option<_>>("depends_on")?.flatten().unwrap_or_default();
+    let Ok(declared) = repo.setting::<Option<Vec<String>>>("depends_on") else {
+        let finding =
+            syntax::settings::finding(repo, "depends_on", "`depends_on` is not a list of names");
+        repo.report(finding.help("write it as `depends_on: [one_plugin, another]`"));
+        return Ok(());
+    };
+    let declared = declared.flatten().unwrap_or_default();
     let prose = readme.text[section.clone()].replace("\\_", "_");
     for name in declared.iter().filter(|name| !mentions(&prose, name)) {
         let message = format!("users are not told that they need the plugin `{name}`");

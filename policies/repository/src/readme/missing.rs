@@ -21,7 +21,7 @@ fn check(repo: &Repo) -> Outcome {
         Finding::new(format!("{what}, so users cannot learn what the plugin does"))
             .help("write a `README.md`: what it does, how to install it, how to set it up")
     };
-    match super::find(repo).map(|path| (path, repo.text(path))) {
+    match super::find(repo).as_deref().map(|path| (path, repo.text(path))) {
         None => repo.report(fault("there is no README").in_file("README.md")),
         Some((path, Err(error))) => repo.report(Finding::unreadable(path, &error)),
         Some((path, Ok(text))) if text.trim().is_empty() => {

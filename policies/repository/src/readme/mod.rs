@@ -15,35 +15,34 @@ mod tests;
 use std::ops::Range;
 use std::rc::Rc;
 
-use a0kit_sdk::{Level, Levels, Outcome, Repo, skip};
+use a0kit_sdk::{Outcome, Repo, skip};
 use syntax::paths;
 
-use crate::markdown::{Heading, Markdown};
-
-/// The standard's house style: reported under `devkit`, and no concern of other plugins.
-pub const HOUSE_STYLE: Levels = Levels::new(Level::Off, Level::Warn);
+use crate::markdown::{Heading, Markdown, through_link};
 
 /// The README that a visitor sees: the root's, else the plugin's, else the one in `.github/`.
-fn find(repo: &Repo) -> Option<&str> {
+fn find(repo: &Repo) -> Option<String> {
     const ENDINGS: [&str; 6] = [".md", ".markdown", ".rst", ".adoc", ".txt", ""];
     let is_named = |path: &&str| {
         paths::file_name(path).get(..6).is_some_and(|start| start.eq_ignore_ascii_case("readme"))
     };
     let readmes: Vec<_> = repo.entries().iter().map(|e| e.path.as_str()).filter(is_named).collect();
-    ["", repo.plugin_dir().unwrap_or_default(), ".github"].into_iter().find_map(|folder| {
-        ENDINGS.into_iter().find_map(|ending| {
-            readmes.iter().copied().find(|path| {
-                paths::parent(path) == folder
-                    && paths::file_name(path)[6..].eq_ignore_ascii_case(ending)
+    let found =
+        ["", repo.plugin_dir().unwrap_or_default(), ".github"].into_iter().find_map(|folder| {
+            ENDINGS.into_iter().find_map(|ending| {
+                readmes.iter().copied().find(|path| {
+                    paths::parent(path) == folder
+                        && paths::file_name(path)[6..].eq_ignore_ascii_case(ending)
+                })
             })
-        })
-    })
+        });
+    found.map(|path| through_link(repo, path))
 }
 
 /// Skips the rule unless there is a README in Markdown that says something.
 fn load(repo: &Repo) -> Outcome<Rc<Markdown>> {
     let read = || {
-        let Some(path) = find(repo) else { return skip("there is no README") };
+        let Some(path) = &find(repo) else { return skip("there is no README") };
         if !matches!(&*paths::extension(path), "md" | "markdown") {
             return skip("the README is not Markdown");
         }

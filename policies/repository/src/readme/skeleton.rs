@@ -16,7 +16,7 @@ Letter case, `#` or underline style and a leading emoji do not matter. A heading
 is none. `a0kit check --fix` adds the missing headings; it moves and renames nothing.
 
 Option `headings`: the list to demand in place of the standard's.",
-    levels: super::HOUSE_STYLE,
+    levels: crate::HOUSE_STYLE,
     enforces: &["REQ-DOC-002", "DEC-048"],
     bad: &[("README.md", "# Demo\n\n## Why\n\n## Install\n\n## License\n")],
     good: &[(

@@ -133,7 +133,7 @@ fn the_claim_the_image_and_the_readme_must_agree() {
     );
     assert_fires(rule, &with("upstream", fork, "upstream"), ".devkit.yml:2", "tested on");
     assert_fires(rule, &readme("# D"), "a0kit.yml", "is not set");
-    assert_fires(rule, &with("stock", official, "upstream"), ".devkit.yml:2", "`stock`");
+    assert_fires(rule, &with("stock", official, "upstream"), ".devkit.yml:2", "unknown value");
     assert_fires(rule, &with("upstream", official, "fork-required"), "README.md:1", "does not say");
     assert_fires(
         rule,

@@ -1,0 +1,6 @@
+//! What a listing in the community index demands.
+
+pub mod index_entry;
+pub mod root_manifest;
+#[cfg(test)]
+mod tests;

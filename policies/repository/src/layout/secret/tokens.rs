@@ -1,0 +1,125 @@
+//! Credentials that can be told by their shape.
+
+use super::{Secret, is_placeholder};
+
+/// A kind of token that starts with a fixed prefix.
+struct Shape {
+    kind: &'static str,
+    prefixes: &'static [&'static str],
+    /// The longest run of letters and digits after the prefix is at least this long, which no
+    /// name made of words is.
+    run: usize,
+}
+
+const SHAPES: [Shape; 12] = [
+    Shape { kind: "an API key", prefixes: &["sk-", "gsk_", "xai-", "pplx-", "nvapi-"], run: 20 },
+    Shape { kind: "a GitHub token", prefixes: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], run: 30 },
+    Shape { kind: "a GitHub token", prefixes: &["github_pat_"], run: 22 },
+    Shape { kind: "a GitLab token", prefixes: &["glpat-"], run: 12 },
+    Shape { kind: "a Slack token", prefixes: &["xoxb-", "xoxp-", "xoxa-", "xapp-"], run: 20 },
+    Shape { kind: "a Stripe key", prefixes: &["sk_live_", "rk_live_"], run: 20 },
+    Shape { kind: "a Hugging Face token", prefixes: &["hf_"], run: 34 },
+    Shape { kind: "an npm token", prefixes: &["npm_"], run: 36 },
+    Shape { kind: "a PyPI token", prefixes: &["pypi-AgE"], run: 30 },
+    Shape { kind: "a Tavily key", prefixes: &["tvly-"], run: 28 },
+    Shape { kind: "a Google OAuth secret", prefixes: &["GOCSPX-"], run: 12 },
+    Shape { kind: GOOGLE_KEY, prefixes: &["AIzaSy"], run: 12 },
+];
+
+const GOOGLE_KEY: &str = "a Google API key";
+/// No token is shorter, so most words need no second look.
+const SHORTEST: usize = 20;
+/// The start of the payload that JWT tutorials share: `{"sub":"1234567890"`.
+const TUTORIAL_JWT: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
+
+/// With `illustration`, values that look made up are let through too.
+pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
+    let mut secrets = private_keys(text);
+    let mut at = 0;
+    for word in text.as_bytes().split(|&byte| !in_token(byte)) {
+        let start = at;
+        at += word.len() + 1;
+        if word.len() < SHORTEST || secrets.last().is_some_and(|last| last.span.contains(&start)) {
+            continue;
+        }
+        let Some((kind, length)) = token(&text[..start], &text[start..], word.len()) else {
+            continue;
+        };
+        let value = &text[start..start + length];
+        if !(is_placeholder(value) || illustration && looks_made_up(value)) {
+            let doubt = (kind == GOOGLE_KEY).then_some("some Google keys are meant to be public");
+            secrets.push(Secret { kind, span: start..start + length, doubt });
+        }
+    }
+    secrets
+}
+
+fn in_token(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// The kind and the length of the token that `rest` starts with. Its first word is `length` long.
+fn token(before: &str, rest: &str, length: usize) -> Option<(&'static str, usize)> {
+    let (word, after) = rest.split_at(length);
+    if word.starts_with("eyJ") {
+        return web_token(rest).map(|length| ("a signed web token", length));
+    }
+    let bot_id =
+        before.strip_suffix(':').map(|id| id.bytes().rev().take_while(u8::is_ascii_digit).count());
+    if word.starts_with("AA") && length == 35 && bot_id.is_some_and(|digits| digits >= 8) {
+        return Some(("a Telegram bot token", length));
+    }
+    // Base64 data falls into words at `+` and `/`, and sooner or later one looks like a key.
+    if before.ends_with(['+', '/']) && after.starts_with(['+', '/']) {
+        return None;
+    }
+    let is_capitals =
+        || word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    if length == 20 && word.starts_with("AKIA") && is_capitals() {
+        return Some(("an AWS access key", length));
+    }
+    let fits = |shape: &&Shape| {
+        let body = shape.prefixes.iter().find_map(|prefix| word.strip_prefix(prefix));
+        body.is_some_and(|body| body.split(['-', '_']).any(|run| run.len() >= shape.run))
+    };
+    SHAPES.iter().find(fits).map(|shape| (shape.kind, length))
+}
+
+/// The length of the header, payload and signature that `text` starts with.
+fn web_token(text: &str) -> Option<usize> {
+    let length =
+        text.bytes().position(|byte| !in_token(byte) && byte != b'.').unwrap_or(text.len());
+    let parts: Vec<_> = text[..length].splitn(4, '.').take(3).collect();
+    let [header, payload, signature] = parts[..] else { return None };
+    (payload.starts_with("eyJ")
+        && signature.len() >= 10
+        && !text[header.len()..].starts_with(TUTORIAL_JWT))
+    .then_some(header.len() + payload.len() + signature.len() + 2)
+}
+
+/// Each key from its `-----BEGIN` line to its end. Code that only names that line has no key
+/// material after it.
+fn private_keys(text: &str) -> Vec<Secret> {
+    const LABEL: &str = "PRIVATE KEY-----";
+    let mut keys = Vec::new();
+    for (start, _) in text.match_indices("-----BEGIN ") {
+        let rest = &text[start..];
+        let Some(label) = rest[..rest.floor_char_boundary(48)].find(LABEL) else { continue };
+        let body = &rest[label + LABEL.len()..];
+        let body = body.split("-----").next().unwrap_or_default();
+        let head = &body[..body.floor_char_boundary(200)];
+        let mut runs = head.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
+        if runs.any(|run| run.len() >= 60 && !is_placeholder(run)) {
+            let span = start..start + label + LABEL.len() + body.len();
+            keys.push(Secret { kind: "a private key", span, doubt: None });
+        }
+    }
+    keys
+}
+
+/// Whether `value` repeats one character or counts up, as `aaaaaa` and `abc123def456` do.
+fn looks_made_up(value: &str) -> bool {
+    let steps =
+        value.as_bytes().windows(2).filter(|pair| matches!(pair[1].wrapping_sub(pair[0]), 0 | 1));
+    steps.count() * 3 > value.len()
+}

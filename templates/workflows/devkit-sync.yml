@@ -1,0 +1,13 @@
+# a0kit template 1. `a0kit sync` rewrites this file.
+name: devkit-sync
+
+on:
+  workflow_dispatch:
+
+permissions:
+  contents: write # to push the refreshed files
+  pull-requests: write # to open or update their pull request
+
+jobs:
+  sync:
+    uses: agent-zero-plugins/a0kit/.github/workflows/devkit-sync.yml@v0.1.0

@@ -1,0 +1,18 @@
+# a0kit template 1. `a0kit sync` rewrites this file.
+name: plugin-e2e
+
+on:
+  pull_request:
+    branches: [main, master]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+  pull-requests: write # to turn a failing pull request into a draft
+  actions: write # to delete the evidence of older runs
+
+jobs:
+  e2e:
+    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0
+    secrets:
+      GHCR_PULL_TOKEN: ${{ secrets.GHCR_PULL_TOKEN }} # only for a private image
