@@ -1,3 +1,30 @@
 //! Rules about behaviour scenarios: their features, their step code and their documents.
 
+mod bdd;
+mod behaviours;
+mod features;
 pub mod gherkin;
+#[cfg(test)]
+mod tests;
+
+use a0kit_sdk::Rule;
+
+const RULES: &[Rule] = &[
+    bdd::no_features::RULE,
+    bdd::syntax::RULE,
+    bdd::empty_scenario::RULE,
+    bdd::impure_step::RULE,
+    bdd::untracked_skip::RULE,
+    bdd::outcome_tag::RULE,
+    bdd::swallowed_failure::RULE,
+    bdd::too_many_features::RULE,
+    bdd::missing_spec_doc::RULE,
+    bdd::untraced_behaviour::RULE,
+    bdd::unexercised_behaviour::RULE,
+    bdd::unknown_behaviour::RULE,
+    bdd::copied_lifecycle::RULE,
+    // It is exported here so that the bundle holds the JavaScript parser once.
+    webui::UNRESOLVED_IMPORT,
+];
+
+a0kit_sdk::export_policy!(RULES);

@@ -1,0 +1,143 @@
+mod internals;
+mod selectors;
+
+use std::ops::Range;
+
+use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use serde::Deserialize;
+
+use super::{FEATURE, SOUND};
+use crate::features::{self, FeatureFile};
+use crate::gherkin::{Step, Text};
+
+pub const RULE: Rule = Rule {
+    id: "bdd/impure-step",
+    summary: "A step, its table or its examples hold a selector, a store or an internal API",
+    explanation: "\
+A scenario that names `#send` or `$store.chats` describes the code, breaks with each refactoring \
+and can pass while the user's experience is broken. Say what the user does and sees, and keep the \
+selector in the step's definition.
+
+The rule knows CSS and XPath selectors, Alpine's stores and directives, and the browser's and A0's \
+APIs. It lets through URLs, colours, file names, and `#channel` in a step about posting or \
+channels. A doc string may be honest content, so an API in one is only a warning, and only if it \
+names no media type.
+
+Option `words`: more words to refuse. Option `allow`: phrases to let through.",
+    levels: super::GATE,
+    enforces: &["REQ-SBE-003", "DEC-061"],
+    bad: &[(FEATURE, "Feature: Sharing\n  Scenario: A link is copied\n    When I click #share\n")],
+    good: &[(FEATURE, SOUND)],
+    check,
+    ..Rule::STATIC
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Options {
+    words: Vec<String>,
+    allow: Vec<String>,
+}
+
+/// A range of a text that gives the implementation away, and what it is: "a CSS selector".
+type Impurity = (Range<usize>, &'static str);
+
+fn check(repo: &Repo) -> Outcome {
+    let options: Options = repo.options()?;
+    for file in &features::any(repo)?.files {
+        let (judge, feature) = (Judge { repo, file, options: &options }, &file.feature);
+        let backgrounds = feature.rules.iter().flat_map(|rule| &rule.background);
+        feature.background.iter().chain(backgrounds).for_each(|step| judge.step(step));
+        for (_, scenario) in feature.all_scenarios() {
+            scenario.steps.iter().for_each(|step| judge.step(step));
+            for examples in &scenario.examples {
+                let Some((names, rows)) = examples.table.split_first() else { continue };
+                for (column, name) in names.cells.iter().enumerate() {
+                    let hole = format!("<{}>", name.text);
+                    let user = scenario.steps.iter().find(|step| step.text.text.contains(&hole));
+                    let sentence = user.map_or(&hole, |step| &step.text.text);
+                    rows.iter().for_each(|row| judge.text(&row.cells[column], sentence));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Judge<'a> {
+    repo: &'a Repo,
+    file: &'a FeatureFile,
+    options: &'a Options,
+}
+
+impl Judge<'_> {
+    fn step(&self, step: &Step) {
+        let cells = step.table.iter().flat_map(|row| &row.cells);
+        [&step.text].into_iter().chain(cells).for_each(|text| self.text(text, &step.text.text));
+        if let Some(doc_string) = step.doc_string.as_ref().filter(|doc| doc.media_type.is_none())
+            && let Some(impurity) =
+                internals::find(&self.visible(&doc_string.span), &self.options.words)
+        {
+            let finding = self.finding(doc_string.span.start, impurity);
+            self.repo.report(finding.lower("a doc string may be content that the user types"));
+        }
+    }
+
+    /// `sentence` is the step that `text` belongs to.
+    fn text(&self, text: &Text, sentence: &str) {
+        let visible = self.visible(&text.span);
+        let found = internals::find(&visible, &self.options.words)
+            .or_else(|| selectors::find(&visible, sentence));
+        if let Some(impurity) = found {
+            self.repo.report(self.finding(text.span.start, impurity));
+        }
+    }
+
+    /// The text with blanks in place of its URLs and of what is allowed.
+    fn visible(&self, span: &Range<usize>) -> String {
+        let blank = |text: &str| " ".repeat(text.len());
+        let words = self.file.text[span.clone()].split_inclusive(char::is_whitespace);
+        let text = words
+            .map(|word| if word.contains("://") { blank(word) } else { word.to_owned() })
+            .collect();
+        self.options
+            .allow
+            .iter()
+            .fold(text, |text: String, phrase| text.replace(phrase, &blank(phrase)))
+    }
+
+    fn finding(&self, offset: usize, (range, what): Impurity) -> Finding {
+        let span = offset + range.start..offset + range.end;
+        let message = format!(
+            "`{}` is {what}, so this describes the code and not what a user sees",
+            &self.file.text[span.clone()]
+        );
+        let help = "say it in the user's words, and move this into the step's definition";
+        Finding::new(message).span(&self.file.path, span).help(help)
+    }
+}
+
+/// The name that `text` starts with, as in CSS.
+fn name_at(text: &str) -> &str {
+    &text[..text.find(|c: char| !in_name(c)).unwrap_or(text.len())]
+}
+
+fn in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
+}
+
+/// Whether `word` is one of the space-separated `words`.
+fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// Whether `name` is what follows the dot in a well-known file name or host name.
+fn is_file_ending(name: &str) -> bool {
+    const ENDINGS: &str = "ai app avi bak bashrc bat bin bmp c cfg claude com conf cpp css csv db dev diff doc \
+        dockerignore docx editorconfig env epub eslintrc exe feature flac gif git gitattributes github \
+        gitignore gitkeep gitmodules go gz htaccess htm html ico ini io ipynb java jpeg jpg js json jsonl \
+        jsx lock log markdown md mov mp3 mp4 net npmrc odt ogg org parquet patch pdf pem php png ppt pptx \
+        pre-commit-config prettierrc py rb rs rst rtf sh sql sqlite ssh svg tar tex tiff tmp toggle-0 \
+        toggle-1 toml ts tsv tsx txt venv vscode wasm wav webm webp xls xlsx xml yaml yml zip zshrc";
+    is_among(&name.to_ascii_lowercase(), ENDINGS)
+}

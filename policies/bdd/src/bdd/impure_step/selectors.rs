@@ -1,0 +1,143 @@
+//! CSS and XPath selectors, told from the channels, colours and files that look like them.
+
+use std::ops::Range;
+
+use super::{Impurity, in_name, is_among, is_file_ending, name_at};
+
+/// Elements that no prose puts a dot after.
+const PLAIN_ELEMENTS: &str =
+    "button div h1 h2 h3 iframe img input li nav ol span svg td textarea th tr ul";
+/// Elements that are words too.
+const WORDY_ELEMENTS: &str =
+    "a aside body code dialog footer form header i label main p pre section select table";
+const ATTRIBUTES: &str = "class href id name placeholder role src title type value";
+const PSEUDO_CLASSES: &str = "first-child has-text last-child nth-child nth-of-type";
+
+const CHANNEL_WORDS: &str = "channel channels discord hashtag hashtags join joined joins mention mentions \
+    post posted posts room slack tag tagged tags topic tweet";
+const POINTER_WORDS: &str = "click clicked clicks fill fills hover hovers tap taps";
+const FILE_WORDS: &str =
+    "archive directory document domain dotfile ending extension file files folder format suffix";
+
+/// The first selector in `text`, which is part of the step `sentence`.
+pub(super) fn find(text: &str, sentence: &str) -> Option<Impurity> {
+    let sentence = sentence.to_lowercase();
+    let says = |words: &str| {
+        sentence.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
+    };
+    let is_about_channels = says(CHANNEL_WORDS) && !says(POINTER_WORDS);
+    text.match_indices(['#', '.', '[', '/', ':']).find_map(|(at, sign)| {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let (element, name) = (&before[before.trim_end_matches(in_name).len()..], name_at(after));
+        let place = Place {
+            before: &before[..at - element.len()],
+            element,
+            name,
+            after: &after[name.len()..],
+        };
+        let is_selector = match sign {
+            "#" => place.is_id() && !(element.is_empty() && is_about_channels),
+            "." => place.is_class(says(POINTER_WORDS)),
+            "[" => place.is_attribute(),
+            ":" => is_among(name, PSEUDO_CLASSES),
+            _ => place.is_xpath(),
+        };
+        let what = if sign == "/" { "an XPath selector" } else { "a CSS selector" };
+        is_selector.then(|| (word_around(text, at), what))
+    })
+}
+
+/// The text around one sign: `before`, `element`, the sign, `name`, `after`.
+struct Place<'a> {
+    before: &'a str,
+    element: &'a str,
+    name: &'a str,
+    after: &'a str,
+}
+
+impl Place<'_> {
+    fn has_element(&self) -> bool {
+        is_among(self.element, PLAIN_ELEMENTS) || is_among(self.element, WORDY_ELEMENTS)
+    }
+
+    fn has_name(&self) -> bool {
+        self.name.len() > 1 && self.name.starts_with(|c: char| c.is_ascii_alphabetic())
+    }
+
+    /// Whether a selector can start here, and not a part of a path, an address or an ellipsis.
+    fn starts_word(&self) -> bool {
+        !self.before.ends_with(['/', '\\', '.', '*', '@', '&', '~', '>'])
+            || self.before.ends_with(" >")
+    }
+
+    fn is_id(&self) -> bool {
+        let is_colour = matches!(self.name.len(), 3 | 4 | 6 | 8)
+            && self.name.chars().all(|c| c.is_ascii_hexdigit())
+            && (self.name.len() > 4 || !is_among(self.name, "add ace bad cab fab face fade feed"));
+        let is_anchor = self.before.ends_with("](");
+        (self.element.is_empty() || self.has_element())
+            && self.starts_word()
+            && self.has_name()
+            && !is_colour
+            && !is_anchor
+    }
+
+    fn is_class(&self, is_clicked: bool) -> bool {
+        let ending = self.after.strip_prefix('.').map_or("", name_at);
+        let is_file =
+            is_file_ending(self.name) || is_file_ending(ending) || self.after.starts_with('/');
+        let neighbours = [
+            self.before.split_whitespace().rfind(|word| word.contains(char::is_alphabetic)),
+            self.after
+                .split_whitespace()
+                .nth(usize::from(self.after.starts_with(['"', '\'', '`']))),
+        ];
+        let is_called_file =
+            neighbours.into_iter().flatten().any(|word| is_among(name_at(word), FILE_WORDS));
+        // A short word after a dot is more often a kind of file that the list lacks.
+        let is_likely = self.name.len() > 4 || self.name.contains(['-', '_']) || is_clicked;
+        let is_placed = match self.element {
+            "" => is_likely && !self.before.ends_with([')', ']']),
+            element => is_among(element, PLAIN_ELEMENTS) || is_likely && self.has_element(),
+        };
+        is_placed
+            && self.starts_word()
+            && self.name.starts_with(char::is_lowercase)
+            && self.has_name()
+            && !is_file
+            && !is_called_file
+    }
+
+    fn is_attribute(&self) -> bool {
+        let Some((test, rest)) = self.after.split_once(']') else { return false };
+        let has_value = test.trim_start_matches(['^', '$', '*', '~']).starts_with('=');
+        let is_prefixed = self.name.starts_with("data-") || self.name.starts_with("aria-");
+        let is_known = is_prefixed
+            || has_value && is_among(self.name, ATTRIBUTES)
+            || self.has_element() && self.has_name();
+        // `[text](target)` is a Markdown link.
+        is_known && (has_value || test.is_empty()) && !rest.starts_with('(')
+    }
+
+    fn is_xpath(&self) -> bool {
+        let Some(step) = self
+            .after
+            .strip_prefix('/')
+            .filter(|_| self.element.is_empty() && self.name.is_empty())
+        else {
+            return false;
+        };
+        let element = name_at(step);
+        step.starts_with("*[")
+            || !element.is_empty() && step[element.len()..].starts_with('[')
+            || is_among(element, PLAIN_ELEMENTS)
+    }
+}
+
+/// The word at `at`, without the quotes around it.
+fn word_around(text: &str, at: usize) -> Range<usize> {
+    let start =
+        text[..at].trim_end_matches(|c: char| !c.is_whitespace() && !"\"'`".contains(c)).len();
+    let word = text[start..].split_whitespace().next().unwrap_or_default();
+    start..start + word.trim_end_matches(['"', '\'', '`', ',']).len()
+}

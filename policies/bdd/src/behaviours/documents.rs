@@ -1,0 +1,119 @@
+//! Telling a definition, or a claim of coverage, from a passing mention in Markdown.
+
+use std::collections::BTreeSet;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::id::{Mention, mentions};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Heading,
+    /// Of a list or a table.
+    Entry,
+    Code,
+    Prose,
+}
+
+/// A line that mentions a behaviour.
+struct Line<'a> {
+    text: &'a str,
+    place: Place,
+    mentions: Vec<Mention>,
+    /// What stands before the first of them.
+    before: &'a str,
+}
+
+impl Line<'_> {
+    fn starts_with_id(&self) -> bool {
+        !self.before.contains(|c: char| c.is_alphabetic() || c == '(')
+    }
+
+    fn says(&self, phrases: &[&str]) -> bool {
+        let text = self.text.to_lowercase();
+        phrases.iter().any(|phrase| text.contains(phrase))
+    }
+}
+
+/// An id defines its behaviour in a heading, or where it opens a line.
+pub fn definitions(markdown: &str) -> Vec<Mention> {
+    const GONE: [&str; 8] = [
+        "was withdrawn",
+        "is withdrawn",
+        "(withdrawn",
+        "— withdrawn",
+        ": withdrawn",
+        "(retired",
+        "(removed)",
+        "~~",
+    ];
+    let defines = |line: &Line| {
+        let is_placed =
+            line.place == Place::Heading || line.place != Place::Code && line.starts_with_id();
+        is_placed && !line.says(&GONE)
+    };
+    let mut seen = BTreeSet::new();
+    let firsts = lines(markdown)
+        .into_iter()
+        .filter(defines)
+        .filter_map(|line| line.mentions.into_iter().next());
+    firsts.filter(|mention| mention.first == mention.last && seen.insert(mention.first)).collect()
+}
+
+/// What the trace document covers or tracks as skipped.
+pub fn traces(markdown: &str) -> Vec<Mention> {
+    const CLAIMS: [&str; 8] = ["scenario", "cover", "trace", "skip", "#", "@", "→", "->"];
+    const DENIALS: [&str; 8] = [
+        "nobody",
+        "not covered",
+        "uncovered",
+        "not tested",
+        "untested",
+        "no test",
+        "no scenario",
+        "not yet",
+    ];
+    let traces = |line: &Line| {
+        let is_title = line.before.contains("Scenario") && line.before.contains(':');
+        let is_denied = line.says(&DENIALS) || line.text.contains("TODO");
+        let is_claim = line.place != Place::Prose || line.starts_with_id() || line.says(&CLAIMS);
+        is_title || line.says(&["skip"]) || is_claim && !is_denied
+    };
+    lines(markdown).into_iter().filter(traces).flat_map(|line| line.mentions).collect()
+}
+
+fn lines(markdown: &str) -> Vec<Line<'_>> {
+    // Each block in the order of its start. A line belongs to the last one that starts in or before it.
+    let (mut blocks, mut open_items) = (Vec::new(), 0);
+    for (event, span) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
+        let place = match event {
+            Event::Start(Tag::Heading { .. }) => Place::Heading,
+            Event::Start(Tag::CodeBlock(_)) => Place::Code,
+            Event::Start(Tag::Table(_)) => Place::Entry,
+            Event::Start(Tag::Item) => {
+                open_items += 1;
+                Place::Entry
+            }
+            Event::End(TagEnd::Item) => {
+                open_items -= 1;
+                continue;
+            }
+            Event::Start(Tag::Paragraph | Tag::HtmlBlock) if open_items > 0 => Place::Entry,
+            Event::Start(Tag::Paragraph | Tag::HtmlBlock) => Place::Prose,
+            _ => continue,
+        };
+        blocks.push((span.start, place));
+    }
+    let (mut lines, mut end) = (Vec::new(), 0);
+    for text in markdown.split_inclusive('\n') {
+        let start = end;
+        end += text.len();
+        let mentions = mentions(text, start);
+        let Some(first) = mentions.first() else { continue };
+        let block = blocks[..blocks.partition_point(|&(at, _)| at < end)].last();
+        let (place, before) =
+            (block.map_or(Place::Prose, |&(_, place)| place), &markdown[start..first.span.start]);
+        lines.push(Line { text, place, mentions, before });
+    }
+    lines
+}

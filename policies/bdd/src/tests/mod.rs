@@ -1,0 +1,73 @@
+mod gherkin;
+mod purity;
+mod steps;
+mod structure;
+mod tracing;
+
+use a0kit_sdk::testing::{Checked, Fixture, assert_catalogue};
+use a0kit_sdk::{Kind, Rule};
+
+const FEATURE: &str = "tests/e2e/features/a.feature";
+/// No finding.
+const NONE: [u32; 0] = [];
+
+/// This crate's own rules.
+fn rules() -> Vec<Rule> {
+    crate::RULES.iter().copied().filter(|rule| rule.id.starts_with("bdd/")).collect()
+}
+
+fn feature(text: &str) -> Fixture {
+    Fixture::new().file(FEATURE, text)
+}
+
+/// The lines of the rule's findings, each of which must come with a remedy.
+#[track_caller]
+fn lines(rule: &Rule, fixture: &Fixture) -> Vec<u32> {
+    let Checked { outcome, findings, places, .. } = fixture.check(rule);
+    assert_eq!(outcome, Ok(()));
+    assert!(findings.iter().all(|finding| finding.help.is_some()));
+    places.iter().map(|place| place.rsplit(':').next().unwrap().parse().unwrap()).collect()
+}
+
+#[test]
+fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
+    assert_catalogue(&rules());
+}
+
+#[test]
+fn a_byte_order_mark_and_crlf_change_no_result() {
+    for rule in &rules() {
+        for example in [rule.bad, rule.good] {
+            let windows = example.iter().fold(Fixture::new(), |fixture, (path, text)| {
+                fixture.file(path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
+            });
+            let clean = Fixture::new().files(example);
+            assert_eq!(windows.check(rule).places, clean.check(rule).places, "{}", rule.id);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
+    let sound = crate::bdd::missing_spec_doc::RULE.good;
+    let sound = feature("Feature: F\nScenario: S # BEH-1\nThen it works\n").files(sound);
+    let deep = "(".repeat(50_000);
+    for path in
+        [FEATURE, "tests/e2e/steps/a.ts", "docs/spec/behaviour-spec.md", "docs/spec/e2e.feature.md"]
+    {
+        let mut faults = vec![
+            (Kind::File, &b"Feature: caf\xe9\n"[..]),
+            (Kind::Link, b"../x"),
+            (Kind::Special, b""),
+        ];
+        if !path.ends_with(".md") {
+            faults.extend([(Kind::File, deep.as_bytes()), (Kind::File, b"this is not Gherkin")]);
+        }
+        for (kind, content) in faults {
+            let fixture = sound.clone().entry(path, kind, content);
+            let places: Vec<_> =
+                rules().iter().flat_map(|rule| fixture.check(rule).places).collect();
+            assert_eq!(places, [format!("{path}:1")], "{kind:?}");
+        }
+    }
+}
