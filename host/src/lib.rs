@@ -12,6 +12,7 @@ pub mod error;
 pub mod facts;
 pub mod files;
 pub mod finding;
+pub mod guest;
 pub mod interrupt;
 pub mod json;
 pub mod output;

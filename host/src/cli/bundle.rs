@@ -12,6 +12,7 @@ use crate::bundle::registry::Registry;
 use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path};
 use crate::check::{Checker, Options};
 use crate::error::{Context, Error, Exit, Help, Result};
+use crate::guest::Project;
 use crate::repo::Repo;
 use crate::{files, output};
 
@@ -155,7 +156,11 @@ impl Command {
 
 async fn pack(dir: &Path, output: &Path) -> Result<()> {
     let checker = Checker::new(Options::default())?;
-    let bundle = bundle::pack(&checker.engine, dir, None).await?;
+    let built = match Project::find(dir)? {
+        Some(project) => Some(project.build().await?),
+        None => None,
+    };
+    let bundle = bundle::pack(&checker.engine, dir, built).await?;
     save(&Loaded::new(bundle, Source::Local(dir.into())), output)
 }
 

@@ -3,6 +3,7 @@
 
 mod bundle;
 mod check;
+mod component;
 mod facts;
 mod pins;
 mod plugins;
@@ -48,6 +49,9 @@ enum Command {
     /// Pack, sign, publish, pin and compare rule bundles
     #[command(subcommand)]
     Bundle(bundle::Command),
+    /// Build and test a hook or a policy
+    #[command(subcommand)]
+    Component(component::Command),
     /// Extract what releases of A0 offer to plugins, for a bundle's `facts.tsv`
     Facts(facts::Args),
     /// Optimise the rules now, so that later checks are as fast as they get
@@ -62,6 +66,7 @@ impl Command {
             Self::Rules(args) => interrupt.cuts(args.run()).await,
             Self::Explain(args) => interrupt.cuts(args.run()).await,
             Self::Bundle(command) => interrupt.cuts(command.run()).await,
+            Self::Component(command) => interrupt.cuts(command.run()).await,
             Self::Facts(args) => interrupt.cuts(args.run()).await,
             Self::Warm(args) => interrupt.cuts(args.run()).await,
         }

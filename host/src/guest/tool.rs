@@ -1,0 +1,72 @@
+//! Runs a program of a guest's toolchain.
+
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind};
+use std::path::Path;
+use std::process::{Output, Stdio};
+
+use tokio::process::Command;
+
+use crate::error::{Error, Result};
+
+pub(super) struct Tool {
+    pub command: Command,
+    /// The next step when the program is missing.
+    install: &'static str,
+}
+
+impl Tool {
+    pub fn new(program: impl AsRef<OsStr>, dir: &Path, install: &'static str) -> Self {
+        let mut command = Command::new(program);
+        command.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::piped()).kill_on_drop(true);
+        Self { command, install }
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+        self.command.args(args);
+        self
+    }
+
+    /// Its standard output. What else it says is shown only if it fails, which is then no fault of
+    /// the guest's source.
+    pub async fn quietly(mut self, task: &str) -> Result<Vec<u8>> {
+        let output = self.finish(Stdio::piped()).await?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let said = [output.stdout, output.stderr].concat();
+        Err(Error::no_verdict(format!("`{}` could not {task}", self.name()))
+            .detail(String::from_utf8_lossy(&said).trim())
+            .help(self.install))
+    }
+
+    /// Runs a compiler on the guest's source, with its progress and its warnings on show.
+    pub async fn compile(mut self) -> Result<Vec<u8>> {
+        let output = self.finish(io::stderr().into()).await?;
+        if output.status.success() {
+            return Ok(output.stdout);
+        }
+        let dir = self.command.as_std().get_current_dir().unwrap_or(Path::new("."));
+        Err(Error::usage(format!("`{}` could not build `{}`", self.name(), dir.display()))
+            .help("mend what it reports above"))
+    }
+
+    async fn finish(&mut self, stderr: Stdio) -> Result<Output> {
+        tracing::debug!(command = ?self.command.as_std(), "running");
+        // `Command::output` would capture standard error whatever was chosen.
+        let output = async { self.command.stderr(stderr).spawn()?.wait_with_output().await }.await;
+        output.map_err(|error| {
+            let name = self.name();
+            let message = match error.kind() {
+                ErrorKind::NotFound => format!("building this guest needs `{name}`"),
+                _ => format!("cannot run `{name}`: {error}"),
+            };
+            Error::no_verdict(message).help(self.install)
+        })
+    }
+
+    fn name(&self) -> String {
+        let program = Path::new(self.command.as_std().get_program());
+        program.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+}
