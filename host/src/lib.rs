@@ -2,6 +2,7 @@
 //!
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 
+pub mod audit;
 pub mod bundle;
 pub mod cache;
 pub mod check;

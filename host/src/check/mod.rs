@@ -1,11 +1,13 @@
 //! Runs the static rules, and prepares a repository for the live ones.
 
+pub mod baseline;
 mod compare;
 mod extraction;
 pub mod fix;
 mod releases;
 mod selection;
 mod subject;
+mod waivers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +19,8 @@ pub use selection::Selected;
 pub use subject::Subject;
 use tokio::sync::OnceCell;
 
+use self::baseline::Baseline;
+use self::waivers::Waivers;
 use crate::bundle::{Catalogue, Choice, Loader};
 use crate::engine::{Compiler, Engine, Outcome, Stop, View};
 use crate::error::{Context, Error, Result};
@@ -100,7 +104,15 @@ impl Checker {
             }
         };
         let profile = selection::profile(&repo, &self.options);
-        Ok(Subject { view: View::new(repo, Arc::new(facts), profile), catalogue, rules, warnings })
+        Ok(Subject {
+            waivers: Arc::new(Waivers::new(&repo, self.options.bundles.bundles.is_empty())?),
+            baseline: Arc::new(Baseline::read(&repo)?),
+            view: View::new(repo, Arc::new(facts), profile),
+            catalogue,
+            rules,
+            runs_every_case: false,
+            warnings,
+        })
     }
 
     /// Every rule that `--only` admits, with its level in this repository, even if that is off.

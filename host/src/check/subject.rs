@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Selected;
+use super::baseline::Baseline;
 use super::selection::settings_for;
+use super::waivers::Waivers;
 use crate::bundle::Catalogue;
 use crate::digest::Digest;
 use crate::engine::{Outcome, Reported, Spot, Stop, View};
@@ -22,7 +24,11 @@ pub struct Subject {
     pub catalogue: Catalogue,
     /// The rules that are on, static and live, in the order of their components.
     pub rules: Vec<Selected>,
+    /// Only then can a live rule's waiver be called unused.
+    pub runs_every_case: bool,
     pub(super) warnings: Vec<Finding>,
+    pub(super) waivers: Arc<Waivers>,
+    pub(super) baseline: Arc<Baseline>,
 }
 
 impl Subject {
@@ -43,7 +49,7 @@ impl Subject {
         }
     }
 
-    /// Gives a rule's outcome its levels, places and status. Only wrong options are an error.
+    /// Gives a rule's outcome its levels, places, waivers and status. Only wrong options are an error.
     pub fn judge(
         &self,
         selected: &Selected,
@@ -84,13 +90,21 @@ impl Subject {
                 level: level(outcome.omitted_lowered >= outcome.omitted),
             }),
         };
+        if !rule.is_mandatory() {
+            self.waivers.apply(&mut result);
+            self.baseline.apply(&mut result, self.repo());
+        }
         result.settle();
         Ok(result)
     }
 
     /// Completes a report once no more rules will run.
     pub fn conclude(&self, report: &mut PluginReport) {
+        let reviews =
+            self.waivers.review(self, report).into_iter().chain(self.baseline.review(report));
+        report.warnings.extend(reviews);
         report.inputs = self.inputs();
+        self.mask_again(report);
         report.settle();
     }
 
@@ -124,6 +138,26 @@ impl Subject {
         }
     }
 
+    /// A rule may find a secret that the configuration, or an earlier result, shows too.
+    fn mask_again(&self, report: &mut PluginReport) {
+        let mask = |text: &mut String| *text = self.view.secrets.mask(std::mem::take(text));
+        let findings = report.results.iter_mut().flat_map(|result| &mut result.findings);
+        for Finding { message, help, place, lowered, waived, edits, .. } in
+            findings.chain(&mut report.warnings)
+        {
+            let excerpt = place.excerpt.as_mut().map(|excerpt| &mut excerpt.text);
+            let texts = [Some(message), help.as_mut(), lowered.as_mut(), waived.as_mut(), excerpt];
+            texts.into_iter().flatten().for_each(mask);
+            // A masked replacement would be a wrong fix.
+            if edits
+                .iter()
+                .any(|edit| self.view.secrets.mask(&edit.replacement) != edit.replacement)
+            {
+                edits.clear();
+            }
+        }
+    }
+
     fn inputs(&self) -> Inputs {
         let repo = self.repo();
         let mut config = repo.config().to_json();
@@ -138,6 +172,8 @@ impl Subject {
             commit: repo.commit.clone(),
             config: serde_json::from_str(&masked).unwrap_or_default(),
             bundles: self.catalogue.bundles().map(|loaded| loaded.bundle.digest).collect(),
+            baseline: self.baseline.digest,
+            expired_waivers: self.waivers.expired(),
             listing: Some(Digest::of_parts(listing)),
             files: self.view.reads(),
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 
 use super::plugins::Plugins;
-use crate::check::{Checker, Options, fix};
+use crate::check::{Checker, Options, Subject, baseline, fix};
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{self, PluginReport, Report, Request};
@@ -29,6 +29,9 @@ pub struct Args {
     /// Print the safe fixes as a patch and change nothing; exit 1 if there are any
     #[arg(long, conflicts_with = "format")]
     diff: bool,
+    /// Accept today's findings in `a0kit.baseline.json`, then report what is left
+    #[arg(long, conflicts_with = "diff")]
+    write_baseline: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -42,8 +45,9 @@ impl Args {
             return print_patch(&checker, &paths).await;
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let tasks =
-            paths.iter().map(|path| tokio::spawn(check(checker.clone(), path.clone(), self.fix)));
+        let tasks = paths.iter().map(|path| {
+            tokio::spawn(check(checker.clone(), path.clone(), self.fix, self.write_baseline))
+        });
         let mut checked = stream::iter(tasks).buffered(cores + 1).zip(stream::iter(&paths));
         while let Some((checked, path)) = checked.next().await {
             match checked.or_no_verdict(|| "a0kit failed").flatten() {
@@ -63,29 +67,41 @@ async fn check(
     checker: Arc<Checker>,
     path: PathBuf,
     fix: bool,
+    write_baseline: bool,
 ) -> Result<(PluginReport, Vec<report::Bundle>)> {
-    let mut rounds = 0..if fix { FIX_ROUNDS } else { 0 };
-    loop {
-        let subject = checker.open(&path).await?;
-        let report = checker.check(&subject).await?;
-        let fixes = rounds.next().map(|_| fix::plan(&subject, &report)).unwrap_or_default();
+    let (mut subject, mut report) = judge(&checker, &path).await?;
+    for _ in 0..if fix { FIX_ROUNDS } else { 0 } {
+        let fixes = fix::plan(&subject, &report);
         if fixes.is_empty() {
-            return Ok((report, subject.bundles()));
+            break;
         }
         for file in fixes {
             file.write(subject.repo())?;
-            output::note(&format!("fixed {}", name(&path, &file)));
+            output::note(&format!("fixed {}", name(&path, &file.path)));
         }
+        (subject, report) = judge(&checker, &path).await?;
     }
+    if write_baseline {
+        let accepted = output::count(baseline::write(&subject, &report)?, "finding");
+        output::note(&format!("wrote {}, which accepts {accepted}", name(&path, baseline::FILE)));
+        (subject, report) = judge(&checker, &path).await?;
+    }
+    Ok((report, subject.bundles()))
+}
+
+async fn judge(checker: &Checker, path: &Path) -> Result<(Subject, PluginReport)> {
+    let subject = checker.open(path).await?;
+    let report = checker.check(&subject).await?;
+    Ok((subject, report))
 }
 
 async fn print_patch(checker: &Checker, paths: &[PathBuf]) -> Result<Exit> {
     let mut patch = String::new();
     for path in paths {
-        let subject = checker.open(path).await?;
-        let fixes = fix::plan(&subject, &checker.check(&subject).await?);
+        let (subject, report) = judge(checker, path).await?;
+        let fixes = fix::plan(&subject, &report);
         patch.extend(
-            fixes.iter().map(|file| subject.view.secrets.mask(file.diff(&name(path, file)))),
+            fixes.iter().map(|file| subject.view.secrets.mask(file.diff(&name(path, &file.path)))),
         );
     }
     output::print_patch(&patch)?;
@@ -93,7 +109,7 @@ async fn print_patch(checker: &Checker, paths: &[PathBuf]) -> Result<Exit> {
 }
 
 /// The file as seen from the working folder.
-fn name(repo: &Path, file: &fix::Fixed) -> String {
-    let path = repo.join(&file.path);
+fn name(repo: &Path, file: &str) -> String {
+    let path = repo.join(file);
     path.strip_prefix(".").unwrap_or(&path).to_string_lossy().into()
 }

@@ -1,13 +1,16 @@
 //! The command line. Each command has a module that turns its flags into calls and its result
 //! into output.
 
+mod audit;
 mod bundle;
 mod check;
 mod component;
 mod facts;
 mod pins;
 mod plugins;
+mod report;
 mod rules;
+mod schema;
 mod warm;
 
 use std::process::ExitCode;
@@ -46,6 +49,13 @@ enum Command {
     Rules(rules::List),
     /// Show a rule's manual
     Explain(rules::Explain),
+    /// Show which rule failed and why, replay a report, or hold a zip to it
+    Audit(audit::Args),
+    /// Merge and convert JSON reports
+    #[command(subcommand)]
+    Report(report::Command),
+    /// Print the JSON Schema of a report, a configuration or a baseline
+    Schema(schema::Args),
     /// Pack, sign, publish, pin and compare rule bundles
     #[command(subcommand)]
     Bundle(bundle::Command),
@@ -65,6 +75,9 @@ impl Command {
             Self::Check(args) => interrupt.cuts(args.run()).await,
             Self::Rules(args) => interrupt.cuts(args.run()).await,
             Self::Explain(args) => interrupt.cuts(args.run()).await,
+            Self::Audit(args) => interrupt.cuts(args.run()).await,
+            Self::Report(command) => interrupt.cuts(command.run()).await,
+            Self::Schema(args) => interrupt.cuts(args.run()).await,
             Self::Bundle(command) => interrupt.cuts(command.run()).await,
             Self::Component(command) => interrupt.cuts(command.run()).await,
             Self::Facts(args) => interrupt.cuts(args.run()).await,

@@ -39,12 +39,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     if let Some(table) = table {
         write_table(table, out)?;
     }
-    writeln!(out, "{}{}", facts(summary::of_report(report)), last_line(report))
+    write!(out, "{}{}", facts(summary::of_report(report)), last_line(report))
 }
 
 pub fn last_line(report: &Report) -> String {
-    let verdict = format!("{:>LABEL_WIDTH$}", summary::verdict(report.verdict));
-    format!("{} {}", paint(report.verdict.into(), verdict), inline(&summary::conclusion(report)))
+    let verdict = summary::verdict(report.verdict);
+    status_line(report.verdict.into(), verdict, &summary::conclusion(report))
+}
+
+pub fn status_line(status: Status, label: &str, text: &str) -> String {
+    format!("{} {}\n", paint(status, format!("{label:>LABEL_WIDTH$}")), inline(text))
 }
 
 pub fn paint(status: Status, text: impl Display) -> String {
@@ -63,7 +67,7 @@ pub fn facts(facts: impl IntoIterator<Item = Fact>) -> String {
     facts.into_iter().map(|(label, text)| labelled(label, &one_line(&text))).collect()
 }
 
-fn labelled(label: &str, text: &str) -> String {
+pub fn labelled(label: &str, text: &str) -> String {
     format!("{BOLD}{label:>LABEL_WIDTH$}{BOLD:#} {text}\n")
 }
 
@@ -74,12 +78,8 @@ fn live(plugin: &PluginReport) -> String {
         text +=
             &labelled("feature", &inline(&format!("{}, in case {}", feature.name, feature.case)));
         for scenario in &feature.scenarios {
-            let status = paint(scenario.status, format!("{:>LABEL_WIDTH$}", scenario.status));
-            text += &format!(
-                "{status} {}{}\n",
-                inline(&scenario.name),
-                took(scenario.status, scenario.seconds)
-            );
+            let name = scenario.name.clone() + &took(scenario.status, scenario.seconds);
+            text += &status_line(scenario.status, &scenario.status.to_string(), &name);
             if let Some(remark) = summary::remark(scenario) {
                 text += &format!("{:LABEL_WIDTH$}   {}\n", "", plain(&inline(&remark)));
             }

@@ -1,5 +1,6 @@
 //! Renders a report, or an error, for its reader.
 
+pub mod audit;
 pub mod bundle;
 pub mod catalogue;
 mod diagnostic;
@@ -20,6 +21,7 @@ use std::path::Path;
 
 use anstream::StripStream;
 pub use escape::{inline, plain};
+pub use summary::count;
 
 use self::problem::Problem;
 use crate::error::{Context, Error, Result};

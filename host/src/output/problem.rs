@@ -81,9 +81,7 @@ impl Problem {
                 &format!("and {}", count(omitted.count, "more finding")),
             )
         });
-        // A rule that failed and then broke has both findings and a reason.
-        let broke = result.status == Status::Error
-            || (result.status == Status::Fail && result.reason.is_some());
+        let broke = result.broke();
         let reason = result.reason.as_deref().unwrap_or("no cause is recorded");
         let broke = broke.then(|| Self::new(Status::Error, &format!("the rule broke: {reason}")));
         let problems = findings.chain(omitted).chain(broke).map(|problem| Self {

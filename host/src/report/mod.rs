@@ -1,10 +1,14 @@
 //! The record of a run. Every output is rendered from it, and its JSON is a public format.
 
+mod merge;
 mod plugin;
 mod result;
+mod stored;
 
 use std::collections::BTreeSet;
+use std::fmt;
 
+pub use merge::merge;
 pub use plugin::{
     A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, Stage, Step, Target,
 };
@@ -102,6 +106,12 @@ pub struct Component {
     pub name: String,
     pub digest: Digest,
     pub world: World,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Status::from(*self).fmt(f)
+    }
 }
 
 impl Request {

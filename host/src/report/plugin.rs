@@ -158,6 +158,12 @@ pub struct Inputs {
     /// The configuration in force, without the values of environment variables.
     pub config: Map<String, Value>,
     pub bundles: Vec<Digest>,
+    /// Of `a0kit.baseline.json`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Digest>,
+    /// The positions in `config.waivers`, from 0, of those that had expired.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub expired_waivers: Vec<usize>,
     /// Of the paths, kinds, sizes and modes of all files.
     pub listing: Option<Digest>,
     /// Each file that a component read.

@@ -86,6 +86,16 @@ impl From<Verdict> for Status {
 }
 
 impl RuleResult {
+    /// A rule that failed and then broke has the status `fail`, and a reason.
+    pub fn broke(&self) -> bool {
+        self.status == Status::Error || (self.status == Status::Fail && self.reason.is_some())
+    }
+
+    /// Whether its findings are all that there is to find.
+    pub fn ran_to_its_end(&self) -> bool {
+        self.reason.is_none() && !matches!(self.status, Status::Skipped | Status::Error)
+    }
+
     /// Derives the status from the findings. A rule that broke stays broken unless it failed.
     pub fn settle(&mut self) {
         let kept =

@@ -1,0 +1,7 @@
+//! Questions put to a stored report: would it come out the same, and does it vouch for a zip?
+
+mod package;
+mod replay;
+
+pub use package::{Attestation, attest};
+pub use replay::{Replay, replay};

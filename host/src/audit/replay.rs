@@ -1,0 +1,163 @@
+//! Runs a report's static rules again, and compares results and inputs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::bundle::{Choice, Source};
+use crate::check::{Checker, Options, Subject};
+use crate::digest::Digest;
+use crate::engine::Compiler;
+use crate::error::{Error, Help, Result};
+use crate::facts::Facts;
+use crate::report::{Inputs, PluginReport, Report, Request, RuleResult, Status, Verdict};
+use crate::rule::CHECK;
+
+/// One plugin, then and now.
+pub struct Replay {
+    pub path: String,
+    /// Of the static rules alone.
+    pub verdicts: [Verdict; 2],
+    /// The rules whose status or findings differ. A rule that did not run has no status.
+    pub rules: Vec<(String, [Option<Status>; 2])>,
+    /// Each as a phrase, such as "`plugin.yaml` changed".
+    pub inputs: Vec<String>,
+}
+
+/// Bundles in `choice` take the place of the recorded `--bundle` flags.
+pub async fn replay(
+    report: &Report,
+    mut choice: Choice,
+    compiler: Compiler,
+) -> Result<Vec<Replay>> {
+    let Request { profile, only, bundles, a0_version, a0_source, .. } = report.request.clone();
+    if choice.bundles.is_empty() {
+        bundles.iter().try_for_each(|reference| demand_harmless(reference))?;
+        choice.bundles = bundles;
+    }
+    let a0_source = a0_source.map(PathBuf::from);
+    let checker =
+        Checker::new(Options { profile, only, a0_version, a0_source, compiler, bundles: choice })?;
+    let mut replays = Vec::new();
+    for then in report.plugins.iter().filter(|plugin| static_results(plugin).next().is_some()) {
+        replays.push(replay_plugin(&checker, then).await?);
+    }
+    match replays.is_empty() {
+        true => {
+            Err(Error::usage("no static rule ran in this report, so there is nothing to replay")
+                .help("`a0kit audit` without `--replay` shows what it holds"))
+        }
+        false => Ok(replays),
+    }
+}
+
+/// A report must not choose which host a0kit calls, or which project it builds.
+fn demand_harmless(reference: &str) -> Result<()> {
+    match Source::parse(reference, Path::new(""))? {
+        Source::Builtin => Ok(()),
+        Source::Local(path) if !path.is_dir() => Ok(()),
+        _ => Err(Error::usage(format!("the report was made with `--bundle {reference}`, which a0kit would have to fetch or build"))
+            .help("if you trust it, give each `--bundle` flag again")),
+    }
+}
+
+async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay> {
+    let path = Path::new(&then.path);
+    if !path.exists() {
+        return Err(Error::usage(format!("`{}` is not here", then.path)))
+            .help("replay in the folder in which the report was made");
+    }
+    let mut subject = checker.open(path).await?;
+    aim(checker, &mut subject, then).await?;
+    let mut now = subject.report();
+    checker.run_static(&subject, &mut now).await?;
+    subject.conclude(&mut now);
+
+    let mut pairs = BTreeMap::<&String, [Option<&RuleResult>; 2]>::new();
+    for (side, report) in [then, &now].into_iter().enumerate() {
+        static_results(report)
+            .for_each(|result| pairs.entry(&result.rule).or_default()[side] = Some(result));
+    }
+    pairs.retain(|_, [then, now]| then.map(gist) != now.map(gist));
+    let mut inputs = differences(&then.inputs, &now.inputs, &subject);
+    if then.a0.release != now.a0.release {
+        inputs.push("the A0 that the rules judge against is another".into());
+    }
+    // Saving the report in the repository is enough to change the listing.
+    if inputs.is_empty() && !pairs.is_empty() && then.inputs.listing != now.inputs.listing {
+        inputs.push("a file that no rule read was added, removed or changed".into());
+    }
+    let rules =
+        pairs.into_iter().map(|(rule, pair)| (rule.clone(), pair.map(|it| Some(it?.status))));
+    Ok(Replay {
+        path: then.path.clone(),
+        verdicts: [then, &now].map(static_verdict),
+        rules: rules.collect(),
+        inputs,
+    })
+}
+
+/// A live run judged against its image. Those facts may be cached; else its release's serve.
+async fn aim(checker: &Checker, subject: &mut Subject, then: &PluginReport) -> Result<()> {
+    let Some(target) = &then.target else { return Ok(()) };
+    let no_container =
+        async || Err::<PathBuf, _>(Error::no_verdict("a replay starts no container"));
+    let digest = target.image_digest.as_deref().unwrap_or_default();
+    if checker.aim_at_image(subject, digest, no_container).await.is_err() {
+        let facts = Facts::of_release(subject.catalogue.facts(), then.a0.release.as_deref())?;
+        subject.view = subject.view.against(Arc::new(facts));
+    }
+    Ok(())
+}
+
+fn static_results(plugin: &PluginReport) -> impl Iterator<Item = &RuleResult> {
+    plugin.results.iter().filter(|result| result.stage == CHECK)
+}
+
+fn static_verdict(plugin: &PluginReport) -> Verdict {
+    let mut alone = PluginReport {
+        results: static_results(plugin).cloned().collect(),
+        ..PluginReport::default()
+    };
+    alone.settle();
+    alone.verdict
+}
+
+/// A finding that merely moved is the same finding.
+fn gist(result: &RuleResult) -> (Status, Vec<(&String, &Option<String>)>) {
+    (result.status, result.findings.iter().map(|it| (&it.message, &it.place.path)).collect())
+}
+
+fn differences(then: &Inputs, now: &Inputs, subject: &Subject) -> Vec<String> {
+    let digests =
+        |digests: &[Digest]| digests.iter().map(Digest::short).collect::<Vec<_>>().join(", ");
+    let mut found = Vec::new();
+    if then.bundles != now.bundles {
+        found.push(format!(
+            "the bundles were {}, and are {}",
+            digests(&then.bundles),
+            digests(&now.bundles)
+        ));
+    }
+    let keys: BTreeSet<_> = then.config.keys().chain(now.config.keys()).collect();
+    let keys = keys.into_iter().filter(|&key| then.config.get(key) != now.config.get(key));
+    found.extend(keys.map(|key| format!("`{key}` in the configuration changed")));
+    if then.baseline != now.baseline {
+        found.push("the baseline changed".into());
+    }
+    if then.config.get("waivers") == now.config.get("waivers")
+        && then.expired_waivers != now.expired_waivers
+    {
+        found.push("a waiver has expired since".into());
+    }
+    for (path, digest) in &then.files {
+        match subject.repo().read(path).map(Digest::of) {
+            Ok(current) if current == *digest => {}
+            Ok(_) => found.push(format!("`{path}` changed")),
+            Err(_) => found.push(format!("`{path}` is gone")),
+        }
+    }
+    let new = now.files.keys().filter(|&path| !then.files.contains_key(path));
+    found.extend(new.map(|path| format!("`{path}` is new, or was not read then")));
+    found
+}

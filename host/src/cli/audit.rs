@@ -1,0 +1,58 @@
+//! `a0kit audit`.
+
+use std::path::{Path, PathBuf};
+
+use crate::audit;
+use crate::bundle::Choice;
+use crate::digest::Digest;
+use crate::engine::Compiler;
+use crate::error::{Context, Exit, Help, Result};
+use crate::files;
+use crate::output::{self, audit as show};
+use crate::report::Report;
+
+const ZIP_BYTES: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What `--format json` wrote
+    report: PathBuf,
+    /// Run the static rules again; exit 1 if their results differ
+    #[arg(long)]
+    replay: bool,
+    /// Exit 0 only if this very zip passed a full run against a real A0
+    #[arg(long, value_name = "ZIP")]
+    package: Option<PathBuf>,
+    /// How to compile components that are not cached
+    #[arg(long, env = "A0KIT_COMPILER", value_enum, default_value_t, hide_short_help = true)]
+    compiler: Compiler,
+    #[command(flatten)]
+    bundles: Choice,
+}
+
+impl Args {
+    pub async fn run(self) -> Result<Exit> {
+        let report = Report::read(&self.report)?;
+        if !self.replay && self.package.is_none() {
+            output::print(&show::overview(&report))?;
+            return Ok(report.exit());
+        }
+        let mut holds = true;
+        if self.replay {
+            let replays = audit::replay(&report, self.bundles, self.compiler).await?;
+            output::print(&show::replays(&replays))?;
+            holds &= replays.iter().all(|replay| replay.rules.is_empty());
+        }
+        if let Some(zip) = &self.package {
+            let attestation = audit::attest(&report, digest(zip)?);
+            output::print(&show::attestation(&zip.to_string_lossy(), &attestation))?;
+            holds &= attestation.objections.is_empty();
+        }
+        Ok(if holds { Exit::Pass } else { Exit::Fail })
+    }
+}
+
+fn digest(zip: &Path) -> Result<Digest> {
+    let bytes = files::read(zip, ZIP_BYTES).or_usage(|| format!("cannot read `{}`", zip.display()));
+    bytes.help("give the zip that `a0kit package` wrote").map(Digest::of)
+}
