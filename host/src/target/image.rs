@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use docker_credential::DockerCredential;
 use futures_util::TryStreamExt;
-use oci_client::Reference;
 use serde::{Deserialize, Serialize};
 
 use super::engine::backend::ImageInfo;
+use super::image_name::ImageName;
 use super::{Engine, OnProgress, Progress};
 use crate::error::{Error, Help, Result};
 
@@ -46,18 +46,15 @@ impl Engine {
         pull: Pull,
         on_progress: OnProgress<'_>,
     ) -> Result<Image> {
-        let name: Reference = reference.parse().map_err(|error| {
-            Error::usage(format!("`{reference}` is not the name of an image: {error}"))
-                .help("write it like docker.io/agent0ai/agent-zero:latest")
-        })?;
+        let name = ImageName::parse(reference)?;
         // `localhost/` marks an image that was built here. An engine would look for a registry on port 443.
-        let local = name.registry() == "localhost";
+        let local = name.registry == "localhost";
         let may_pull = pull != Pull::Never && !local;
 
         let mut found = self.inspect(reference).await?;
         if may_pull && (found.is_none() || pull == Pull::Always) {
             self.pull(&name, on_progress).await?;
-            found = self.inspect(&name.whole()).await?;
+            found = self.inspect(&name.to_string()).await?;
         }
         let info = found.ok_or_else(|| {
             let kind = self.kind();
@@ -65,7 +62,7 @@ impl Engine {
                 if local {
                     "build it, or name another with --image".into()
                 } else {
-                    format!("run `{kind} pull {}`, or pass --pull missing", name.whole())
+                    format!("run `{kind} pull {name}`, or pass --pull missing")
                 },
             )
         })?;
@@ -82,8 +79,8 @@ impl Engine {
         self.call("inspect the image", self.backend().image(reference)).await
     }
 
-    async fn pull(&self, name: &Reference, on_progress: OnProgress<'_>) -> Result<()> {
-        let (reference, registry) = (name.whole(), name.registry().to_owned());
+    async fn pull(&self, name: &ImageName, on_progress: OnProgress<'_>) -> Result<()> {
+        let (reference, registry) = (name.to_string(), name.registry.clone());
         let help = format!(
             "check the image's name and your network; for a private image, run `{} login {registry}` first",
             self.kind()
@@ -110,14 +107,12 @@ fn saved_login(registry: &str) -> Option<DockerCredential> {
         .ok()
 }
 
-fn digest(name: &Reference, info: &ImageInfo) -> String {
-    let known = info.repo_digests.iter().filter_map(|pinned| pinned.parse::<Reference>().ok());
-    let in_repository = known
-        .filter(|pinned| {
-            (pinned.registry(), pinned.repository()) == (name.registry(), name.repository())
-        })
-        .filter_map(|pinned| pinned.digest().map(String::from));
-    (name.digest().map(String::from))
+fn digest(name: &ImageName, info: &ImageInfo) -> String {
+    let in_repository = (info.repo_digests.iter())
+        .filter_map(|pinned| ImageName::parse(pinned).ok())
+        .filter(|pinned| pinned.registry == name.registry && pinned.repository == name.repository)
+        .filter_map(|pinned| pinned.digest);
+    (name.digest.clone())
         .or_else(|| in_repository.min())
         .unwrap_or_else(|| format!("sha256:{}", info.id.trim_start_matches("sha256:")))
 }

@@ -14,7 +14,7 @@ use super::{Boot, Client, Engine, Image, OnProgress, lock};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Help, Result};
 
-/// The longest that A0 may leave a health request unanswered.
+/// The longest that A0 may leave a ping unanswered.
 const MAX_SILENCE: Duration = Duration::from_secs(60);
 
 const DOWN_HELP: &str = "run `a0kit down`, then try again";
@@ -79,7 +79,7 @@ impl Instance {
 
     /// Fails, with the log, unless A0 answers. Ask before blaming a plugin for something that went wrong.
     pub async fn check_alive(&self) -> Result<()> {
-        let Err(silence) = self.client.version().await else { return Ok(()) };
+        let Err(silence) = self.client.ping().await else { return Ok(()) };
         let error = if self.container.is_running().await? {
             silence
         } else {

@@ -12,6 +12,7 @@ mod container;
 mod engine;
 mod exec;
 mod image;
+mod image_name;
 mod instance;
 mod owner;
 mod probe;

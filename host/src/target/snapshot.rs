@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Instance;
 use super::container::Container;
-use super::probe::{Probe, SLACK};
+use super::probe::Probe;
 use crate::error::Result;
 
 /// Storage without layers needs a walk over every file.
@@ -126,7 +126,7 @@ impl Instance {
         let probe = self.container.probe().await?;
         let mut channel = probe.open(&json!({ "op": op }), &[]);
         loop {
-            let message = channel.expect(WALK_LIMIT + SLACK).await?;
+            let message = channel.next_within(WALK_LIMIT).await?;
             if let Some(reply) = message.reply {
                 return Probe::parse(&reply);
             }

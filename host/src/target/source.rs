@@ -24,7 +24,8 @@ impl Container {
 impl Engine {
     /// Copies A0's source into `folder`, and under `.site-packages/` the metadata of its Python distributions.
     ///
-    /// Returns its release, such as `v2.6`, if Git knows it. Only regular files of at most 2 MiB are copied.
+    /// Returns its release, such as `v2.6`, if Git knows it. Links are left out, and files that are not text are
+    /// left empty.
     pub async fn export_source(&self, image: &Image, folder: &Path) -> Result<Option<String>> {
         let failed = || format!("could not write A0's source to {}", folder.display());
         let container = Container::pristine(self, image).await?;
@@ -32,7 +33,7 @@ impl Engine {
 
         let mut archive = tempfile::tempfile().or_no_verdict(failed)?;
         let release = loop {
-            let message = channel.expect(Duration::from_secs(120)).await?;
+            let message = channel.next_within(Duration::from_secs(120)).await?;
             match message.reply {
                 Some(reply) => break Probe::parse(&reply)?,
                 None => archive.write_all(&message.body).or_no_verdict(failed)?,

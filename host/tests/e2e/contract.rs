@@ -28,6 +28,7 @@ async fn a0_keeps_its_contract() {
     refuses_bad_archives(&a0).await;
     installs_files_one_for_one(&a0).await;
     caches_a_failed_hook(&a0).await;
+    answers_while_a_hook_runs(&a0).await;
     creates_folders_for_absent_plugins(&a0).await;
     replaces_configuration(&a0).await;
     a_disabled_plugin_still_answers(&a0).await;
@@ -210,6 +211,23 @@ async fn caches_a_failed_hook(a0: &Instance) {
     a0.client().install("hooked", &zip(&mended)).await.unwrap().unwrap();
     a0.client().uninstall("hooked").await.unwrap().unwrap();
     assert_eq!(custom_plugins(a0).await, [""; 0]);
+}
+
+async fn answers_while_a_hook_runs(a0: &Instance) {
+    let hook = "import os, time
+def install():
+    open('/tmp/waiting', 'w').close()
+    while os.path.exists('/tmp/waiting'):
+        time.sleep(0.05)
+";
+    let meanwhile = async {
+        sh(a0, "until [ -e /tmp/waiting ]; do sleep 0.05; done").await;
+        a0.check_alive().await.unwrap();
+        sh(a0, "rm /tmp/waiting").await;
+    };
+    let files = [("hooks.py", hook)];
+    tokio::join!(install(a0, "patient", &files), meanwhile).0.unwrap();
+    a0.client().uninstall("patient").await.unwrap().unwrap();
 }
 
 async fn creates_folders_for_absent_plugins(a0: &Instance) {

@@ -154,7 +154,16 @@ impl Client {
         self.credentials.as_ref()
     }
 
-    /// Checks that A0 is alive and returns its release, such as `v2.6`. It knows none if Git fails there.
+    /// Checks that A0 is alive. Its health call would do, but that starts Git processes which linger.
+    pub async fn ping(&self) -> Result<()> {
+        let login_page = lock(&self.session).resolve("/login")?;
+        match self.fetch(self.http.get(login_page)).await?.status {
+            status @ 502..=504 => Err(self.silent(&format!("a proxy says HTTP {status}"))),
+            _ => Ok(()),
+        }
+    }
+
+    /// A0's release, such as `v2.6`. It knows none if Git fails there.
     pub async fn version(&self) -> Result<Option<String>> {
         let session = lock(&self.session).clone();
         let response = self.fetch(self.http.get(session.resolve("/api/health")?)).await?;
@@ -247,7 +256,7 @@ impl Client {
         let sickness = async {
             loop {
                 tokio::time::sleep(WATCH_INTERVAL).await;
-                if let Err(error) = self.version().await {
+                if let Err(error) = self.ping().await {
                     return error;
                 }
             }
@@ -261,7 +270,7 @@ impl Client {
                 Err(error) => return Err(self.unreachable(error)),
             },
         };
-        self.version().await?;
+        self.ping().await?;
         Ok(Err(Refusal::new(problem)))
     }
 
@@ -279,6 +288,10 @@ impl Client {
         } else {
             explain(&error.without_url())
         };
+        self.silent(&reason)
+    }
+
+    fn silent(&self, reason: &str) -> Error {
         Error::no_verdict(format!("A0 does not answer at {}: {reason}", self.url()))
             .help("see whether it is running and what its log says, then run again")
     }

@@ -114,8 +114,11 @@ impl Engine {
     ) -> Result<T> {
         let kind = self.kind();
         within(limit, call).await.map_err(|reason| {
-            Error::no_verdict(format!("{kind} could not {action}: {reason}"))
-                .help(format!("see whether `{kind} info` works, then run again"))
+            let gist: String =
+                reason.lines().next().unwrap_or_default().chars().take(300).collect();
+            let error = Error::no_verdict(format!("{kind} could not {action}: {gist}"))
+                .help(format!("see whether `{kind} info` works, then run again"));
+            if gist == reason { error } else { error.detail(reason) }
         })
     }
 

@@ -62,9 +62,12 @@ class Difference(NamedTuple):
 
 
 def scan(folder: str) -> Listing:
-    """The folder `""` is the root. What vanishes meanwhile is left out."""
+    """The folder `""` is the root. What vanishes meanwhile, or is closed even to root, is left out."""
     listing = {}
-    with contextlib.suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder or "/") as items:
+    with (
+        contextlib.suppress(FileNotFoundError, NotADirectoryError, PermissionError),
+        os.scandir(folder or "/") as items,
+    ):
         for item in items:
             if item.path not in UNWATCHED:
                 with contextlib.suppress(FileNotFoundError):

@@ -41,7 +41,7 @@ for name, source in json.loads(sys.stdin.buffer.readline()):
 module.main()";
 
 /// Added to every time limit, for the way there and back on a busy machine.
-pub const SLACK: Duration = Duration::from_secs(30);
+const SLACK: Duration = Duration::from_secs(30);
 
 /// The longest message. What runs in the container can write to the probe's output, so this must hold.
 const MAX_LINE: usize = 48 << 20;
@@ -118,13 +118,7 @@ impl Probe {
     }
 
     pub fn open(&self, request: &Value, body: &[u8]) -> Channel {
-        let id = self.link.next_channel.fetch_add(1, Ordering::Relaxed);
-        let (sender, incoming) = mpsc::channel(256);
-        if let Some(channels) = &mut *lock(&self.link.inbox.channels) {
-            channels.insert(id, sender);
-        }
-        self.link.send(id, body, &request.to_string());
-        Channel { id, link: self.link.clone(), incoming }
+        self.link.open(request, body)
     }
 
     /// Sends a request that may take up to `limit`, and returns the value and the body of its one answer.
@@ -134,7 +128,7 @@ impl Probe {
         body: &[u8],
         limit: Duration,
     ) -> Result<(T, Vec<u8>)> {
-        let message = self.open(request, body).expect(limit.saturating_add(SLACK)).await?;
+        let message = self.open(request, body).next_within(limit).await?;
         Ok((Self::parse(&message.reply.unwrap_or_default())?, message.body))
     }
 
@@ -158,6 +152,27 @@ impl Probe {
 }
 
 impl Link {
+    fn open(self: &Arc<Self>, request: &Value, body: &[u8]) -> Channel {
+        let id = self.next_channel.fetch_add(1, Ordering::Relaxed);
+        let (sender, incoming) = mpsc::channel(256);
+        if let Some(channels) = &mut *lock(&self.inbox.channels) {
+            channels.insert(id, sender);
+        }
+        self.send(id, body, &request.to_string());
+        Channel { id, link: self.clone(), incoming }
+    }
+
+    /// Returns when the probe stops answering, so that a frozen container or engine does not use up a long limit.
+    async fn freezes(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(SLACK / 6).await;
+            let mut ping = self.open(&json!({ "op": "ping" }), &[]);
+            if tokio::time::timeout(SLACK, ping.receive()).await.is_err() {
+                return;
+            }
+        }
+    }
+
     /// A failure shows on the receiving side, when the probe's output ends.
     fn send(&self, channel: u64, body: &[u8], head: &str) {
         let _ = self.outgoing.send(format!("{channel} {} {head}\n", BASE64.encode(body)).into());
@@ -218,11 +233,16 @@ impl Channel {
         self.incoming.recv().await
     }
 
-    pub async fn expect(&mut self, limit: Duration) -> Result<Message> {
-        let problem = match tokio::time::timeout(limit, self.receive()).await {
-            Ok(Some(message)) => return Ok(message),
-            Ok(None) => "the connection to the container was lost".into(),
-            Err(_) => format!("the container did not answer within {} s", limit.as_secs()),
+    /// The next message, of work that may take up to `limit`.
+    pub async fn next_within(&mut self, limit: Duration) -> Result<Message> {
+        let link = self.link.clone();
+        let problem = tokio::select! {
+            message = self.receive() => match message {
+                Some(message) => return Ok(message),
+                None => "the connection to the container was lost",
+            },
+            () = tokio::time::sleep(limit.saturating_add(SLACK)) => "the container took too long to answer",
+            () = link.freezes() => "the container stopped answering",
         };
         let error = Error::no_verdict(problem)
             .help("see whether the container engine still runs, then run again");

@@ -11,7 +11,7 @@ from link import Channel, Reply, Request
 def await_health(channel: Channel, request: Request, _body: bytes) -> Reply:
     """Whether A0 became healthy in time."""
     deadline = time.monotonic() + request["seconds"]
-    while (left := deadline - time.monotonic()) > 0:
+    while (left := min(deadline - time.monotonic(), 60)) > 0:
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", request["port"]), left) as server:
             server.sendall(b"GET /api/health HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
             with server.makefile("rb") as answer:

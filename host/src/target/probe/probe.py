@@ -41,6 +41,7 @@ def main() -> None:
     serve(
         {
             "greet": greet,
+            "ping": lambda *_: (True, b""),
             "await-health": network.await_health,
             "connect": network.connect,
             "exec": commands.run,

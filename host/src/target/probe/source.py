@@ -11,7 +11,7 @@ from link import Channel, Reply, Request
 
 # `/a0` is filled from here at the first boot.
 SOURCE = "/git/agent-zero"
-MAX_FILE = 2 << 20
+MAX_FILE = 16 << 20
 METADATA_FILES = ("METADATA", "RECORD", "top_level.txt")
 
 
@@ -25,15 +25,20 @@ def export(channel: Channel, _request: Request, _body: bytes) -> Reply:
         for path, name in [*_source_files(root), *_metadata_files()]:
             if os.path.islink(path) or not os.path.isfile(path):
                 continue
-            member = tarfile.TarInfo(name)
-            member.size = os.path.getsize(path)
-            if member.size <= MAX_FILE or name.startswith(".site-packages/"):
-                with open(path, "rb") as file:
-                    archive.addfile(member, file)
+            member, content = tarfile.TarInfo(name), _text_of(path)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
             if buffer.tell() > 256 << 10:
                 _flush(buffer, channel)
     _flush(buffer, channel)
     return _release(root), b""
+
+
+def _text_of(path: str) -> bytes:
+    """Of a picture or a font only the name matters."""
+    with open(path, "rb") as file:
+        start = file.read(1024)
+        return b"" if b"\0" in start else start + file.read(MAX_FILE)
 
 
 def _flush(buffer: io.BytesIO, channel: Channel) -> None:
