@@ -37,8 +37,13 @@ impl Support {
     /// Narrows the plugin's range of releases to these. What works nowhere is a fault instead.
     pub fn bound(self, a0: A0, reason: impl FnOnce() -> String, path: &str, offset: usize) {
         if self.releases != 0 && !(Self { on_target: true, ..self }).is_everywhere(a0) {
-            a0.needs_releases(self.releases, &reason(), path, offset);
+            self.confine(a0, &reason(), path, offset);
         }
+    }
+
+    /// The same for something without which the plugin loads nowhere.
+    pub fn confine(self, a0: A0, reason: &str, path: &str, offset: usize) {
+        a0.needs_releases(self.releases, reason, path, offset);
     }
 
     /// The known releases in words, such as `1.9 to 1.12, 2.6`. None when there is none.

@@ -17,11 +17,14 @@ pub(crate) fn extract(repo: &Repo, imported: &BTreeSet<(String, String)>, facts:
     if let Some(version) = version {
         facts.add("python", version.to_string(), "");
     }
+    // Every virtual environment starts with it.
+    facts.add("import", "pip", "");
     installed(repo, facts);
     for name in required(repo, "requirements.txt").chain(required(repo, "requirements2.txt")) {
         distributions::modules(&name)
             .into_iter()
             .for_each(|module| facts.add("import", module, ""));
+        distributions::pulled_in(&name).iter().for_each(|module| facts.add("import", *module, ""));
         facts.add("distribution", name, "");
     }
     for (module, plugin) in imported {

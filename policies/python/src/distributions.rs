@@ -1,7 +1,10 @@
 //! Under which name a distribution is imported, when it is not installed and cannot be asked.
 
+/// Distributions, each with some modules.
+type Table = &'static [(&'static str, &'static [&'static str])];
+
 /// Well-known distributions whose modules do not follow from their name.
-const IRREGULAR: &[(&str, &[&str])] = &[
+const IRREGULAR: Table = &[
     ("attrs", &["attr", "attrs"]),
     ("beautifulsoup4", &["bs4"]),
     ("biopython", &["Bio"]),
@@ -37,18 +40,40 @@ const IRREGULAR: &[(&str, &[&str])] = &[
     ("setuptools", &["setuptools", "pkg_resources"]),
 ];
 
+/// Modules that code often imports from the distributions that these cannot do without.
+const PULLED_IN: Table = &[
+    ("boto3", &["botocore", "dateutil"]),
+    ("exchangelib", &["defusedxml", "dns", "lxml", "tzlocal"]),
+    ("fastmcp", &["authlib", "websockets"]),
+    ("flask", &["blinker", "click", "itsdangerous", "jinja2", "markupsafe", "werkzeug"]),
+    ("langchain-community", &["aiohttp", "numpy", "requests", "sqlalchemy"]),
+    ("langchain-core", &["packaging", "tenacity", "yaml"]),
+    ("litellm", &["jsonschema", "tokenizers"]),
+    ("mcp", &["jwt", "pydantic_settings", "sse_starlette", "starlette"]),
+    ("openai", &["anyio", "certifi", "httpx", "pydantic", "tqdm", "typing_extensions"]),
+    ("sentence-transformers", &["huggingface_hub", "scipy", "torch", "transformers"]),
+];
+
+/// Other distributions' modules that are known to come with this one.
+pub fn pulled_in(distribution: &str) -> &'static [&'static str] {
+    find(PULLED_IN, distribution).unwrap_or_default()
+}
+
 /// The likeliest top-level modules of a distribution, whose name is normalized.
 pub fn modules(distribution: &str) -> Vec<String> {
-    match irregular(distribution) {
+    match find(IRREGULAR, distribution) {
         Some(modules) => modules.iter().map(|module| (*module).to_owned()).collect(),
         None => vec![distribution.replace('-', "_")],
     }
 }
 
-/// Whether the distribution may well hold the module, as `matrix-nio` does `nio` and `pyyaml`
+/// Whether the distribution may well bring the module, as `matrix-nio` does `nio` and `pyyaml`
 /// does `yaml`.
 pub fn may_provide(distribution: &str, module: &str) -> bool {
-    if let Some(modules) = irregular(distribution) {
+    if pulled_in(distribution).contains(&module) {
+        return true;
+    }
+    if let Some(modules) = find(IRREGULAR, distribution) {
         return modules.contains(&module);
     }
     let module = module.to_ascii_lowercase().replace('_', "");
@@ -66,6 +91,6 @@ pub fn providing(module: &str) -> &str {
     known.map_or(module, |(distribution, _)| distribution)
 }
 
-fn irregular(distribution: &str) -> Option<&'static [&'static str]> {
-    IRREGULAR.iter().find(|(name, _)| *name == distribution).map(|(_, modules)| *modules)
+fn find(table: Table, distribution: &str) -> Option<&'static [&'static str]> {
+    table.iter().find(|(name, _)| *name == distribution).map(|(_, modules)| *modules)
 }

@@ -236,7 +236,10 @@ impl<'a> Module<'a> {
     }
 
     /// The last part of the name in `expr`, before any `import … as`.
-    pub fn original_name(&self, expr: &'a Expr, scope: ScopeId) -> &'a str {
+    pub fn original_name<'e>(&self, expr: &'e Expr, scope: ScopeId) -> &'e str
+    where
+        'a: 'e,
+    {
         match expr {
             Expr::Attribute(attribute) => attribute.attr.as_str(),
             Expr::Name(name) => match self.lookup(&name.id, scope) {

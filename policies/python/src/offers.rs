@@ -1,6 +1,9 @@
 //! How code offers extension points and hooks. A0 and plugins do it in the same way.
 
-use crate::{Module, ScopeKind};
+use crate::{Call, Module, ScopeKind};
+
+/// It goes on with `sync` or `async`.
+const CALLER: &str = "call_extensions_";
 
 /// A place where extensions are called.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,19 +30,12 @@ pub fn in_profile(path: &str) -> Option<&str> {
     Some(path.strip_prefix("agents/")?.split_once('/')?.1)
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
     /// The points that it calls by name, and those around its `@extensible` functions. The
     /// latter start with its `__name__`, of which `names` gives each possible one.
     pub fn extension_points(&self, names: &[&str]) -> Vec<Point> {
-        let mut points = Vec::new();
-        for call in &self.calls {
-            if matches!(call.name, "call_extensions_async" | "call_extensions_sync")
-                && let Some(point) = call.argument("extension_point", 0)
-                && let Some(name) = self.constant(point, call.site.scope)
-            {
-                points.push(Point { name, is_async: call.name == "call_extensions_async" });
-            }
-        }
+        let mut points: Vec<_> =
+            self.calls.iter().filter_map(|call| self.called_point(call)).collect();
         for (id, scope) in self.scopes.iter().enumerate() {
             let ScopeKind::Function(function) = scope.kind else { continue };
             let mut decorators = function.decorator_list.iter();
@@ -55,6 +51,17 @@ impl Module<'_> {
             }
         }
         points
+    }
+
+    fn called_point(&self, call: &Call<'a>) -> Option<Point> {
+        let (caller, point) = match &*call.node.arguments.args {
+            _ if call.name.starts_with(CALLER) => (call.name, call.argument("extension_point", 0)?),
+            // The function may be handed to a task, with its arguments after it.
+            [function, point, ..] => (self.original_name(function, call.site.scope), point),
+            _ => return None,
+        };
+        let is_async = caller.strip_prefix(CALLER)? == "async";
+        Some(Point { name: self.constant(point, call.site.scope)?, is_async })
     }
 
     /// The functions that it calls in the `hooks.py` of whichever plugin it is given.

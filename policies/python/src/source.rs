@@ -25,7 +25,7 @@ impl Version {
 
     /// Whether the standard library has this top-level module.
     pub fn provides(self, module: &str) -> bool {
-        module == "__main__"
+        matches!(module, "__main__" | "__future__")
             || ruff_python_stdlib::sys::is_known_standard_library(
                 self.minor.min(Self::NEWEST.minor),
                 module,
@@ -69,6 +69,11 @@ impl Source {
                 .span(path, range.into())
                 .help(format!("mend it until `python{version} -m py_compile` accepts the file"))
         };
+
+        if let Some(at) = text.find('\0') {
+            let place = TextRange::empty(at.try_into().unwrap_or_default());
+            return Err(refused(invalid("it holds a NUL character".into(), place)));
+        }
 
         let target = PythonVersion { major: 3, minor: version.minor };
         let options = ParseOptions::from(Mode::Module).with_target_version(target);

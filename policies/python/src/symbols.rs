@@ -94,13 +94,23 @@ impl Module<'_> {
     pub fn symbols(&self, name: &ModuleName) -> Vec<(String, Symbol)> {
         let stars = self.imports.iter().filter(|import| import.name == Some("*"));
         let mut sources: Vec<_> = stars.map(|import| name.absolute(&import.target())).collect();
-        let makes_names = self.calls.iter().any(|call| matches!(call.name, "globals" | "exec"));
-        if makes_names || self.scopes[Self::TOP].bindings.contains_key("__getattr__") {
+        if self.makes_names() || self.scopes[Self::TOP].bindings.contains_key("__getattr__") {
             sources.push(Symbol::ANYTHING.to_owned());
         }
         let mut symbols = vec![(name.dotted.clone(), Symbol::Module(sources))];
         self.members(Self::TOP, &name.dotted, name, &mut symbols);
         symbols
+    }
+
+    /// Whether it writes to `globals()`, or runs code that may.
+    fn makes_names(&self) -> bool {
+        let is_globals = |expr: &Expr| matches!(expr, Expr::Call(call) if self.original_name(&call.func, Self::TOP) == "globals");
+        let mut items = self.stores.iter().filter_map(|store| store.target.as_subscript_expr());
+        items.any(|item| is_globals(&item.value))
+            || self.calls.iter().any(|call| match &*call.node.func {
+                Expr::Attribute(method) => call.name != "get" && is_globals(&method.value),
+                _ => call.name == "exec",
+            })
     }
 
     fn members(

@@ -59,10 +59,20 @@ impl Plugin {
                 Symbol::Class(bases) => bases.iter().any(|it| {
                     let is_out_of_sight = it == Symbol::ANYTHING
                         || split_root(it).0 == "usr" && !self.names.is_known(a0, it);
-                    is_own && is_out_of_sight || self.may_derive(a0, it, base, depth - 1)
+                    is_own && (is_out_of_sight || self.is_computed(a0, it, depth))
+                        || self.may_derive(a0, it, base, depth - 1)
                 }),
                 _ => false,
             })
+    }
+
+    /// Whether a name of the plugin is given its value by code, as in `Base = find_base()`.
+    fn is_computed(&self, a0: A0, name: &str, depth: usize) -> bool {
+        let is_value = |(symbol, _): &(Symbol, _)| match symbol {
+            Symbol::Alias(target) => depth > 0 && self.is_computed(a0, target, depth - 1),
+            symbol => *symbol == Symbol::Value,
+        };
+        self.names.in_plugin(name).is_some() && self.names.meanings(a0, name).iter().any(is_value)
     }
 
     /// What the dotted name `root.rest` stands for where `scope` of `file` reads it.

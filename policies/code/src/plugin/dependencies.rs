@@ -9,6 +9,9 @@ use syntax::requirements::{self, Listed};
 
 use super::{File, commands};
 
+/// A longer string is prose or data.
+const MAX_REQUIREMENT_BYTES: usize = 200;
+
 #[derive(Default)]
 pub struct Dependencies {
     /// What `requirements.txt` asks for.
@@ -57,10 +60,7 @@ impl Dependencies {
     /// Commands are put together in too many ways to follow, so all of an installer's strings count.
     fn read_python(&mut self, path: &str, module: &Module) {
         let strings = || module.strings.iter().map(|(text, _)| *text);
-        self.mention(
-            strings()
-                .filter(|text| text.len() < 80 && (text.contains(">=") || text.contains("=="))),
-        );
+        self.mention(strings().filter(|text| text.contains(">=") || text.contains("==")));
         let commands: Vec<_> = commands::spawns(module).flat_map(|(_, words)| words).collect();
         let words: Vec<_> = strings().chain(commands.iter().map(String::as_str)).collect();
         if installs(&words) {
@@ -70,7 +70,8 @@ impl Dependencies {
     }
 
     fn mention<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) {
-        self.mentioned.extend(words.into_iter().filter_map(requirements::parse).map(|it| it.name));
+        let words = words.into_iter().filter(|word| word.len() <= MAX_REQUIREMENT_BYTES);
+        self.mentioned.extend(words.filter_map(requirements::parse).map(|it| it.name));
     }
 
     /// Whether a distribution that is asked for in any way may hold the module.

@@ -117,16 +117,20 @@ impl<'a> Resolver<'a> {
     fn in_a0(&self, root: &str, rest: &str) -> Resolved {
         let support = self.plugin.names.importable(self.a0, &self.module, self.member);
         let in_a0 = Resolved { support, ..self.other(Target::A0) };
-        if support.on_target {
-            return in_a0;
-        }
         if root == "plugins" {
             let (name, inner) = split_root(rest);
             let is_named = self.plugin.name.as_deref() == Some(name);
-            let is_built_in = self.plugin.names.is_known(self.a0, &join(root, name));
-            if !is_built_in && (is_named || self.has_own(inner)) {
-                return self.own(inner, Spelling::AsBuiltIn);
+            match self.plugin.names.is_known(self.a0, &join(root, name)) {
+                // One of A0's own plugins is being checked.
+                true if is_named => return self.own(inner, Spelling::Right),
+                false if is_named || self.has_own(inner) => {
+                    return self.own(inner, Spelling::AsBuiltIn);
+                }
+                _ => {}
             }
+        }
+        if support.on_target {
+            return in_a0;
         }
         // A0's folders are namespace packages, so a distribution of the same name wins.
         if self.plugin.dependencies.lists(root) {

@@ -11,7 +11,7 @@ mod reach;
 
 use std::rc::Rc;
 
-use a0kit_sdk::{Finding, Kind, Outcome, Repo};
+use a0kit_sdk::{Finding, Kind, Outcome, Place, Repo};
 use python::{Fault, FxHashMap, Import, Module, ModuleName, Source, Version};
 use syntax::{Manifest, paths};
 
@@ -53,7 +53,7 @@ pub struct File {
     /// Whether another file of the plugin imports or names it.
     pub is_used: bool,
     /// One for each of the module's imports.
-    resolved: Vec<Resolved>,
+    pub resolved: Vec<Resolved>,
 }
 
 impl Plugin {
@@ -117,7 +117,8 @@ impl Plugin {
 
     /// The file at a path in the plugin.
     pub fn file(&self, inner: &str) -> Option<&File> {
-        self.files.iter().find(|file| file.inner == inner)
+        let at = self.files.binary_search_by(|file| file.inner.as_str().cmp(inner)).ok()?;
+        Some(&self.files[at])
     }
 
     fn file_of(&self, module: &str) -> Option<&File> {
@@ -145,6 +146,14 @@ impl File {
         self.reach <= Reach::Started || folder.is_none_or(|folder| CODE_FOLDERS.contains(&folder))
     }
 
+    /// States that a fault here keeps the plugin from working on any release.
+    pub fn rules_out(&self, repo: &Repo, finding: &Finding) {
+        if self.reach <= Reach::Started && finding.lowered.is_none() {
+            let offset = if let Place::Span(span) = &finding.place { span.start } else { 0 };
+            repo.a0().needs_releases(0, "has a fault that stops it loading", &self.path, offset);
+        }
+    }
+
     /// Lowers a finding in a file that users are unlikely to run.
     pub fn weigh(&self, finding: Finding) -> Finding {
         if self.is_plugin_code() { finding } else { finding.lower("A0 never loads this file") }
@@ -152,11 +161,14 @@ impl File {
 }
 
 /// The plugin's own HTML and JavaScript, each file with its path in the repository.
-pub fn web_files(repo: &Repo) -> Outcome<impl Iterator<Item = (&str, String)>> {
+pub fn web_files(repo: &Repo) -> Outcome<Rc<Vec<(String, String)>>> {
     let files = repo.shipped()?.filter(|(inner, _)| {
         (inner.starts_with("webui/") || inner.starts_with("extensions/webui/"))
             && matches!(paths::extension(inner).as_str(), "html" | "htm" | "xhtml" | "js" | "mjs")
             && !inner.contains(".min.")
+            && !inner.contains("/vendor/")
     });
-    Ok(files.filter_map(|(_, entry)| Some((entry.path.as_str(), repo.text(&entry.path).ok()?))))
+    let read =
+        files.filter_map(|(_, entry)| Some((entry.path.clone(), repo.text(&entry.path).ok()?)));
+    Ok(repo.memo("web files", || read.collect()))
 }

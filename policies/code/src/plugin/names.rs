@@ -1,6 +1,7 @@
 //! Whether a dotted name exists, in A0 or in the plugin.
 
 use std::cell::{Cell, RefCell};
+use std::ops::BitOr;
 use std::rc::Rc;
 
 use a0kit_sdk::{A0, Kind, Outcome, Repo};
@@ -10,7 +11,7 @@ use super::File;
 use crate::releases::Support;
 
 /// Aliases and star imports may run in a circle. A name that takes longer is taken to exist.
-const MAX_STEPS: usize = 100;
+const MAX_STEPS: usize = 400;
 
 type Meanings = Rc<Vec<(Symbol, Support)>>;
 
@@ -148,16 +149,21 @@ impl Search<'_> {
             return Support::ALL;
         }
         let (member, further) = split_root(rest);
-        let has = |symbol: &Symbol| match symbol {
+        let has = |symbol: &Symbol, support: Support| match symbol {
             _ if rest.is_empty() || Symbol::is_implicit(member) => Support::ALL,
             Symbol::Value => Support::ALL,
             Symbol::Alias(target) => self.name(&join(target, rest)),
             Symbol::Module(sources) | Symbol::Class(sources) => {
-                let own = self.below(&join(owner, member), further);
-                sources.iter().fold(own, |all, source| all | self.name(&join(source, rest)))
+                let own = join(owner, member);
+                // A member of its own hides those of its sources.
+                let lacking = support.without(self.below(&own, ""));
+                let sources = sources.iter().filter(|_| lacking != Support::NONE);
+                let inherited = sources.map(|source| lacking & self.name(&join(source, rest)));
+                inherited.fold(self.below(&own, further), Support::bitor)
             }
         };
         let meanings = self.names.meanings(self.a0, owner);
-        meanings.iter().fold(Support::NONE, |all, (symbol, support)| all | (*support & has(symbol)))
+        let each = meanings.iter().map(|(symbol, support)| *support & has(symbol, *support));
+        each.fold(Support::NONE, Support::bitor)
     }
 }

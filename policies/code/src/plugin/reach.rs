@@ -124,11 +124,13 @@ impl Plugin {
 
     /// Whether another way of importing the same name works, in a `try` or its handler.
     pub fn has_alternative(&self, file: &File, import: &Import) -> bool {
-        file.imports().any(|(other, resolved)| {
-            (other.bound(), other.site.scope) == (import.bound(), import.site.scope)
-                && other.site.fallback_of != import.site.fallback_of
-                && self.works(file, other, resolved)
-        })
+        let is_tried = import.site.guard.or(import.site.fallback_of).is_some();
+        is_tried
+            && file.imports().any(|(other, resolved)| {
+                (other.bound(), other.site.scope) == (import.bound(), import.site.scope)
+                    && other.site.fallback_of != import.site.fallback_of
+                    && self.works(file, other, resolved)
+            })
     }
 
     fn works(&self, file: &File, import: &Import, resolved: &Resolved) -> bool {

@@ -229,6 +229,20 @@ impl Host for Fixture {
             let releases = u64::from_str_radix(fields.next()?, 16).ok()?;
             Some(Fact { name, detail, on_target: releases >> target & 1 == 1, releases })
         };
-        self.facts.lines().filter(|row| row.starts_with(&start)).filter_map(fact).collect()
+        let rows = rows_from(self.facts, &start).lines();
+        rows.take_while(|row| row.starts_with(&start)).filter_map(fact).collect()
     }
+}
+
+/// The rows of a sorted table, from the first that is not less than `key`.
+fn rows_from<'a>(table: &'a str, key: &str) -> &'a str {
+    let rows = table.split_once('\n').map_or("", |(_header, rows)| rows);
+    let (mut low, mut high) = (0, rows.len());
+    while low < high {
+        let middle = rows.floor_char_boundary(low.midpoint(high));
+        let start = rows[..middle].rfind('\n').map_or(0, |end| end + 1);
+        let end = rows[middle..].find('\n').map_or(rows.len(), |end| middle + end + 1);
+        (low, high) = if &rows[start..end] < key { (end, high) } else { (low, start) };
+    }
+    &rows[low..]
 }

@@ -48,7 +48,10 @@ fn check(repo: &Repo) -> Outcome {
         }
         let (path, place) = (&execute.file.path, span(&function.name));
         let awaited = callers.any.without(callers.synchronous);
-        awaited.bound(a0, || format!("is async at `{point}`"), path, place.start);
+        let is_decorated = !function.decorator_list.is_empty();
+        if !is_decorated {
+            awaited.confine(a0, &format!("is async at `{point}`"), path, place.start);
+        }
         if callers.synchronous.on_target {
             let target = releases::target(a0);
             let message = format!(
@@ -56,10 +59,10 @@ fn check(repo: &Repo) -> Outcome {
             );
             let finding =
                 Finding::new(message).span(path, place).help("drop `async` from `execute`");
-            let mut decorators = function.decorator_list.iter();
-            repo.report(match decorators.next() {
-                Some(_) => finding.lower("its decorator may make it synchronous"),
-                None => allow_for_novelty(a0, finding),
+            repo.report(if is_decorated {
+                finding.lower("its decorator may make it synchronous")
+            } else {
+                allow_for_novelty(a0, finding)
             });
         }
     }

@@ -1,8 +1,8 @@
 //! `extension/unknown-point`
 
 use a0kit_sdk::{A0, Finding, Level, Levels, Outcome, Repo, Rule};
-use python::FxHashSet;
 use python::offers::in_profile;
+use python::{FxHashMap, FxHashSet};
 use syntax::{nearest, paths};
 
 use crate::plugin::{Plugin, web_files};
@@ -42,17 +42,19 @@ fn check(repo: &Repo) -> Outcome {
     let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
     let mut all = in_python(repo, &plugin);
     all.extend(in_web_ui(repo)?);
-    let mut reported = FxHashSet::default();
+    // A plugin may keep copies of a file at the old and the new name of a point.
+    let mut copies = FxHashMap::default();
     for waiting in &all {
-        // A plugin may keep copies of a file at the old and the new name of a point.
-        let twins =
-            all.iter().filter(|it| paths::file_name(it.path) == paths::file_name(waiting.path));
-        let support = twins.fold(Support::NONE, |all, twin| all | twin.support);
-        if reported.insert(paths::parent(waiting.path)) {
-            support.bound(a0, || format!("extends `{}`", waiting.point), waiting.path, 0);
-            if !waiting.support.on_target {
-                repo.report(unknown(a0, waiting));
-            }
+        let support = copies.entry(paths::file_name(waiting.path)).or_insert(Support::NONE);
+        *support = *support | waiting.support;
+    }
+    let mut reported = FxHashSet::default();
+    for waiting in all.iter().filter(|it| reported.insert(paths::parent(it.path))) {
+        let any_copy = copies[paths::file_name(waiting.path)];
+        any_copy.bound(a0, || format!("extends `{}`", waiting.point), waiting.path, 0);
+        let is_for_other_releases = any_copy.on_target && waiting.support != Support::NONE;
+        if !waiting.support.on_target && !is_for_other_releases {
+            repo.report(unknown(a0, waiting));
         }
     }
     for file in plugin.files.iter().filter(|file| !file.is_used && file.stem() != "__init__") {
@@ -104,7 +106,7 @@ fn in_web_ui(repo: &Repo) -> Outcome<Vec<Waiting<'_>>> {
 /// Whether another web file of the plugin names the file, or offers the point.
 fn is_loaded_by_plugin(repo: &Repo, path: &str, point: &str) -> Outcome<bool> {
     let file = format!("/{}", paths::file_name(path));
-    Ok(web_files(repo)?.any(|(other, text)| {
+    Ok(web_files(repo)?.iter().any(|(other, text)| {
         let offers = (text.contains("x-extension") || text.contains("callJsExtensions"))
             && ['"', '\'', '`']
                 .iter()

@@ -46,7 +46,13 @@ fn check(repo: &Repo) -> Outcome {
             .at(&manifest.path, 1, 1)
             .help("add a tool, an extension, an API handler or a page"),
     };
-    repo.report(allow_for_novelty(repo.a0(), finding));
+    let has_pages =
+        repo.shipped()?.any(|(it, _)| it.starts_with("webui/") && it.ends_with(".html"));
+    repo.report(if has_pages {
+        finding.lower("another plugin may open its pages")
+    } else {
+        allow_for_novelty(repo.a0(), finding)
+    });
     Ok(())
 }
 

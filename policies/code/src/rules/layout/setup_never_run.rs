@@ -17,9 +17,9 @@ installation and on update, or from `execute.py`, which the user starts.
 Both files are fine when code that A0 does run starts the script or calls pip. So are requirements \
 that A0 already has.",
     levels: Levels::all(Level::Warn),
-    bad: &[("requirements.txt", "rich\n")],
+    bad: &[("requirements.txt", "pyfiglet\n")],
     good: &[
-        ("requirements.txt", "rich\n"),
+        ("requirements.txt", "pyfiglet\n"),
         (
             "hooks.py",
             "import subprocess, sys\nfrom pathlib import Path\n\ndef install():\n    \
@@ -45,7 +45,10 @@ fn check(repo: &Repo) -> Outcome {
     if let Some(script) = plugin.file("initialize.py").filter(|it| it.reach > Reach::Started) {
         let first_command = script.module().and_then(|module| commands::spawns(module).next());
         let finding = Finding::new("A0 never runs `initialize.py`, so users lack what it sets up");
-        let place = first_command.map(|(call, _)| span(&*call.node.func)).unwrap_or_default();
+        let place = first_command
+            .and_then(|(call, _)| call.argument("args", 0))
+            .map(span)
+            .unwrap_or_default();
         repo.report(finding.span(&script.path, place).help(HELP));
         return Ok(());
     }

@@ -20,11 +20,11 @@ Set-up means the commands that `install` runs, itself or through the plugin's ot
     levels: Levels::all(Level::Warn),
     bad: &[(
         "hooks.py",
-        "import subprocess\n\ndef install():\n    subprocess.run([\"pip\", \"install\", \"rich\"])\n",
+        "import subprocess\n\ndef install():\n    subprocess.run([\"pip\", \"install\", \"pyfiglet\"])\n",
     )],
     good: &[(
         "hooks.py",
-        "import subprocess\n\ndef install():\n    subprocess.run([\"pip\", \"install\", \"rich\"], check=True)\n",
+        "import subprocess\n\ndef install():\n    subprocess.run([\"pip\", \"install\", \"pyfiglet\"], check=True)\n",
     )],
     check,
     ..Rule::STATIC

@@ -22,8 +22,10 @@ is a link or is nested too deeply. The other Python rules pass over a file that 
 };
 
 fn check(repo: &Repo) -> Outcome {
-    for fault in Plugin::load(repo)?.files.iter().filter_map(|file| file.source.as_ref().err()) {
+    for file in &Plugin::load(repo)?.files {
+        let Err(fault) = &file.source else { continue };
         let finding = fault.finding.clone();
+        file.rules_out(repo, &finding);
         repo.report(if fault.too_new { allow_for_novelty(repo.a0(), finding) } else { finding });
     }
     Ok(())

@@ -14,9 +14,9 @@ The import works on the author's machine, where the package happens to be instal
 users. List the distribution in `requirements.txt` and install it from `install()` in `hooks.py`. \
 Another user plugin belongs under `depends_on`.
 
-An import whose failure is caught counts as optional. A0's source shows only what A0 asks for and \
-imports itself, so a package that A0 merely pulls in is reported too: it may go away in any \
-release. `run` knows all that the image has.",
+An import whose failure is caught counts as optional. A0's source shows what A0 asks for and \
+imports itself. Of what those pull in, only the best-known packages count: the rest may go away in \
+any release. `run` knows all that the image has.",
     levels: Levels::all(Level::Warn),
     bad: &[("tools/learn.py", "import sklearn\n")],
     good: &[("tools/learn.py", "import sklearn\n"), ("requirements.txt", "scikit-learn>=1.5\n")],

@@ -74,8 +74,8 @@ fn name_in_a0(
     while let Expr::Attribute(inner) = root {
         root = &inner.value;
     }
-    let (import, resolved) =
-        file.imports().nth(module.imported(&root.as_name_expr()?.id, site.scope)?)?;
+    let at = module.imported(&root.as_name_expr()?.id, site.scope)?;
+    let (import, resolved) = (&module.imports[at], &file.resolved[at]);
     if resolved.target != Target::A0 || !resolved.support.on_target || site.typing_only {
         return None;
     }

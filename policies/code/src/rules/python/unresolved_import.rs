@@ -38,7 +38,9 @@ fn check(repo: &Repo) -> Outcome {
             // The names that one statement takes from a missing module are one fault.
             let is_new = last_place.replace(finding.place.clone()).as_ref() != Some(&finding.place);
             if is_new && !plugin.has_alternative(file, import) {
-                repo.report(file.weigh(soften(module, import, finding)));
+                let finding = file.weigh(soften(module, import, finding));
+                file.rules_out(repo, &finding);
+                repo.report(finding);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! `tool/undescribed`
 
+use std::cell::LazyCell;
+
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
 use python::offers::in_profile;
 use syntax::paths;
@@ -32,33 +34,35 @@ const BASE: &str = "helpers.tool.Tool";
 fn check(repo: &Repo) -> Outcome {
     let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
     let prompts = Prompts::new(repo);
-    for tool in plugin.files.iter().filter(|file| is_tool(repo, &plugin, file)) {
+    let tools: Vec<_> = plugin.files.iter().filter(|file| is_tool(repo, &plugin, file)).collect();
+    let texts =
+        repo.shipped()?.filter(|(inner, _)| !tools.is_empty() && may_reach_the_model(inner));
+    let (read, unread): (Vec<_>, Vec<_>) =
+        texts.partition(|(it, _)| is_read(&plugin, &prompts, it));
+    let read_texts = LazyCell::new(|| -> Vec<_> {
+        read.iter().filter_map(|(_, entry)| repo.text(&entry.path).ok()).collect()
+    });
+    for tool in &tools {
         let name = tool.stem();
         let Some(wanted) = prompts.name_for(name) else {
             return skip("it is not known how this A0 describes tools");
         };
-        let has_own_prompt =
-            ["prompts".to_owned(), format!("{}/../prompts", paths::parent(&tool.inner))]
-                .iter()
-                .filter_map(|folder| repo.plugin_path(&paths::join(folder, &wanted)?).ok())
-                .any(|path| repo.exists(&path));
-        let replaces = || a0.lookup("tool", name).iter().any(|fact| fact.on_target);
-        if has_own_prompt || replaces() || is_named_by_extension(&plugin, name) {
-            continue;
-        }
-        let texts = repo.shipped()?.filter(|(inner, _)| may_reach_the_model(inner));
-        let naming: Vec<_> = texts
-            .filter(|(_, it)| repo.text(&it.path).is_ok_and(|text| mentions(&text, name)))
-            .collect();
-        if naming.iter().any(|(inner, _)| is_read(&plugin, &prompts, inner)) {
+        if read.iter().any(|(inner, _)| paths::file_name(inner) == wanted)
+            || a0.lookup("tool", name).iter().any(|fact| fact.on_target)
+            || is_named_by_extension(&plugin, name)
+            || read_texts.iter().any(|text| mentions(text, name))
+        {
             continue;
         }
         let target = releases::target(a0);
         let finding =
             Finding::new(format!("{target} never tells the model about the tool `{name}`"));
-        repo.report(match naming.first() {
-            Some((_, unread)) => finding
-                .at(&unread.path, 1, 1)
+        let is_only_pair = tools.len() == 1 && unread.len() == 1;
+        let meant =
+            unread.iter().find(|(it, _)| is_only_pair || mentions(paths::file_name(it), name));
+        repo.report(match meant {
+            Some((_, prompt)) => finding
+                .at(&prompt.path, 1, 1)
                 .help(format!("nothing reads this file: move its text to `prompts/{wanted}`")),
             None => finding.at(&tool.path, 1, 1).help(format!("describe it in `prompts/{wanted}`")),
         });

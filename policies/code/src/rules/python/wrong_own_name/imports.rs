@@ -1,7 +1,7 @@
 //! Imports of the plugin's own code under another name.
 
 use a0kit_sdk::{Finding, Repo};
-use python::{Import, Module, is_identifier};
+use python::{Import, Module, is_identifier, join};
 
 use crate::plugin::{Chance, File, Plugin, Resolved, Spelling, Target};
 use crate::words::are_alike;
@@ -24,7 +24,11 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) {
             {
                 finding = finding.edit(&file.path, import.module_span.clone(), &resolved.module);
             }
-            repo.report(file.weigh(finding));
+            let finding = file.weigh(finding);
+            if !module.survives(import) {
+                file.rules_out(repo, &finding);
+            }
+            repo.report(finding);
         }
     }
 }
@@ -38,24 +42,21 @@ fn judge(
     resolved: &Resolved,
 ) -> Option<Finding> {
     let Target::Own(spelling) = &resolved.target else { return None };
-    let written = import.module;
-    let message = match spelling {
+    let cause = match spelling {
         Spelling::Right | Spelling::Relative => return None,
-        Spelling::OtherName(other) => {
-            format!("the plugin installs as `{name}`, not `{other}`, so this import fails")
-        }
-        Spelling::AsBuiltIn => {
-            "`plugins` holds only A0's built-in plugins, so this import fails".into()
-        }
+        Spelling::OtherName(other) => format!("the plugin installs as `{name}`, not `{other}`"),
+        Spelling::AsBuiltIn => "`plugins` holds only A0's built-in plugins".to_owned(),
         Spelling::Bare => {
-            format!("A0 does not look for `{written}` in the plugin's folder, so this import fails")
+            let written = join(import.module, import.member());
+            format!("A0 does not look for `{written}` in the plugin's folder")
         }
     };
     let chance = plugin.chance(file, import, spelling);
     if chance == Chance::Yes || plugin.has_alternative(file, import) {
         return None;
     }
-    let finding = Finding::new(message)
+    let effect = if chance == Chance::No { "fails" } else { "may fail" };
+    let finding = Finding::new(format!("{cause}, so this import {effect}"))
         .span(&file.path, import.module_span.clone())
         .help(format!("import from `{}`", resolved.module));
     Some(match (chance, spelling) {

@@ -12,6 +12,9 @@ use crate::words::are_alike;
 /// What stands before `plugins/` in a URL that A0 routes to a plugin.
 const ROUTES: [&str; 5] = ["", "/", "/api/", "/usr/", "api/"];
 
+/// How far back the start of a comment is looked for. Generated code has endless lines.
+const LINE_BYTES: usize = 200;
+
 /// `/plugins/<name>/<rest>` at a place in a file.
 struct Url<'a> {
     path: &'a str,
@@ -26,8 +29,9 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
         let routed = module.strings.iter().filter(|(text, _)| text.starts_with('/'));
         urls.extend(routed.filter_map(|(text, span)| Url::parse(text, &file.path, span.clone())));
     }
-    for (path, text) in web_files(repo)? {
-        urls.extend(quoted(&text).filter_map(|span| Url::parse(&text[span.clone()], path, span)));
+    let web_files = web_files(repo)?;
+    for (path, text) in web_files.iter() {
+        urls.extend(quoted(text).filter_map(|span| Url::parse(&text[span.clone()], path, span)));
     }
     let links_rightly = urls.iter().any(|url| url.name == name);
     let folder = repo.plugin_path("")?;
@@ -54,7 +58,10 @@ fn quoted(text: &str) -> impl Iterator<Item = Range<usize>> {
         let route = ROUTES.iter().find(|route| {
             text[..at].strip_suffix(**route).is_some_and(|it| it.ends_with(['"', '\'', '`']))
         })?;
-        let line = text[..at].rsplit('\n').next()?.trim_start();
+        let line = text[text.floor_char_boundary(at.saturating_sub(LINE_BYTES))..at]
+            .rsplit('\n')
+            .next()?
+            .trim_start();
         let is_comment = ["//", "/*", "*", "<!--"].iter().any(|start| line.starts_with(start));
         let length = text[at..].find(|c| !is_in_path(c))?;
         (!is_comment).then_some(at - route.len()..at + length)

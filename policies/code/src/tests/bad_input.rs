@@ -1,0 +1,127 @@
+use a0kit_sdk::testing::Fixture;
+use a0kit_sdk::{Kind, Stop};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::{Judged, plugin, rule, tool};
+use crate::rules::ALL;
+
+const SYNTAX: &str = "python/syntax";
+
+/// The places of all findings of all rules.
+fn everything(plugin: &Fixture) -> Vec<String> {
+    ALL.iter().flat_map(|rule| plugin.places(rule.id)).collect()
+}
+
+#[test]
+fn a_broken_file_gives_one_located_finding_and_no_cascade() {
+    let deep = format!("\nx = {}", "[".repeat(100_000));
+    for (kind, content, line) in [
+        (Kind::File, &b"import absent\ndef f(:"[..], 2),
+        (Kind::File, b"import absent\nname = '\xe9'", 2),
+        (Kind::File, b"import absent\nname = '\0'", 2),
+        (Kind::File, deep.as_bytes(), 2),
+        (Kind::Link, b"../../outside.py", 1),
+        (Kind::Special, b"", 1),
+    ] {
+        let user = ("api/user.py", "from usr.plugins.demo.hooks import anything");
+        let plugin = plugin(&[user]).entry("hooks.py", kind, content);
+        assert_eq!(everything(&plugin), [format!("hooks.py:{line}")]);
+    }
+}
+
+#[test]
+fn what_parses_but_does_not_compile_is_refused() {
+    for code in [
+        "def f(): await g()",
+        "return 1",
+        "def f(a, a): ...",
+        "break",
+        "x = 1; from __future__ import annotations",
+    ] {
+        assert_eq!(tool(code).places(SYNTAX), ["tools/t.py:1"], "{code}");
+    }
+    let fine = "async def f():\n  for a in b:\n    if [await c for c in a]: break\n  def g(): nonlocal z\n  z = 1";
+    assert!(tool(fine).passes(SYNTAX));
+}
+
+#[test]
+fn the_grammar_is_that_of_a0s_python() {
+    assert!(tool("type Pair[T] = tuple[T, T]").passes(SYNTAX));
+    assert_eq!(tool("t'{x}'").places(SYNTAX), ["tools/t.py:1"]);
+    assert_eq!(tool("t'{x}'").release("9.0").places(SYNTAX), ["tools/t.py:1?"]);
+}
+
+#[test]
+fn unreadable_requirements_are_one_finding() {
+    let plugin = tool("import absent").file("requirements.txt", b"\xff\xfea\0");
+    let checked = plugin.check(rule("python/undeclared-dependency"));
+    assert_eq!(checked.places, ["requirements.txt:1"]);
+    assert!(matches!(checked.outcome, Err(Stop::Skipped(_))));
+}
+
+#[test]
+fn names_that_run_in_circles_come_to_an_end() {
+    let a = "from .b import *\nfrom .b import B\nclass A(B): ...\nx = y + y\ny = x + x\nsock.bind(('', x))";
+    let user = "from usr.plugins.demo.helpers.a import A, absent\nclass Z(A): ...";
+    let files = [
+        ("helpers/a.py", a),
+        ("helpers/b.py", "from .a import *\nfrom .a import A\nclass B(A): ..."),
+        ("extensions/python/agent_init/_50_x.py", user),
+    ];
+    assert_eq!(everything(&plugin(&files)), ["extensions/python/agent_init/_50_x.py:2"]);
+}
+
+const STATEMENTS: &[&str] = &[
+    "import helpers.é as a",
+    "from helpers import a, files",
+    "from .... import a",
+    "from . import *",
+    "from usr.plugins import demo as a",
+    "from usr.plugins.other.hooks import install",
+    "from plugins.demo.api import a",
+    "from python import helpers",
+    "import subprocess as a",
+    "a = a + f'{a}//localhost'",
+    "a.run([a, '--port', a, 'pip', 'install', '/plugins/é/'])",
+    "class a(a, files.a):\n  async def execute(self): a()\n  def process(self): return self.process(), a",
+    "def install(a=a): return a.install(install())",
+    "try: import a\nexcept: from helpers import a",
+    "(",
+];
+const PATHS: &[&str] = &[
+    "hooks.py",
+    "__init__.py",
+    "api/a.py",
+    "helpers/a.py",
+    "tools/é.b.py",
+    "extensions/python/agent_init/a.py",
+];
+
+fn files() -> impl Strategy<Value = Vec<(&'static str, String)>> {
+    let code = prop::collection::vec(select(STATEMENTS), 0..5).prop_map(|lines| lines.join("\n"));
+    prop::collection::vec((select(PATHS), code), 1..4)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn every_rule_ends_and_line_ends_change_nothing(files in files()) {
+        let saved = |save: fn(&str) -> String| {
+            everything(&files.iter().fold(plugin(&[]), |all, (path, code)| all.file(path, save(code))))
+        };
+        prop_assert_eq!(saved(str::to_owned), saved(|code| format!("\u{feff}{}", code.replace('\n', "\r\n"))));
+    }
+
+    #[test]
+    fn a_second_fix_changes_nothing(files in files()) {
+        let fix = |plugin: &Fixture| -> Vec<_> {
+            files.iter().map(|(path, _)| (*path, plugin.fixed(rule("python/wrong-own-name"), path))).collect()
+        };
+        let of = |files: &[(&str, String)]| files.iter().fold(plugin(&[]), |all, (path, code)| all.file(path, code));
+        let once = fix(&of(&files));
+        prop_assert_eq!(fix(&of(&once)), once);
+    }
+}
