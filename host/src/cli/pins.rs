@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::bundle::{Data, Trust};
-use crate::bundle::{Loaded, Lock, Pin, Update as Found, rule_changes};
+use crate::bundle::{ImagePin, Loaded, Lock, Pin, Update as Found, rule_changes};
 use crate::check::{Checker, Options};
-use crate::error::{Error, Result};
+use crate::digest::Digest;
+use crate::error::{Context, Error, Result};
 use crate::output::{self, bundle as show};
 use crate::repo::Repo;
 use crate::rule::{Grant, Profile};
+use crate::target::{Engine, EngineKind, Pull};
 
 #[derive(clap::Args)]
 pub struct Diff {
@@ -36,6 +38,15 @@ pub struct PinArgs {
     /// Let their hooks use this
     #[arg(long = "grant", value_name = "GRANT", value_delimiter = ',', ignore_case = true)]
     grants: Vec<Grant>,
+    /// Pin this A0 image to the digest that it has in the container engine
+    #[arg(long, value_name = "IMAGE")]
+    image: Option<String>,
+    /// When to pull that image first
+    #[arg(long, value_enum, default_value_t, requires = "image")]
+    pull: Pull,
+    /// The container engine to ask
+    #[arg(long, env = "A0KIT_ENGINE")]
+    engine: Option<EngineKind>,
     /// Drop the pin of the bundle with this name
     #[arg(long, value_name = "NAME")]
     remove: Vec<String>,
@@ -78,6 +89,13 @@ impl PinArgs {
         lock.bundles.retain(|pin| !self.remove.contains(&pin.name));
         let loader = &Checker::new(self.trust.options())?.loader;
         let bundles = loader.pin(&repo, &mut lock, &self.references, &self.grants).await?;
+        if let Some(reference) = self.image {
+            let engine = Engine::connect(self.engine).await?;
+            let digest = engine.image(&reference, self.pull, &|_| ()).await?.digest;
+            let digest = digest.parse::<Digest>().or_no_verdict(|| "the image cannot be pinned")?;
+            output::print(&format!("pinned {reference} {digest}\n"))?;
+            lock.image = Some(ImagePin { reference, digest });
+        }
         lock.write(&repo)?;
         for Loaded { bundle, grants, source, .. } in &bundles {
             output::print(&format!("pinned {} {}\n", bundle.title(), bundle.digest))?;

@@ -54,6 +54,7 @@ impl Guest {
 
     /// Runs one rule with its options, a JSON object. Whatever goes wrong costs only this rule.
     pub async fn check(&mut self, id: &str, options: &str) -> Outcome {
+        tracing::debug!(rule = id, "running");
         let shared_instance = self.running.is_some();
         let mut checked = self.check_once(id, options).await;
         // What earlier rules left in the instance may be the cause. A live rule has effects, so

@@ -4,8 +4,15 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod a0;
+mod bundles;
 mod check;
+mod config;
 mod container;
 mod contract;
+mod fix;
+mod guest_limits;
+mod registry;
+mod releases;
+mod repositories;
 mod support;
 mod test_guests;

@@ -1,0 +1,171 @@
+//! Bundles in a real OCI registry on loopback.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+
+use base64::prelude::*;
+
+use crate::bundles::house_plugin;
+use crate::support::{Ran, Sandbox};
+
+/// Debian's `docker-registry`, until it is dropped.
+pub struct Registry {
+    pub host: String,
+    process: Child,
+    home: Sandbox,
+}
+
+impl Registry {
+    pub fn start() -> Self {
+        Self::with(Sandbox::empty(), "")
+    }
+
+    fn with(home: Sandbox, more_config: &str) -> Self {
+        let config = format!(
+            "version: 0.1\nhttp: {{ addr: '127.0.0.1:0' }}\n{more_config}\nstorage: {{ filesystem: {{ rootdirectory: data }} }}\n"
+        );
+        home.write("config.yml", config);
+        let mut command = Command::new("docker-registry");
+        command.args(["serve", "config.yml"]).current_dir(home.path("")).stdout(Stdio::null());
+        let mut process = command.stderr(Stdio::piped()).spawn().expect("`make test` installs it");
+        let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let listening =
+            |line: String| Some(line.split_once("listening on ")?.1.split('"').next()?.to_owned());
+        let host = log.find_map(listening).expect("the registry did not start");
+        std::thread::spawn(move || log.for_each(drop));
+        Self { host, process, home }
+    }
+}
+
+impl Drop for Registry {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+/// a0kit on a machine whose cache is `cache`.
+fn on(cache: &Sandbox, plugin: &Sandbox, args: &str) -> Ran {
+    Ran::of(plugin.command(args).env("A0KIT_CACHE", cache.path("")))
+}
+
+#[test]
+fn a_team_releases_rules_and_a_plugin_moves_only_when_it_asks() {
+    let registry = Registry::start();
+    let rules = format!("{}/team/rules", registry.host);
+    let publisher = Sandbox::empty();
+    let key = publisher.a0kit("bundle keygen").exits(0).stdout;
+    let release = |publisher: Sandbox, version: &str, guest: &str| {
+        let publisher = publisher.with_bundle("rules.zip", &format!("builtin {version}"), guest);
+        publisher.a0kit("bundle sign rules.zip --key minisign.key").exits(0);
+        publisher.a0kit(&format!("bundle push rules.zip {rules}:{version}")).exits(0);
+        publisher.a0kit(&format!("bundle push rules.zip {rules}:latest")).exits(0);
+        publisher
+    };
+    let publisher = release(publisher, "1.0.0", "house-1");
+    publisher.sh(&format!(
+        "oras pull --plain-http {rules}:1.0.0 -o back
+         cmp back/builtin-1.0.0.zip rules.zip; minisign -Vm back/builtin-1.0.0.zip -p minisign.pub"
+    ));
+
+    let (desk, ci) = (Sandbox::empty(), Sandbox::empty());
+    let plugin = Sandbox::plugin()
+        .with("README.md", "TODO\n")
+        .with("a0kit.yml", format!("keys:\n  - {key}"));
+    on(&desk, &plugin, &format!("bundle pin {rules}:latest")).exits(0);
+    on(&desk, &plugin, &format!("bundle pin {rules}:1.0.0")).exits(0);
+    let lock = plugin.read("a0kit.lock");
+
+    let publisher = release(release(publisher, "1.1.0", "house-2"), "2.0.0", "house-1");
+    on(&ci, &plugin, "check --locked").exits(0).says("house/todo");
+    let diff = on(&desk, &plugin, &format!("bundle diff {rules}:1.0.0 {rules}:1.1.0 .")).exits(0);
+    diff.says("+ house/fixme").says("house/todo: warn -> error in plugin").says(".: pass -> fail");
+    assert_eq!(plugin.read("a0kit.lock"), lock);
+
+    on(&desk, &plugin, "bundle update").exits(0).says("-> builtin 1.1.0").says(".: pass -> fail");
+    let updated = plugin.read("a0kit.lock");
+    drop(registry);
+    let report = on(&desk, &plugin, "check --locked --format json").exits(1).stdout;
+    publisher.write("report.json", report);
+    let audit = on(&desk, &plugin, &format!("audit {}", publisher.path("report.json").display()));
+    audit.says("house/todo").says("README.md:1:1").says("1.1.0");
+
+    on(&ci, &plugin, "check --locked").exits(3).says("check that the registry is up");
+    on(&desk, &plugin, "bundle update").exits(3).says("check that the registry is up");
+    assert_eq!(plugin.read("a0kit.lock"), updated);
+    on(&ci, &plugin.with("a0kit.lock", lock), "check --locked").exits(0);
+}
+
+#[test]
+fn a_moved_tag_does_not_move_the_pin() {
+    let (registry, plugin) =
+        (Registry::start(), house_plugin().with_bundle("new.zip", "house 1.1.0", "house-2"));
+    let reference = format!("{}/rules:1", registry.host);
+    plugin.a0kit(&format!("bundle push house.zip {reference}")).exits(0);
+    plugin.write("a0kit.yml", format!("bundles: ['{reference}']\n"));
+    plugin.a0kit("bundle pin").exits(0);
+    plugin.a0kit(&format!("bundle push new.zip {reference}")).exits(0);
+    on(&Sandbox::empty(), &plugin, "check --locked --only house").exits(0);
+    plugin.a0kit(&format!("check --bundle {reference}")).exits(1);
+    plugin.a0kit("bundle update").exits(0);
+    plugin.a0kit("check --locked --only house").exits(1);
+    plugin.a0kit(&format!("bundle pull {}/rules:absent", registry.host)).exits(2).says("the tag");
+}
+
+#[test]
+fn a_changed_or_cut_off_download_leaves_the_lock_and_the_cache_whole() {
+    let (registry, plugin, cache) = (Registry::start(), house_plugin(), Sandbox::empty());
+    plugin.a0kit(&format!("bundle push house.zip {}/rules:1.0.0", registry.host)).exits(0);
+    plugin.a0kit("bundle pin").exits(0);
+    let lock = plugin.read("a0kit.lock");
+    let pin = |host: &str| on(&cache, &plugin, &format!("bundle pin {host}/rules:1.0.0"));
+
+    pin(&cutting_proxy(&registry.host, 8192)).exits(3).says("cut off or changed");
+    let blob = registry.home.sh("find data -name data -type f -size +8k").stdout;
+    registry.home.sh(&format!("printf x | dd bs=1 seek=999 conv=notrunc of={blob}"));
+    pin(&registry.host).exits(3).says("cut off or changed");
+
+    assert_eq!(plugin.read("a0kit.lock"), lock);
+    assert_eq!(cache.sh("find . -name '*.zip' -o -name '*.tmp'").stdout, "");
+}
+
+#[test]
+fn the_usual_credential_files_are_used() {
+    let home = Sandbox::empty();
+    home.sh("htpasswd -Bbc users team open-sesame");
+    let registry = Registry::with(home, "auth: { htpasswd: { realm: test, path: users } }");
+    let auth = BASE64_STANDARD.encode("team:open-sesame");
+    let plugin = house_plugin().with(
+        "auth/config.json",
+        format!(r#"{{"auths":{{"{}":{{"auth":"{auth}"}}}}}}"#, registry.host),
+    );
+    let a0kit = |args: &str, variable: &str, path: &str| {
+        let mut command = plugin.command(&format!("{args} {}/rules:1.0.0", registry.host));
+        Ran::of(command.env("HOME", plugin.path("")).env(variable, plugin.path(path)))
+    };
+    a0kit("bundle push house.zip", "DOCKER_CONFIG", "absent").exits(2).says("podman login");
+    a0kit("bundle push house.zip", "DOCKER_CONFIG", "auth").exits(0);
+    a0kit("bundle pull -o back.zip", "REGISTRY_AUTH_FILE", "auth/config.json").exits(0);
+    plugin.sh("cmp house.zip back.zip");
+}
+
+/// The address of a proxy that drops each connection after `bytes` of answers.
+fn cutting_proxy(upstream: &str, bytes: u64) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, upstream) = (listener.local_addr().unwrap().to_string(), upstream.to_owned());
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().map_while(Result::ok) {
+            let server = TcpStream::connect(&upstream).unwrap();
+            let (mut requests, mut onward) =
+                (client.try_clone().unwrap(), server.try_clone().unwrap());
+            std::thread::spawn(move || std::io::copy(&mut requests, &mut onward));
+            std::thread::spawn(move || {
+                let _ = std::io::copy(&mut server.take(bytes), &mut client)
+                    .and_then(|_| client.flush());
+                client.shutdown(std::net::Shutdown::Both)
+            });
+        }
+    });
+    address
+}

@@ -1,0 +1,60 @@
+//! Judging against a release or a checkout of A0, and the range of releases that a plugin fits.
+
+use crate::support::{Sandbox, checkout};
+
+/// A module that the newest known release has and the oldest lacks, with the first that has it.
+fn later_module() -> (String, String) {
+    let table = std::fs::read_to_string(checkout("policies/facts.tsv")).unwrap();
+    let releases: Vec<_> = table.lines().next().unwrap().split('\t').skip(1).collect();
+    let since_the_third = format!("\t{:x}", (1u64 << releases.len()) - 4);
+    let mut rows = table
+        .lines()
+        .filter(|row| row.starts_with("module\thelpers.") && row.ends_with(&since_the_third));
+    (rows.next().unwrap().split('\t').nth(1).unwrap().into(), releases[2].into())
+}
+
+#[test]
+fn the_range_names_what_sets_its_bound() {
+    let (module, since) = later_module();
+    let plugin = Sandbox::plugin().with("hooks.py", format!("\nimport {module}\n"));
+    let ran = plugin.a0kit("check --format json").exits(0);
+    assert_eq!(ran.result("python/unresolved-import")["status"], "pass");
+    let range = &ran.json()["plugins"][0]["a0"]["loads_on"];
+    assert_eq!(range["releases"][0], since);
+    assert_eq!(
+        format!("{} {}", range["bounds"][0]["path"], range["bounds"][0]["line"]),
+        "\"hooks.py\" 2"
+    );
+    plugin.a0kit("check").says(&format!("{since} to "));
+
+    let old = plugin.a0kit("check --a0-version 1.7 --format json").exits(0);
+    assert_eq!(old.result("python/unresolved-import")["status"], "warn");
+    let narrowed = plugin.a0kit("check --only manifest --format json").json();
+    assert!(narrowed["plugins"][0]["a0"]["loads_on"].is_null());
+}
+
+#[test]
+fn a_newer_release_than_the_bundle_knows_explains_an_unknown_name() {
+    let plugin = Sandbox::plugin().with("hooks.py", "from helpers import of_the_future\n");
+    plugin.a0kit("check").exits(1);
+    plugin.a0kit("check --a0-version v99.0").exits(0).says("of_the_future");
+    plugin.a0kit("check --a0-version 0.9").exits(2).says("older than any known release");
+    plugin.a0kit("check --a0-version newest").exits(2).says("the rules know 1.7");
+}
+
+#[test]
+fn a_fork_is_read_from_its_source() {
+    let sandbox = Sandbox::empty()
+        .with("plugin/plugin.yaml", crate::support::MANIFEST)
+        .with("plugin/hooks.py", "from helpers.forked import seam\n");
+    sandbox.sh(&format!("cp -r {} fork", checkout("tests/stand-in/a0").display()));
+    let check = || sandbox.a0kit("check plugin --only python/unresolved-import --a0-source fork");
+    check().exits(1);
+    sandbox.write("fork/helpers/forked.py", "def seam(): ...\n");
+    check().exits(0);
+    sandbox.a0kit("facts 3.0=fork").exits(0).says("release\t3.0\n").says("helpers.forked");
+    sandbox
+        .a0kit("check plugin --a0-source plugin")
+        .exits(2)
+        .says("root of an Agent Zero checkout");
+}
