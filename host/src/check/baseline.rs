@@ -37,7 +37,7 @@ struct Entry {
     rule: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     path: Option<String>,
-    /// Of the message and of the source line without its indentation.
+    /// Of the message and, unless the whole file is meant, the source line without its indentation.
     fingerprint: Digest,
     /// Of the lines around it. It only decides which of several equal findings is the old one.
     context: Digest,
@@ -60,14 +60,14 @@ impl Baseline {
         if unused.is_empty() {
             return;
         }
-        let found = entries(result, repo);
+        let found = prints(result, repo);
         for same_context in [true, false] {
-            for (finding, found) in
-                result.findings.iter_mut().zip(&found).filter(|(it, _)| it.waived.is_none())
-            {
+            let findings = result.findings.iter_mut().zip(&found);
+            for (finding, prints) in findings.filter(|(finding, _)| finding.waived.is_none()) {
                 let accepts = |entry: &&Entry| {
-                    (&entry.fingerprint, &entry.path) == (&found.fingerprint, &found.path)
-                        && (entry.context == found.context || !same_context)
+                    entry.path == finding.place.path
+                        && [prints.of_line, prints.of_file].contains(&entry.fingerprint)
+                        && (entry.context == prints.context || !same_context)
                 };
                 if let Some(index) = unused.iter().position(accepts) {
                     unused.swap_remove(index);
@@ -107,10 +107,19 @@ pub fn write(subject: &Subject, report: &PluginReport) -> Result<usize> {
     let is_mandatory =
         |id: &str| subject.catalogue.rules().any(|rule| rule.id == id && rule.is_mandatory());
     for result in judged().filter(|result| !is_mandatory(&result.rule)) {
-        let found = result.findings.iter().zip(entries(result, subject.repo()));
+        let found = result.findings.iter().zip(prints(result, subject.repo()));
         let open =
             found.filter(|(finding, _)| finding.waived.as_deref().is_none_or(|why| why == REASON));
-        findings.extend(open.map(|(_, entry)| entry));
+        findings.extend(open.map(|(Finding { place, .. }, prints)| {
+            // Rules point at a file's start when they mean all of it, whatever stands there.
+            let at_start = (place.line, place.column, place.end_column) == (Some(1), Some(1), None);
+            Entry {
+                rule: result.rule.clone(),
+                path: place.path.clone(),
+                fingerprint: if at_start { prints.of_file } else { prints.of_line },
+                context: prints.context,
+            }
+        }));
     }
     findings.sort();
     let baseline = Baseline { format: FORMAT, findings, digest: None };
@@ -120,11 +129,18 @@ pub fn write(subject: &Subject, report: &PluginReport) -> Result<usize> {
     Ok(baseline.findings.len())
 }
 
+/// What a finding is known by.
+struct Prints {
+    of_line: Digest,
+    of_file: Digest,
+    context: Digest,
+}
+
 /// One for each finding. The files are read again, since an excerpt masks secrets, and a new
 /// secret must not pass for an old one.
-fn entries(result: &RuleResult, repo: &Repo) -> Vec<Entry> {
+fn prints(result: &RuleResult, repo: &Repo) -> Vec<Prints> {
     let mut sources = BTreeMap::new();
-    let entries = result.findings.iter().map(|Finding { message, place, lowered, .. }| {
+    let prints = result.findings.iter().map(|Finding { message, place, lowered, .. }| {
         let source = place.path.as_ref().filter(|_| place.line.is_some()).and_then(|path| {
             let read = || Some(Source::new(path, repo.read_text(path).ok()?));
             sources.entry(path).or_insert_with(read).as_ref()
@@ -137,19 +153,19 @@ fn entries(result: &RuleResult, repo: &Repo) -> Vec<Entry> {
             text(place.line.and_then(|line| line.checked_add_signed(step))).unwrap_or_default()
         };
         let certainty = if lowered.is_some() { "unsure" } else { "sure" };
-        Entry {
-            rule: result.rule.clone(),
-            path: place.path.clone(),
-            fingerprint: Digest::of_parts([&*without_positions(message), &line(0), certainty]),
+        let message = without_numbers(message);
+        Prints {
+            of_line: Digest::of_parts([&*message, certainty, &line(0)]),
+            of_file: Digest::of_parts([&*message, certainty]),
             context: Digest::of_parts([line(-1), line(1)]),
         }
     });
-    entries.collect()
+    prints.collect()
 }
 
-/// A message such as "first defined on line 4" changes when lines move.
-fn without_positions(message: &str) -> String {
-    static POSITION: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new("(line|column) [0-9]+").ok());
-    POSITION.as_ref().map_or_else(|| message.into(), |it| it.replace_all(message, "$1").into())
+/// The fault stays the same when "line 4" or "A0 2.6" in its message changes.
+fn without_numbers(message: &str) -> String {
+    static NUMBER: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new("(line|column|A0) [0-9][0-9.]*").ok());
+    NUMBER.as_ref().map_or_else(|| message.into(), |it| it.replace_all(message, "$1").into())
 }

@@ -6,6 +6,9 @@ use super::problem::Problem;
 use super::{inline, plain};
 use crate::report::Status;
 
+/// The renderer shortens a long line only as far as it is not underlined.
+const UNDERLINE_BYTES: usize = 100;
+
 pub fn render(problem: &Problem) -> String {
     let level = if problem.status == Status::Warn { Level::WARNING } else { Level::ERROR };
     let mut title = level.primary_title(inline(&problem.title));
@@ -19,6 +22,7 @@ pub fn render(problem: &Problem) -> String {
         (Some(path), Some(line), Some((text, meant))) => {
             let (path, column) = (inline(path), text[..meant.start].chars().count() + 1);
             place_in_excerpt = Some(format!("{path}:{line}:{column}"));
+            let meant = meant.start..meant.end.min(text.floor_char_boundary(meant.start + UNDERLINE_BYTES));
             let snippet = Snippet::source(text).path(path).line_start(line as usize);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(meant)));
         }
@@ -29,10 +33,11 @@ pub fn render(problem: &Problem) -> String {
     let remarks = problem.remarks().into_iter();
     let remarks = remarks.map(|(label, text)| Level::NOTE.with_name(label).message(plain(&text)));
     let rendered = Renderer::styled().render(&[group.elements(detail.chain(remarks))]);
-    // The renderer counts columns in the excerpt, which may be cut out of a longer line.
-    match place_in_excerpt.filter(|counted| *counted != place) {
+    match place_in_excerpt {
+        // The renderer counts columns in the excerpt, which may be cut out of a longer line.
         Some(counted) => rendered.replacen(&counted, &place, 1),
-        None => rendered,
+        // Without line numbers it leaves no gutter.
+        None => rendered.replace('\n', "\n "),
     }
 }
 
