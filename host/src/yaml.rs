@@ -15,6 +15,9 @@ use crate::text::{self, Place, Source};
 pub const DEFAULT_BYTES: u64 = 1 << 20;
 pub const DEFAULT_DEPTH: usize = 128;
 
+/// No setting raises the depth past this, because the parser recurses.
+const GREATEST_DEPTH: usize = 512;
+
 /// A YAML file that a user wrote. It keeps its source, so that a bad setting can be shown in it.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -29,7 +32,7 @@ impl Document {
                 .at(Place::position(path, bad.line, bad.column))
                 .help("save the file as UTF-8")
         })?;
-        Ok(Self { source: Source::new(path, text), max_depth })
+        Ok(Self { source: Source::new(path, text), max_depth: max_depth.min(GREATEST_DEPTH) })
     }
 
     pub fn path(&self) -> &str {

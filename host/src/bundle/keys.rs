@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use minisign::{KeyPair, PublicKey, SecretKeyBox, SignatureBox};
+use base64::prelude::*;
+use minisign::{KeyPair, PublicKey, SecretKey, SignatureBox};
 
 use super::{Bundle, Loaded, Source};
 use crate::error::{Context, Error, Help, Result};
@@ -87,13 +88,21 @@ pub fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Res
     let next_step = "give a minisign secret key, and its password in A0KIT_KEY_PASSWORD";
     let bytes = files::read(secret_key, TEXT_BYTES).or_usage(cannot).help(next_step)?;
     let text = text::decode(bytes).unwrap_or_default();
-    let key = SecretKeyBox::from(text.clone())
-        .into_unencrypted_secret_key()
-        .or_else(|_| SecretKeyBox::from(text).into_secret_key(password));
-    let comment = format!("{} {}", bundle.title(), bundle.digest);
+    let key = unencrypted(&text).map_or_else(|| SecretKey::from_box(text.into(), password), Ok);
     let key = key.or_usage(cannot).help(next_step)?;
-    let signature = minisign::sign(None, &key, Cursor::new(bundle.bytes()), Some(&comment), None);
+    // With the public key, the signature is verified before it is returned.
+    let public = PublicKey::from_secret_key(&key).or_usage(cannot)?;
+    let (content, comment) =
+        (Cursor::new(bundle.bytes()), format!("{} {}", bundle.title(), bundle.digest));
+    let signature = minisign::sign(Some(&public), &key, content, Some(&comment), None);
     Ok(signature.or_usage(cannot)?.into_string())
+}
+
+/// `minisign -W` leaves the key's checksum empty, which the crate's own reader refuses.
+fn unencrypted(text: &str) -> Option<SecretKey> {
+    let bytes = BASE64_STANDARD.decode(text.lines().nth(1)?.trim()).ok()?;
+    let derivation = bytes.get(2..4)?;
+    SecretKey::from_bytes(&bytes).ok().filter(|_| derivation == [0, 0])
 }
 
 /// The texts of a new public key file and secret key file.

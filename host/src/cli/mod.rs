@@ -14,6 +14,7 @@ mod schema;
 mod warm;
 
 use std::process::ExitCode;
+use std::thread::JoinHandle;
 
 use clap::{Parser, Subcommand};
 use tracing::level_filters::LevelFilter;
@@ -21,6 +22,9 @@ use tracing::level_filters::LevelFilter;
 use crate::error::{Context, Exit, Result};
 use crate::interrupt::Interrupt;
 use crate::output;
+
+/// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
+const STACK_BYTES: usize = 64 << 20;
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -88,7 +92,11 @@ impl Command {
 
 pub fn main() -> ExitCode {
     // A panic is a0kit's fault, so it must not look like a verdict.
-    let exit = match std::panic::catch_unwind(|| run(Cli::parse())) {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(Cli::parse()));
+    let exit = match thread
+        .or_no_verdict(|| "cannot start a thread")
+        .map_or_else(|it| Ok(Err(it)), JoinHandle::join)
+    {
         Ok(Ok(exit)) => exit,
         Ok(Err(error)) => {
             output::print_error(&error);
@@ -101,7 +109,11 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<Exit> {
     log_to_stderr(if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN });
-    let runtime = tokio::runtime::Runtime::new().or_no_verdict(|| "cannot start threads")?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .thread_stack_size(STACK_BYTES)
+        .build()
+        .or_no_verdict(|| "cannot start threads")?;
     let exit = runtime.block_on(async { Box::pin(cli.command.run(&Interrupt::listen()?)).await });
     // Dropping it would wait for a compiler that was cut off.
     runtime.shutdown_background();

@@ -35,14 +35,19 @@ pub struct Config {
     /// Other plugins that this one needs.
     pub depends_on: Option<Value>,
     /// A level, or a level and options, per rule or family.
+    #[serde(deserialize_with = "or_empty")]
     pub rules: BTreeMap<String, RuleSetting>,
     /// Findings that are accepted.
+    #[serde(deserialize_with = "or_empty")]
     pub waivers: Vec<Waiver>,
     /// Rule bundles to run beside the built-in one, or in its place.
+    #[serde(deserialize_with = "or_empty")]
     pub bundles: Vec<String>,
     /// Minisign public keys. When there is one, every bundle must be signed with one of them.
+    #[serde(deserialize_with = "or_empty")]
     pub keys: Vec<String>,
     /// What the plugin leaves behind on purpose.
+    #[serde(deserialize_with = "or_empty")]
     pub keeps: Vec<Keep>,
     pub limits: Option<Limits>,
 }
@@ -85,6 +90,7 @@ pub enum RuleSetting {
 pub struct LevelAndOptions {
     pub level: Option<Level>,
     /// What `a0kit explain` lists for the rule.
+    #[serde(deserialize_with = "or_empty")]
     pub options: Map<String, Value>,
 }
 
@@ -108,6 +114,13 @@ impl RuleSetting {
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[schemars(extend("type" = ["object", "string"], "additionalProperties" = true))]
 pub struct PodEnv(pub BTreeMap<String, String>);
+
+/// A key stays behind with no value when its last entry is commented out.
+fn or_empty<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
+    input: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
+}
 
 /// A setting with a short form. An untagged enum would lose the place and the cause of an error.
 trait TextOrMap: Sized {

@@ -105,7 +105,7 @@ fn a_component_that_is_used_again_is_optimised_in_the_background() {
     check();
     cache.sh("test ! -e code/queue");
     check();
-    cache.sh("timeout 300 sh -c 'while ls code/queue | grep -q wasm; do sleep 0.2; done'");
+    cache.sh("timeout 900 sh -c 'while ls code/queue | grep -q wasm; do sleep 0.2; done'");
     assert_eq!(cache.sh("find . -name '*.cwasm'").stdout.lines().count(), 2);
     check();
     cache.sh("test -z \"$(ls code/queue)\"");

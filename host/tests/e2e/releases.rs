@@ -6,10 +6,10 @@ use crate::support::{Sandbox, checkout};
 fn later_module() -> (String, String) {
     let table = std::fs::read_to_string(checkout("policies/facts.tsv")).unwrap();
     let releases: Vec<_> = table.lines().next().unwrap().split('\t').skip(1).collect();
-    let since_the_third = format!("\t{:x}", (1u64 << releases.len()) - 4);
+    let since_the_third = format!("\tmodule\t{:x}", (1u64 << releases.len()) - 4);
     let mut rows = table
         .lines()
-        .filter(|row| row.starts_with("module\thelpers.") && row.ends_with(&since_the_third));
+        .filter(|row| row.starts_with("symbol\thelpers.") && row.ends_with(&since_the_third));
     (rows.next().unwrap().split('\t').nth(1).unwrap().into(), releases[2].into())
 }
 
