@@ -1,7 +1,10 @@
 # a0kit template 1. `a0kit sync` rewrites this file; put your own targets in the Makefile.
 
 A0KIT ?= a0kit
-A0KIT_IMAGE = $(if $(A0_IMAGE),--image '$(A0_IMAGE)')
+# A0_IMAGE and RUN_FLAGS go to the targets that boot A0: make e2e RUN_FLAGS=--offline
+a0kit_boot = $(if $(A0_IMAGE),--image '$(A0_IMAGE)') $(RUN_FLAGS)
+a0kit_artifacts = $(if $(ARTIFACTS),--artifacts '$(ARTIFACTS)')
+a0kit_default_goal := $(.DEFAULT_GOAL)
 
 .PHONY: help build package up down install enable disable uninstall delete remove
 .PHONY: verify-installed verify-uninstalled doctor e2e ci bdd-e2e conformance verify bdd-lint
@@ -11,17 +14,20 @@ A0KIT_IMAGE = $(if $(A0_IMAGE),--image '$(A0_IMAGE)')
 help:
 	@$(A0KIT) --help
 
-build package down install enable disable doctor verify-installed verify-uninstalled docs badges:
+build down install enable disable doctor verify-installed verify-uninstalled docs badges:
 	$(A0KIT) $@
+
+package:
+	$(A0KIT) package $(if $(PLUGIN_ZIP),--output '$(PLUGIN_ZIP)')
 
 uninstall delete remove:
 	$(A0KIT) uninstall
 
 up media:
-	$(A0KIT) $@ $(A0KIT_IMAGE)
+	$(A0KIT) $@ $(a0kit_boot)
 
 e2e ci bdd-e2e:
-	$(A0KIT) run $(A0KIT_IMAGE)
+	$(A0KIT) run $(a0kit_boot) $(a0kit_artifacts)
 
 conformance verify:
 	$(A0KIT) check
@@ -32,5 +38,12 @@ bdd-lint:
 install-hooks:
 	$(A0KIT) init --git-hook
 
-update-devkit update-skills link-devkit link-workflows link-gemini link-skills:
+update-devkit:
+	$(A0KIT) bundle update
+	$(A0KIT) sync --upgrade
+
+update-skills link-devkit link-workflows link-gemini link-skills:
 	$(A0KIT) sync
+
+# A bare `make` still means the Makefile's own first target.
+.DEFAULT_GOAL := $(a0kit_default_goal)

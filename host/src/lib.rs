@@ -3,6 +3,7 @@
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 
 pub mod audit;
+pub mod adopt;
 pub mod bundle;
 pub mod cache;
 pub mod check;

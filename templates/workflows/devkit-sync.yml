@@ -1,4 +1,4 @@
-# a0kit template 1. `a0kit sync` rewrites this file.
+# a0kit template 1. `a0kit sync` rewrites this file; delete this line to make it yours.
 name: devkit-sync
 
 on:
@@ -10,4 +10,4 @@ permissions:
 
 jobs:
   sync:
-    uses: agent-zero-plugins/a0kit/.github/workflows/devkit-sync.yml@v0.1.0
+    uses: agent-zero-plugins/a0kit/.github/workflows/devkit-sync.yml@v0.1.0 # zizmor: ignore[unpinned-uses]

@@ -1,4 +1,4 @@
-# a0kit template 1. `a0kit sync` rewrites this file.
+# a0kit template 1. `a0kit sync` rewrites this file; delete this line to make it yours.
 name: plugin-e2e
 
 on:
@@ -6,13 +6,14 @@ on:
     branches: [main, master]
   workflow_dispatch:
 
+# The job that runs the plugin gets only `contents: read`.
 permissions:
-  contents: read
+  contents: write # GitHub asks for both of these
   pull-requests: write # to turn a failing pull request into a draft
   actions: write # to delete the evidence of older runs
 
 jobs:
   e2e:
-    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0
+    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0 # zizmor: ignore[unpinned-uses]
     secrets:
       GHCR_PULL_TOKEN: ${{ secrets.GHCR_PULL_TOKEN }} # only for a private image

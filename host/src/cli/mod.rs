@@ -2,10 +2,14 @@
 //! into output.
 
 mod audit;
+mod adopt;
 mod bundle;
 mod check;
+mod completions;
 mod component;
 mod facts;
+mod new;
+mod new_plugin;
 mod pins;
 mod plugins;
 mod report;
@@ -60,6 +64,17 @@ enum Command {
     Report(report::Command),
     /// Print the JSON Schema of a report, a configuration or a baseline
     Schema(schema::Args),
+    /// Start a plugin, a policy or a hook
+    #[command(subcommand)]
+    New(new::Command),
+    /// Adopt a0kit in a plugin's repository
+    Init(adopt::Init),
+    /// Refresh the files that `init` wrote
+    Sync(adopt::Sync),
+    /// Write the README's badges
+    Badges(adopt::Badges),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
     /// Pack, sign, publish, pin and compare rule bundles
     #[command(subcommand)]
     Bundle(bundle::Command),
@@ -82,6 +97,11 @@ impl Command {
             Self::Audit(args) => interrupt.cuts(args.run()).await,
             Self::Report(command) => interrupt.cuts(command.run()).await,
             Self::Schema(args) => interrupt.cuts(args.run()).await,
+            Self::New(command) => interrupt.cuts(command.run()).await,
+            Self::Init(args) => interrupt.cuts(args.run()).await,
+            Self::Sync(args) => interrupt.cuts(args.run()).await,
+            Self::Badges(args) => interrupt.cuts(args.run()).await,
+            Self::Completions(args) => interrupt.cuts(args.run()).await,
             Self::Bundle(command) => interrupt.cuts(command.run()).await,
             Self::Component(command) => interrupt.cuts(command.run()).await,
             Self::Facts(args) => interrupt.cuts(args.run()).await,

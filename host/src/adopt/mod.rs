@@ -1,0 +1,97 @@
+//! Brings a0kit into a repository, and keeps what it wrote there up to date.
+//!
+//! Every command first makes a [`Plan`] in memory. Whatever can be refused is refused then, so a
+//! repository is never left half adopted.
+
+pub mod badges;
+mod caller;
+mod draft;
+pub mod gates;
+mod git;
+mod makefile;
+mod markdown;
+mod plan;
+pub mod scaffold;
+mod settings;
+mod template;
+mod thumbnail;
+
+pub use plan::Plan;
+use serde::Deserialize;
+pub use template::Pins;
+
+use self::template::{BLOCKS, E2E_CALLER, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
+use crate::error::{Error, Result};
+use crate::repo::{MANIFEST, Repo};
+use crate::rule::Profile;
+
+/// Plans the adoption of a repository under `profile`, or under the one that it has.
+pub fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
+    let profile = profile.or(repo.config().profile).unwrap_or(Profile::Plugin);
+    let mut plan = Plan::new(repo)?;
+    let variables = makefile::variables(&plan);
+    if repo.plugin_dir.is_none() && variables.plugin_dir.is_none() {
+        return Err(Error::usage(format!("`{}` has no plugin, or several", repo.path.display()))
+            .help(
+                "set `plugin_dir` in `a0kit.yml`, or start a plugin with `a0kit new plugin DIR`",
+            ));
+    }
+    settings::configure(&mut plan, profile, &variables)?;
+    settings::ignore_output(&mut plan)?;
+    caller::take_over(&mut plan, &E2E_CALLER)?;
+    if follows_standard(profile) {
+        caller::take_over(&mut plan, &SYNC_CALLER)?;
+        makefile::include_fragment(&mut plan)?;
+        badges::add_if_absent(&mut plan)?;
+    }
+    refresh(&mut plan, profile, Pins::Keep, Unmarked::Append)?;
+    Ok(plan)
+}
+
+/// Plans to bring what [`init`] wrote up to date.
+pub fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
+    let mut plan = Plan::new(repo)?;
+    if !settings::open(&plan)?.exists() {
+        return Err(Error::usage(format!("`{}` has no `a0kit.yml`", repo.path.display()))
+            .help("adopt a0kit there first, with `a0kit init`"));
+    }
+    let profile = repo.config().profile.unwrap_or(Profile::Plugin);
+    if follows_standard(profile) && !makefile::open(&plan)?.exists() {
+        makefile::include_fragment(&mut plan)?;
+    }
+    refresh(&mut plan, profile, pins, Unmarked::Refuse)?;
+    Ok(plan)
+}
+
+fn refresh(plan: &mut Plan, profile: Profile, pins: Pins, unmarked: Unmarked) -> Result<()> {
+    E2E_CALLER.refresh(plan, pins)?;
+    if follows_standard(profile) {
+        SYNC_CALLER.refresh(plan, pins)?;
+        STANDARD_FILES.iter().try_for_each(|file| file.refresh(plan, pins))?;
+        BLOCKS.iter().try_for_each(|block| block.refresh(plan, unmarked))?;
+    }
+    if STOP_HOOK.open(plan)?.exists() {
+        STOP_HOOK.refresh(plan, pins)?;
+    }
+    Ok(())
+}
+
+fn follows_standard(profile: Profile) -> bool {
+    matches!(profile, Profile::Devkit | Profile::Strict)
+}
+
+/// What generated text takes from the manifest.
+#[derive(Default, Deserialize)]
+struct Card {
+    title: Option<String>,
+    license: Option<String>,
+    homepage: Option<String>,
+}
+
+impl Card {
+    /// Empty if the manifest cannot be read, which is for the rules to report.
+    fn of(repo: &Repo) -> Self {
+        let read = || repo.document(&repo.plugin_path(MANIFEST)?).ok()??.parse_loosely().ok();
+        read().unwrap_or_default()
+    }
+}

@@ -1,0 +1,21 @@
+//! `a0kit completions`.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::error::{Exit, Result};
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Args {
+    pub async fn run(self) -> Result<Exit> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut super::Cli::command(), "a0kit", &mut script);
+        output::print(&String::from_utf8_lossy(&script)).and(Ok(Exit::Pass))
+    }
+}

@@ -1,0 +1,1 @@
+# a0kit's settings. `a0kit rules` lists the rules and their levels.

@@ -1,0 +1,18 @@
+#!/bin/sh
+# a0kit template 1. `a0kit init --git-hook` rewrites this file.
+set -eu
+
+if ! command -v a0kit >/dev/null; then
+    echo "error: a0kit is not on PATH, so this commit cannot be checked" >&2
+    echo "help: install it from https://github.com/agent-zero-plugins/a0kit" >&2
+    exit 1
+fi
+
+# What is staged is judged, and the index tells a0kit which ignored files are tracked all the same.
+staged=$(mktemp -d)
+trap 'rm -rf "$staged"' EXIT
+git checkout-index --all --prefix="$staged/"
+mkdir "$staged/.git"
+cp "$(git rev-parse --git-path index)" "$staged/.git/index"
+cd "$staged"
+a0kit check
