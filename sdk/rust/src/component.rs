@@ -60,7 +60,8 @@ pub fn describe(rule: &Rule) -> rules::Rule {
         ("strict", rule.levels.strict),
     ];
     let flags = [("mandatory", rule.mandatory), ("report-only", rule.report_only)];
-    let set = flags.into_iter().filter(|&(_, is_set)| is_set);
+    let set = flags.into_iter().filter(|&(_, is_set)| is_set).map(|(name, _)| (name, "true"));
+    let attributes = set.chain(rule.attributes.iter().copied());
     rules::Rule {
         id: rule.id.into(),
         summary: rule.summary.into(),
@@ -70,7 +71,7 @@ pub fn describe(rule: &Rule) -> rules::Rule {
         levels: levels.map(|(profile, level)| (profile.to_owned(), level)).into(),
         enforces: rule.enforces.iter().map(|&clause| clause.to_owned()).collect(),
         stage: rule.stage.name().into(),
-        attributes: set.map(|(name, _)| (name.into(), "true".into())).collect(),
+        attributes: attributes.map(|(name, value)| (name.into(), value.into())).collect(),
     }
 }
 

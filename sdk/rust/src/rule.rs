@@ -29,6 +29,8 @@ pub struct Rule {
     pub mandatory: bool,
     /// Whether it warns at most, even under `strict`. That suits a new rule.
     pub report_only: bool,
+    /// Further attributes, as name and value, such as [`crate::live::AFTER_HOOKS`].
+    pub attributes: &'static [(&'static str, &'static str)],
     pub check: fn(&Repo) -> Outcome,
 }
 
@@ -45,6 +47,7 @@ impl Rule {
         stage: Stage::Check,
         mandatory: false,
         report_only: false,
+        attributes: &[],
         check: |_| Err(Stop::Other("the rule has no `check` function".into())),
     };
 }
