@@ -1,0 +1,52 @@
+//! What the plugin's own hooks made of it. a0kit runs them; these rules judge how they ended.
+
+pub mod verify_installed;
+pub mod verify_uninstalled;
+
+use a0kit_sdk::live::AFTER_HOOKS;
+use a0kit_sdk::live::lifecycle::{self, HookEnding, HookFinding, HookRun};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop, skip};
+
+use crate::quote;
+
+const OWN_HOOK: Rule = Rule { attributes: &[AFTER_HOOKS], check, ..Rule::STATIC };
+
+const MEND: &str = "mend the plugin, or the hook if it expects the wrong thing";
+
+fn check(repo: &Repo) -> Outcome {
+    let runs = lifecycle::hook_runs();
+    if runs.is_empty() {
+        return skip(format!("the plugin has no `{}` hook", lifecycle::stage()));
+    }
+    let mut outcome = Ok(());
+    for HookRun { path, ending, findings, output } in runs {
+        findings.into_iter().for_each(|finding| repo.report(adopt(finding, &path)));
+        let (headline, words) = match ending {
+            HookEnding::Returned | HookEnding::Exited(0) => continue,
+            HookEnding::Skipped(why) => {
+                outcome = outcome.and(skip(format!("`{path}`: {why}")));
+                continue;
+            }
+            HookEnding::GaveUp(why) => {
+                outcome = Err(Stop::Other(format!("`{path}` gave up: {why}")));
+                continue;
+            }
+            HookEnding::Exited(code) => (format!("the hook exits with {code}"), output),
+            HookEnding::Other(how) => {
+                let (cause, last_words) = how.split_once('\n').unwrap_or((&how, &output));
+                (format!("the hook did not finish: {cause}"), last_words.to_owned())
+            }
+        };
+        repo.report(Finding::new(quote::with_tail(&headline, &words)).in_file(path).help(MEND));
+    }
+    outcome
+}
+
+fn adopt(own: HookFinding, hook: &str) -> Finding {
+    let finding = Finding { lowered: own.lowered, ..Finding::new(own.message) };
+    let finding = finding.help(own.help.as_deref().unwrap_or(MEND));
+    match (own.path, own.position) {
+        (Some(path), Some((line, column))) => finding.at(path, line, column),
+        (path, _) => finding.in_file(path.as_deref().unwrap_or(hook)),
+    }
+}

@@ -1,0 +1,39 @@
+use a0kit_sdk::live::{AFTER_EVERYTHING, json};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
+use syntax::requirements;
+
+pub const RULE: Rule = Rule {
+    id: "install/dependencies",
+    summary: "A declared distribution is absent after the plugin was exercised",
+    explanation: "\
+A0 never installs a plugin's `requirements.txt`: the plugin must, in its `install` hook or at first \
+use. This rule runs after the plugin's hooks and scenarios, and looks each requirement up by the \
+name of its distribution. One whose marker does not apply is left out.
+
+Under `--offline`, pip can install only from files that the plugin ships.",
+    enforces: &["REQ-VER-002", "DEC-027"],
+    bad: &[("requirements.txt", "cowsay\n")],
+    good: &[("requirements.txt", "cowsay; sys_platform == \"win32\"\n")],
+    attributes: &[AFTER_EVERYTHING],
+    check,
+    ..super::VERIFY
+};
+
+fn check(repo: &Repo) -> Outcome {
+    let declared = requirements::load(repo, &repo.plugin_path("requirements.txt")?);
+    if !declared.listed.is_empty() {
+        super::demand_listed()?;
+        let wanted =
+            declared.listed.iter().map(|it| (&it.requirement.name, &it.requirement.marker));
+        let missing: Vec<bool> =
+            super::ask(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
+        for (listed, _) in declared.listed.iter().zip(missing).filter(|&(_, missing)| missing) {
+            let message = format!("`{}` is not installed in A0", listed.requirement.name);
+            let finding = Finding::new(message).span(&listed.path, listed.span.clone());
+            repo.report(finding.help(
+                "install it in the `install` hook, or have a verify hook reach the code that does",
+            ));
+        }
+    }
+    if declared.unreadable.is_empty() { Ok(()) } else { skip("a requirements file is unreadable") }
+}

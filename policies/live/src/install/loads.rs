@@ -1,0 +1,98 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use a0kit_sdk::live::exec::Command;
+use a0kit_sdk::live::{CallError, http, json, lifecycle, plugin};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+
+use crate::quote;
+
+pub const RULE: Rule = Rule {
+    id: "install/loads",
+    summary: "An extension, tool or API file fails to import, or a new chat does not open",
+    explanation: "\
+A0 installs a plugin without importing any of it, so a bad import shows only when a user reaches \
+that file. This rule opens a chat, which runs every `agent_init` extension, and then imports each \
+Python file that A0 would load, inside A0's own process.
+
+A package that only `execute.py` installs is not there yet. Import it where it is used, or install \
+it in the `install` hook. Under `--url` only the chat is tried.",
+    enforces: &["DEC-052"],
+    bad: &[("tools/search.py", "import not_installed\n")],
+    good: &[("tools/search.py", "def search():\n    import not_installed\n")],
+    check,
+    ..super::VERIFY
+};
+
+const SCRIPT: &str = include_str!("loads.py");
+
+/// The name under which the script is an API handler, for the length of one request.
+const HANDLER: &str = "a0kit_loads";
+
+fn check(repo: &Repo) -> Outcome {
+    super::demand_listed()?;
+    let explain = |headline: &str, text: &str| {
+        quote::traceback(headline, text, |file| super::in_repo(repo, file))
+    };
+    // First, since an extension may install what the other files import.
+    let chat = open_chat()?.map(|why| explain("a new chat does not open", &why));
+    let failed = import_failures();
+    let imports = failed.iter().flatten().map(|(file, traceback)| {
+        let path = super::in_repo(repo, file).unwrap_or_default();
+        let finding = explain(&format!("`{path}` fails to import"), traceback);
+        if finding.path.is_some() { finding } else { finding.in_file(path) }
+    });
+    // One bad line fails each file that imports it, and the chat as well.
+    let mut places = BTreeSet::new();
+    let is_new = |it: &Finding| places.insert(format!("{:?}{:?}", it.path, it.place));
+    for finding in imports.chain(chat).filter(is_new) {
+        repo.report(finding.help("mend it, or install what it needs in the `install` hook"));
+    }
+    failed.map(drop)
+}
+
+/// Why a chat did not open, if so.
+fn open_chat() -> Outcome<Option<String>> {
+    let answer = match http::post("/api/chat_create", &json!({})) {
+        Err(CallError::Refused(why)) => return Ok(Some(why)),
+        answer => answer?,
+    };
+    match answer.json().unwrap_or_default().get("ctxid") {
+        Some(id) => Ok(http::post("/api/chat_remove", &json!({ "context": id })).map(|_| None)?),
+        None => Ok(Some(answer.text().into())),
+    }
+}
+
+/// Each file that does not import, with its traceback.
+fn import_failures() -> Outcome<BTreeMap<String, String>> {
+    let (folder, files) = (plugin::folder(), lifecycle::packaged_files());
+    let loaded = files.iter().filter(|name| is_loaded(name));
+    let paths: Vec<_> = loaded.map(|name| format!("{folder}/{name}")).collect();
+    if paths.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    // A new interpreter takes many seconds to import A0, and lacks what the plugin has set up.
+    let (question, handler) = (json!({ "paths": paths }), format!("/a0/api/{HANDLER}.py"));
+    Command::new(&["tee", &handler]).input(SCRIPT).run()?;
+    let answer = http::post(&format!("/api/{HANDLER}"), &question);
+    Command::new(&["rm", "-f", &handler]).run()?;
+    match answer?.json().ok().and_then(|json| serde_json::from_value(json).ok()) {
+        Some(failures) => Ok(failures),
+        // This A0 does not take handlers while it runs.
+        None => super::ask(SCRIPT, &question),
+    }
+}
+
+/// Whether A0 runs this file of a plugin by its path.
+fn is_loaded(name: &str) -> bool {
+    let parts: Vec<_> = name.split('/').collect();
+    let parts = match parts.as_slice() {
+        ["agents", _profile, rest @ ..] => rest,
+        all => all,
+    };
+    let is_in_place = match parts {
+        ["extensions", "python", "_functions", .., "start" | "end", _] => true,
+        ["extensions", "python", _, _] | ["tools" | "api", _] => true,
+        _ => false,
+    };
+    is_in_place && name.ends_with(".py") && !name.ends_with("/__init__.py")
+}

@@ -1,0 +1,37 @@
+use a0kit_sdk::live::lifecycle;
+use a0kit_sdk::{Outcome, Repo, Rule, Stage};
+
+use crate::quote;
+
+pub const RULE: Rule = Rule {
+    id: "install/refused",
+    summary: "A0 refuses the zip, or the install hook raises",
+    explanation: "\
+a0kit uploads the package as a user would. A0 refuses it when the manifest does not load, and when \
+`install` in `hooks.py` raises; it then removes the plugin's folder, but not what the hook did \
+until then.
+
+a0kit itself holds back a plugin that has the name of a built-in one, since A0 would delete both.",
+    enforces: &["REQ-LC-001"],
+    bad: &[("hooks.py", "def install():\n    raise RuntimeError(\"no key\")\n")],
+    good: &[("hooks.py", "def install():\n    print(\"add a key in the settings\")\n")],
+    stage: Stage::Install,
+    check,
+    ..Rule::STATIC
+};
+
+fn check(repo: &Repo) -> Outcome {
+    let Some(refusal) = lifecycle::refusal("install") else { return Ok(()) };
+    let finding = quote::traceback("A0 refused to install the plugin", &refusal, |file| {
+        super::in_repo(repo, file)
+    });
+    // A0 gives no traceback, and words a hook's ValueError like its own complaints.
+    let hooks = repo.plugin_path("hooks.py")?;
+    repo.report(match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
+        true if finding.path.is_none() => finding
+            .in_file(hooks)
+            .help("see whether `install` raises; `a0kit check` finds the rest"),
+        _ => finding.help("mend what A0 names; `a0kit check` shows faults of the manifest"),
+    });
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! Can the plugin be removed?
+
+pub mod refused;
