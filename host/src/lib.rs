@@ -2,6 +2,7 @@
 //!
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 
+pub mod artifacts;
 pub mod audit;
 pub mod adopt;
 pub mod bundle;
@@ -17,6 +18,7 @@ pub mod finding;
 pub mod guest;
 pub mod interrupt;
 pub mod json;
+pub mod lifecycle;
 pub mod output;
 pub mod repo;
 pub mod report;

@@ -128,7 +128,7 @@ impl Subject {
         bundles.collect()
     }
 
-    pub(super) fn learn_secrets(&self, outcome: &Outcome) {
+    pub fn learn_secrets(&self, outcome: &Outcome) {
         for reported in outcome.findings.iter().filter(|reported| reported.concealed) {
             if let (Some(path), Spot::Span(range)) = (&reported.path, &reported.spot)
                 && let Ok(text) = self.repo().read_text(path)

@@ -1,20 +1,24 @@
 //! The command line. Each command has a module that turns its flags into calls and its result
 //! into output.
 
-mod audit;
 mod adopt;
+mod audit;
 mod bundle;
 mod check;
 mod completions;
 mod component;
 mod facts;
+mod instance;
 mod new;
 mod new_plugin;
+mod package;
 mod pins;
 mod plugins;
 mod report;
 mod rules;
+mod run;
 mod schema;
+mod stage;
 mod warm;
 
 use std::process::ExitCode;
@@ -25,6 +29,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::error::{Context, Exit, Result};
 use crate::interrupt::Interrupt;
+use crate::lifecycle::Stage;
 use crate::output;
 
 /// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
@@ -53,6 +58,31 @@ struct Cli {
 enum Command {
     /// Run the static rules, with no container and none of the plugin's code
     Check(check::Args),
+    /// Check the plugin, then install, verify and uninstall it in a fresh A0
+    Run(run::Args),
+    /// Run the repository's `build` command
+    Build(package::Build),
+    /// Build the plugin and write its zip
+    Package(package::Pack),
+    /// Boot an A0 that stays, for the stage commands below
+    Up(instance::Up),
+    /// Package the plugin, install it there and apply a case's config
+    Install(stage::Args),
+    /// Judge the installed plugin, and run its hook and its scenarios
+    VerifyInstalled(stage::Args),
+    /// Run the installed plugin's `scripts/doctor.py`
+    Doctor(stage::Args),
+    /// Switch the installed plugin on
+    Enable(instance::Kept),
+    /// Switch the installed plugin off
+    Disable(instance::Kept),
+    /// Remove the plugin from that A0
+    #[command(visible_aliases = ["delete", "remove"])]
+    Uninstall(stage::Args),
+    /// Look for what the plugin left behind, and run its hook
+    VerifyUninstalled(stage::Args),
+    /// Remove the A0 that `up` or `run --keep` left running
+    Down(instance::Kept),
     /// List the rules and their levels
     Rules(rules::List),
     /// Show a rule's manual
@@ -92,6 +122,20 @@ impl Command {
     async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
         match self {
             Self::Check(args) => interrupt.cuts(args.run()).await,
+            Self::Run(args) => args.run(interrupt).await,
+            Self::Build(args) => interrupt.cuts(args.run()).await,
+            Self::Package(args) => interrupt.cuts(args.run()).await,
+            Self::Up(args) => interrupt.cuts(args.run()).await,
+            Self::Install(args) => interrupt.cuts(args.run(Stage::Install)).await,
+            Self::VerifyInstalled(args) => interrupt.cuts(args.run(Stage::VerifyInstalled)).await,
+            Self::Doctor(args) => interrupt.cuts(args.doctor()).await,
+            Self::Enable(kept) => interrupt.cuts(kept.set_enabled(true)).await,
+            Self::Disable(kept) => interrupt.cuts(kept.set_enabled(false)).await,
+            Self::Uninstall(args) => interrupt.cuts(args.run(Stage::Uninstall)).await,
+            Self::VerifyUninstalled(args) => {
+                interrupt.cuts(args.run(Stage::VerifyUninstalled)).await
+            }
+            Self::Down(kept) => interrupt.cuts(kept.down()).await,
             Self::Rules(args) => interrupt.cuts(args.run()).await,
             Self::Explain(args) => interrupt.cuts(args.run()).await,
             Self::Audit(args) => interrupt.cuts(args.run()).await,

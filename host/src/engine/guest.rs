@@ -43,6 +43,11 @@ impl Guest {
         self.live = live;
     }
 
+    /// Whether the last call trapped or passed a limit.
+    pub fn has_crashed(&self) -> bool {
+        self.running.is_none()
+    }
+
     pub async fn describe(&mut self) -> Result<Vec<Rule>, String> {
         let indices = rules::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
         let described = self.call(self.time_limit(), "{}", |store, instance| {

@@ -42,6 +42,20 @@ impl View {
         })
     }
 
+    /// The same view of the repository as a build left it.
+    pub fn with_repo(&self, repo: Arc<Repo>) -> Arc<Self> {
+        let (facts, secrets, settings) =
+            (self.facts.clone(), self.secrets.clone(), self.settings.clone());
+        Arc::new(Self {
+            repo,
+            facts,
+            profile: self.profile,
+            secrets,
+            settings,
+            reads: self.reads().into(),
+        })
+    }
+
     /// No files and no facts.
     pub fn empty() -> Arc<Self> {
         Self::new(Arc::default(), Arc::default(), Profile::Plugin)

@@ -32,6 +32,8 @@ pub struct Config {
     pub e2e_pod_env: Option<PodEnv>,
     /// A shell command that runs at the repository's root before packaging.
     pub build: Option<String>,
+    /// Files, folders or globs that ship although Git ignores them. The default is what `build` writes.
+    pub build_outputs: Vec<String>,
     /// Other plugins that this one needs.
     pub depends_on: Option<Value>,
     /// A level, or a level and options, per rule or family.

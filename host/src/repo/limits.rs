@@ -32,6 +32,8 @@ pub struct Limits {
     pub output_bytes: usize,
     /// An unpacked bundle.
     pub bundle_bytes: u64,
+    /// All files of a plugin's package.
+    pub package_bytes: u64,
 }
 
 impl Default for Limits {
@@ -47,6 +49,7 @@ impl Default for Limits {
             findings: 1_000,
             output_bytes: 4 * MIB as usize,
             bundle_bytes: 256 * MIB,
+            package_bytes: 256 * MIB,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A plugin's repository: its configuration and a read-only tree of its files.
 
 mod archive;
+mod built;
 mod config;
 mod git;
 mod layout;

@@ -10,7 +10,7 @@ use super::boot::{self, RECORD_LABEL, Record};
 use super::container::{self, Container};
 use super::owner::KEPT_PREFIX;
 use super::tunnel::Tunnel;
-use super::{Boot, Client, Engine, Image, OnProgress, lock};
+use super::{Boot, Client, Engine, Image, Network, OnProgress, STATE_DIR, lock};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Help, Result};
 
@@ -57,6 +57,10 @@ impl Instance {
         &self.record.image
     }
 
+    pub fn network(&self) -> Network {
+        self.record.network
+    }
+
     /// The container's id, as `podman exec` and `docker exec` take it.
     pub fn container_id(&self) -> &str {
         &self.container.id
@@ -91,6 +95,7 @@ impl Instance {
 
     /// Restarts the container and logs in again. Files stay; the URL may change.
     pub async fn restart(&self, on_progress: OnProgress<'_>) -> Result<()> {
+        self.write_file(&restart_mark(), b"").await?;
         self.container.restart().await?;
         boot::await_ready(&self.container, self.record.time_limit, on_progress).await?;
         if self.is_relayed() {
@@ -99,6 +104,11 @@ impl Instance {
         let (url, tunnel) = route(&self.container).await?;
         *lock(&self.tunnel) = tunnel;
         self.client.log_in_at(url).await
+    }
+
+    /// Whether any process has called [`Self::restart`], so that A0 has written its boot-time files again.
+    pub async fn was_restarted(&self) -> Result<bool> {
+        Ok(self.read_file(&restart_mark()).await?.is_some())
     }
 
     /// Leaves the container running when this process ends, for [`Engine::find`] to find by the same key.
@@ -153,6 +163,10 @@ impl Engine {
         }
         Ok(exists)
     }
+}
+
+fn restart_mark() -> String {
+    format!("{STATE_DIR}/restarted")
 }
 
 fn kept_name(key: &str) -> String {

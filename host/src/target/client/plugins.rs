@@ -6,7 +6,7 @@ use reqwest::Method;
 use reqwest::multipart::{Form, Part};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use zip::write::SimpleFileOptions;
 
 use super::{Answer, Client, Refusal};
@@ -112,6 +112,17 @@ impl Client {
         self.change("save_config", name, json!({ "settings": config })).await
     }
 
+    /// Saves `config` laid over the defaults. For an empty one nothing stays saved, since that would hide them.
+    pub async fn configure(&self, name: &str, config: &Map<String, Value>) -> Result<Answer<()>> {
+        if config.is_empty() {
+            return self.delete_config(name).await;
+        }
+        match self.default_config(name).await? {
+            Ok(defaults) => self.save_config(name, &overlaid(&defaults, config)).await,
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
     /// Deletes every saved configuration of the plugin, so that its defaults apply again.
     pub async fn delete_config(&self, name: &str) -> Result<Answer<()>> {
         let saved = match self.act::<Data<Vec<Value>>>("list_configs", name, json!({})).await? {
@@ -183,6 +194,16 @@ impl Client {
         }
         Ok(())
     }
+}
+
+/// Mappings are joined key by key. Any other value replaces the one below it.
+fn overlaid(below: &Value, above: &Map<String, Value>) -> Value {
+    let mut joined = below.as_object().cloned().unwrap_or_default();
+    for (key, value) in above {
+        let value = value.as_object().map_or_else(|| value.clone(), |it| overlaid(&below[key], it));
+        joined.insert(key.clone(), value);
+    }
+    joined.into()
 }
 
 /// A0 fails in this way when `default_config.yaml` holds nothing but comments.

@@ -1,0 +1,100 @@
+//! `a0kit up`, `down`, `enable` and `disable`: the A0 that stays for a repository.
+
+use std::path::PathBuf;
+
+use crate::check::{Checker, Options};
+use crate::error::{Context, Error, Exit, Help, Result};
+use crate::lifecycle::{
+    BootOptions, Companion, Dock, EngineOptions, Order, Package, Progress, Site,
+};
+use crate::output;
+use crate::repo::Repo;
+
+#[derive(clap::Args)]
+pub struct Up {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Refuse to run the `build` of a `--with` plugin on this machine
+    #[arg(long)]
+    no_host_code: bool,
+    /// Demand an `a0kit.lock` that pins every bundle in use
+    #[arg(long)]
+    locked: bool,
+    #[command(flatten)]
+    boot: BootOptions,
+}
+
+/// The A0 that `up` left running.
+#[derive(clap::Args)]
+pub struct Kept {
+    /// The repository
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Up {
+    pub async fn run(self) -> Result<Exit> {
+        let [chosen] = &Dock::choices(&self.boot)[..] else {
+            return Err(Error::usage("`up` boots one image").help("give `--image` once"));
+        };
+        let mut rules = Options::default();
+        rules.bundles.locked = self.locked;
+        let subject = Checker::new(rules)?.open(&self.path).await?;
+        let mut companions = Vec::new();
+        for path in &self.boot.with {
+            companions
+                .push(Companion::prepare(path, self.no_host_code, &subject.view.secrets).await?);
+        }
+        let (mut dock, progress) =
+            (Dock::new(&self.boot.engine, Some(&self.path))?, Progress::default());
+        let image = dock.image(chosen.as_deref(), &subject, self.boot.pull, &progress).await?;
+        let site = dock
+            .site(&Order::new(&subject, Some(image), &companions, &self.boot)?, &progress)
+            .await?;
+        output::print(&directions(&site))?;
+        Ok(Exit::Pass)
+    }
+}
+
+fn directions(site: &Site) -> String {
+    let mut text = match site.instance.as_ref().is_some_and(|instance| instance.is_relayed()) {
+        true => "A0 is up. It has no published port, so only a0kit's commands reach it.\n".into(),
+        false => format!("A0 is up at {}\n", site.client.url()),
+    };
+    if let Some(login) = site.client.credentials() {
+        text += &format!("Log in as {} with the password {}\n", login.username, login.password);
+    }
+    text + "`a0kit install` puts the plugin in, and `a0kit down` removes A0.\n"
+}
+
+impl Kept {
+    fn dock(&self) -> Result<Dock> {
+        Dock::new(&self.engine, Some(&self.path))
+    }
+
+    pub async fn site(&self) -> Result<Site> {
+        self.dock()?.kept().await?.ok_or_else(|| {
+            Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
+        })
+    }
+
+    pub async fn down(self) -> Result<Exit> {
+        output::note(if self.dock()?.down().await? {
+            "A0 is removed"
+        } else {
+            "no A0 was running"
+        });
+        Ok(Exit::Pass)
+    }
+
+    pub async fn set_enabled(self, enabled: bool) -> Result<Exit> {
+        let name = Package::name_of(&Repo::open(&self.path)?);
+        let toggled = self.site().await?.client.set_enabled(&name, enabled).await?;
+        toggled.or_usage(|| "cannot turn the switch").help("run `a0kit install` first")?;
+        output::note(&format!("`{name}` is {}", if enabled { "enabled" } else { "disabled" }));
+        Ok(Exit::Pass)
+    }
+}

@@ -1,0 +1,74 @@
+//! `a0kit build` and `a0kit package`.
+
+use std::path::PathBuf;
+
+use crate::artifacts::{self, Artifacts};
+use crate::error::{Error, Exit, Result};
+use crate::lifecycle::{Package, build};
+use crate::repo::{MANIFEST, Repo};
+use crate::text::Place;
+use crate::{files, output};
+
+#[derive(clap::Args)]
+pub struct Build {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Refuse to run `build` on this machine
+    #[arg(long)]
+    no_host_code: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Pack {
+    #[command(flatten)]
+    build: Build,
+    /// Where to write the zip [default: `dist/<name>.zip` in the repository]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Build {
+    pub async fn run(self) -> Result<Exit> {
+        let Some(repo) = self.built().await? else { return Ok(Exit::Fail) };
+        output::note(if repo.config().build.is_some() {
+            "built"
+        } else {
+            "there is no `build` to run"
+        });
+        Ok(Exit::Pass)
+    }
+
+    /// None if the build failed, which is then shown.
+    async fn built(&self) -> Result<Option<Repo>> {
+        let repo = Repo::open(&self.path)?;
+        let built = build(&repo, self.no_host_code).await?.inspect_err(output::print_error);
+        Ok(built.ok().map(|built| built.unwrap_or(repo)))
+    }
+}
+
+impl Pack {
+    pub async fn run(self) -> Result<Exit> {
+        let Some(repo) = self.build.built().await? else { return Ok(Exit::Fail) };
+        let package = Package::of(&repo)?;
+        if package.name.is_empty() {
+            return Err(Error::usage(
+                "the manifest gives no `name`, so A0 would refuse the package",
+            )
+            .at(Place::file(repo.plugin_path(MANIFEST).unwrap_or_default()))
+            .help("`a0kit check` shows what is wrong with it"));
+        }
+        let path = match self.output {
+            Some(path) => files::write(&path, &package.zip).map(|()| path)?,
+            None => {
+                let (dist, name) =
+                    (Artifacts::in_repo(&repo, "dist")?, artifacts::file_name(&package.name));
+                dist.location().join(dist.save(&format!("{name}.zip"), &package.zip)?)
+            }
+        };
+        package.warnings.iter().for_each(|it| output::note(&format!("warning: {}", it.message)));
+        output::note(&format!("packed {} files, {}", package.files.len(), package.digest));
+        output::print(&format!("{}\n", output::inline(&path.to_string_lossy())))?;
+        Ok(Exit::Pass)
+    }
+}

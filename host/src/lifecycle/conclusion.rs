@@ -1,0 +1,42 @@
+//! Completes a report, so that it accounts for every rule and no secret is in it.
+
+use crate::check::Subject;
+use crate::engine::{Outcome, Stop};
+use crate::error::Error;
+use crate::report::{PluginReport, Stage, Status};
+use crate::rule::LIVE_STAGES;
+
+/// Lists each stage and each rule of a case that has not had its turn as skipped, for `reason`.
+pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: &str, reason: &str) {
+    let is_own = |other: &Option<String>| other.as_deref() == Some(case);
+    for stage in LIVE_STAGES {
+        if !report.stages.iter().any(|it| it.stage == stage && is_own(&it.case)) {
+            let (case, stage) = (Some(case.into()), stage.into());
+            report.stages.push(Stage { case, stage, status: Status::Skipped, seconds: 0.0 });
+        }
+        for selected in subject.rules.iter().filter(|it| it.rule().stage == stage) {
+            if !report.results.iter().any(|it| it.rule == selected.rule().id && is_own(&it.case)) {
+                let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
+                report.results.extend(subject.judge(selected, skipped, Some(case)));
+            }
+        }
+    }
+}
+
+/// Having run no rule is no pass.
+pub fn conclude(subject: &Subject, report: &mut PluginReport) {
+    let live = || report.results.iter().filter(|result| result.case.is_some());
+    let has_failed = report.stages.iter().any(|stage| stage.status == Status::Fail);
+    if let Some(first) = live().next()
+        && live().all(|result| result.status == Status::Skipped)
+        && !has_failed
+    {
+        let reason = first.reason.as_deref().unwrap_or_default();
+        let error =
+            Error::no_verdict(format!("every live rule was skipped, the first as {reason}"));
+        report.error.get_or_insert(error.help("select rules that have something to judge"));
+    }
+    report.error =
+        report.error.take().map(|error| error.map_text(|it| subject.view.secrets.mask(it)));
+    subject.conclude(report);
+}

@@ -1,0 +1,182 @@
+//! A plugin's own hooks, in `tests/e2e/hooks/`. They are run here and judged by a rule.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::ValueEnum;
+use tokio::process::Command;
+
+use super::host_command::{self, last_lines, overran};
+use crate::check::Subject;
+use crate::engine::live::{HookEnding, HookFinding, HookRun, Live};
+use crate::engine::shape::Shape;
+use crate::engine::{Engine, Guest, Program, Reported, Spot, Stop};
+use crate::error::{Error, Result};
+use crate::repo::Repo;
+use crate::rule::{Grant, LIVE_STAGES, World};
+use crate::text::{self, Place, Source};
+
+const FOLDER: &str = "tests/e2e/hooks";
+
+pub enum Hook {
+    /// With the ids of its rules for the stage.
+    Component(Program, Vec<String>),
+    /// With its content.
+    Executable(String, Vec<u8>),
+}
+
+/// One of the plugin's own components, if that file exists, even where Git ignores it.
+pub async fn load_component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
+    let Some(wasm) = repo.own_file(path, repo.limits().bundle_bytes)? else { return Ok(None) };
+    let shape = Shape::of(path, &wasm).map_err(|error| error.at(Place::file(path)))?;
+    Ok(Some((Program::new(path, World::Hook, wasm), shape)))
+}
+
+/// The hooks of a stage, compiled.
+pub async fn find(
+    engine: &Arc<Engine>,
+    subject: &Subject,
+    stage: &str,
+    no_host_code: bool,
+) -> Result<Vec<Hook>> {
+    let (repo, stem) = (subject.repo(), format!("{FOLDER}/{stage}"));
+    let mut hooks = Vec::new();
+    if let Some((program, _)) = load_component(repo, &format!("{stem}.wasm")).await? {
+        let rules = rules_for(stage, engine.guest(&program, subject.view.clone()).await?).await;
+        let rules = rules.map_err(|why| {
+            Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
+                .at(Place::file(&program.name))
+                .help("export one rule with an empty stage, as the SDKs' hook helpers do")
+        })?;
+        hooks.push(Hook::Component(program, rules));
+    }
+    // A folder of that name holds the component's source.
+    let is_source = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
+    if !is_source && let Some(content) = repo.own_file(&stem, repo.limits().bundle_bytes)? {
+        if no_host_code {
+            return Err(Error::usage(format!("`--no-host-code` refuses to run `{stem}`"))
+                .at(Place::file(&stem))
+                .help("write it as a Wasm hook, turn its rule off, or drop the flag"));
+        }
+        repo.dir()?;
+        hooks.push(Hook::Executable(stem.clone(), content));
+    }
+    // An author who wrote a hook must not get a pass without it.
+    let mut lookalikes =
+        repo.entries().iter().filter(|it| it.path.to_lowercase().starts_with(&stem));
+    match lookalikes.next().filter(|_| hooks.is_empty()) {
+        Some(entry) => Err(Error::usage(format!("`{}` would not run as a hook", entry.path))
+            .at(Place::file(&entry.path))
+            .help(match is_source {
+                true => format!("build it with `a0kit component build {stem}`"),
+                false => format!("name it `{stem}`, or build it to `{stem}.wasm`"),
+            })),
+        None => Ok(hooks),
+    }
+}
+
+async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String> {
+    let mut rules = guest.describe().await?;
+    rules.retain(|rule| rule.stage == stage || !LIVE_STAGES.contains(&rule.stage.as_str()));
+    match rules.is_empty() {
+        true => Err(format!("it has no rule for the stage `{stage}`")),
+        false => Ok(rules.into_iter().map(|rule| rule.id).collect()),
+    }
+}
+
+impl Hook {
+    /// One run for an executable, and one for each rule of a component.
+    pub async fn run(
+        &self,
+        engine: &Arc<Engine>,
+        subject: &Subject,
+        live: &Live,
+    ) -> Result<Vec<HookRun>> {
+        match self {
+            Self::Executable(path, content) => {
+                Ok(vec![execute(path, content, subject, live).await?])
+            }
+            Self::Component(program, rules) => {
+                let mut guest = engine.guest(program, subject.view.clone()).await?;
+                let grants = Grant::value_variants().iter().copied().collect();
+                guest.connect(live.acting_as(&program.name, program.digest, grants));
+                let mut runs = Vec::new();
+                for id in rules {
+                    let outcome = guest.check(id, "{}").await;
+                    subject.learn_secrets(&outcome);
+                    let ending = match outcome.stop {
+                        None => HookEnding::Returned,
+                        Some(Stop::Skipped(why)) => HookEnding::Skipped(why),
+                        Some(Stop::Broke(how)) if guest.has_crashed() => HookEnding::Other(how),
+                        Some(Stop::Broke(why) | Stop::BadOptions(why)) => HookEnding::GaveUp(why),
+                    };
+                    let findings =
+                        outcome.findings.into_iter().map(|it| offered(subject.repo(), it));
+                    let (path, output) = (program.name.clone(), String::new());
+                    runs.push(HookRun { path, ending, findings: findings.collect(), output });
+                }
+                Ok(runs)
+            }
+        }
+    }
+}
+
+fn offered(
+    repo: &Repo,
+    Reported { message, help, path, spot, lowered, .. }: Reported,
+) -> HookFinding {
+    let position = match spot {
+        Spot::WholeFile => None,
+        Spot::Position { line, column } => Some((line, column)),
+        Spot::Span(range) => path.as_ref().and_then(|path| {
+            let place = Source::new(path, repo.read_text(path).ok()?).span(range);
+            place.line.zip(place.column)
+        }),
+    };
+    HookFinding { message, help, path, position, lowered }
+}
+
+async fn execute(path: &str, content: &[u8], subject: &Subject, live: &Live) -> Result<HookRun> {
+    let (repo, env) = (subject.repo(), live.scene().hook_env()?);
+    let running = async {
+        let (file, text) =
+            (std::path::absolute(repo.path.join(path))?, text::decode(content.into()));
+        // A shell chokes on a byte order mark and on CRLF, so it gets a copy without them.
+        let untidy = text.as_ref().ok().filter(|text| text.as_bytes() != content);
+        let copy = untidy.map(|text| {
+            let mut copy = tempfile::NamedTempFile::new()?;
+            copy.write_all(text.as_bytes()).map(|()| copy)
+        });
+        let copy = copy.transpose()?;
+        let argv = argv(copy.as_ref().map_or(&file, |copy| copy.path()), text.as_deref().ok());
+        let mut command = Command::new(&argv[0]);
+        command.args(&argv[1..]).current_dir(&repo.path).envs(env);
+        io::Result::Ok(host_command::run(command, repo.limits()).await?)
+    };
+    let (ending, output) = match running.await {
+        Ok(ended) => {
+            let overran = || HookEnding::Other(overran(repo.limits()));
+            (ended.code.map_or_else(overran, HookEnding::Exited), ended.output)
+        }
+        Err(error) => (HookEnding::GaveUp(format!("it cannot start: {error}")), String::new()),
+    };
+    let output = subject.view.secrets.mask(output);
+    if let Some(folder) = live.artifacts() {
+        folder.save(&format!("{}.log", live.scene().stage), &output)?;
+    }
+    Ok(HookRun { path: path.into(), ending, findings: Vec::new(), output: last_lines(&output) })
+}
+
+/// A script needs no execute bit, and without `#!` it is for bash. What is not text runs by itself.
+fn argv(file: &Path, text: Option<&str>) -> Vec<OsString> {
+    let interpreter =
+        match text.map(|text| text.lines().next().and_then(|it| it.strip_prefix("#!"))) {
+            None => Vec::new(),
+            Some(None) => vec!["bash"],
+            // As the kernel reads it: a program, and at most one argument.
+            Some(Some(line)) => line.trim().splitn(2, [' ', '\t']).map(str::trim).collect(),
+        };
+    interpreter.into_iter().map(Into::into).chain([file.into()]).collect()
+}

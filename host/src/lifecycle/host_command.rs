@@ -1,0 +1,84 @@
+//! Runs a plugin's own program on this machine, so that nothing of it outlives its turn.
+
+use std::collections::VecDeque;
+use std::io;
+use std::os::unix::process::ExitStatusExt;
+use std::process::Stdio;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe::Receiver;
+use tokio::process::Command;
+use tokio::time::timeout;
+
+use crate::repo::Limits;
+
+/// How long a child that left the process group may hold the output open.
+const LINGER: Duration = Duration::from_millis(200);
+
+pub struct Ended {
+    /// 128 plus the number of a signal. None if it was killed at its time limit.
+    pub code: Option<i32>,
+    /// The end of both streams, as they interleaved.
+    pub output: String,
+}
+
+/// Ends a process group, also when the run is cut off.
+struct Group(Option<Pid>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(leader) = self.0 {
+            let _ = kill_process_group(leader, Signal::KILL);
+        }
+    }
+}
+
+/// Fails only if the program cannot start.
+pub async fn run(mut command: Command, limits: Limits) -> io::Result<Ended> {
+    let (reader, writer) = io::pipe()?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut child = command.process_group(0).spawn()?;
+    let group = Group(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
+    // It holds the writing end, and the reader would never see the end.
+    drop(command);
+
+    let (mut reader, mut tail) = (Receiver::from_owned_fd(reader.into())?, VecDeque::new());
+    let reading = async {
+        read_tail(&mut reader, &mut tail, limits.output_bytes).await;
+        std::future::pending().await
+    };
+    let waited = tokio::select! {
+        waited = timeout(limits.hook_time(), child.wait()) => waited,
+        never = reading => never,
+    };
+    drop(group);
+    let _ = timeout(LINGER, read_tail(&mut reader, &mut tail, limits.output_bytes)).await;
+    let status = waited.ok().transpose()?;
+    Ok(Ended {
+        code: status.and_then(|status| status.code().or(Some(128 + status.signal()?))),
+        output: String::from_utf8_lossy(tail.make_contiguous()).into(),
+    })
+}
+
+async fn read_tail(reader: &mut Receiver, tail: &mut VecDeque<u8>, limit: usize) {
+    let mut chunk = vec![0; 64 << 10];
+    while let Ok(length @ 1..) = reader.read(&mut chunk).await {
+        tail.extend(&chunk[..length]);
+        tail.drain(..tail.len().saturating_sub(limit));
+    }
+}
+
+/// What a program that was killed at its time limit did wrong.
+pub fn overran(limits: Limits) -> String {
+    format!("it ran longer than the limit of {} s (`limits.hook_seconds`)", limits.hook_seconds)
+}
+
+/// The last lines of a program's output.
+pub fn last_lines(output: &str) -> String {
+    const BYTES: usize = 16 << 10;
+    let tail = &output[output.ceil_char_boundary(output.len().saturating_sub(BYTES))..];
+    let lines: Vec<_> = tail.trim_end().lines().collect();
+    lines[lines.len().saturating_sub(40)..].join("\n")
+}

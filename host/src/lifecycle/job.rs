@@ -1,0 +1,316 @@
+//! One plugin on one image, from its repository to its report.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::future::try_join;
+
+use super::conclusion::{conclude, skip_rest};
+use super::{
+    Behaviour, Companion, Dock, Order, Package, Plan, Progress, RunOptions, Site, Trial, build,
+    cases,
+};
+use crate::artifacts::Artifacts;
+use crate::check::{Checker, Subject};
+use crate::engine::live::Live;
+use crate::error::{Context, Error, Result};
+use crate::finding::Finding;
+use crate::interrupt::Interrupt;
+use crate::repo::{MANIFEST, Repo};
+use crate::report::{self, PluginReport, Status, Verdict};
+use crate::rule::CHECK;
+use crate::target::{Engine, Image, Network};
+
+pub struct Job<'a> {
+    pub checker: &'a Checker,
+    pub options: &'a RunOptions,
+    pub path: &'a Path,
+    /// None leaves the choice to the repository.
+    pub image: Option<&'a str>,
+    pub companions: &'a [Companion],
+    pub artifacts: Artifacts,
+    pub progress: Progress,
+}
+
+/// Why a run ends before its first case.
+enum Halt {
+    /// The plugin failed a stage, and the report says how.
+    Failed(&'static str),
+    Trouble(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Trouble(error)
+    }
+}
+
+impl Job<'_> {
+    pub async fn run(
+        &self,
+        dock: &mut Dock,
+        interrupt: &Interrupt,
+    ) -> (PluginReport, Vec<report::Bundle>) {
+        let judged = self.attempt(dock, interrupt).await;
+        let mut cases = judged.0.stages.iter().filter(|stage| stage.case.is_some());
+        if !dock.is_shared() || interrupt.has_fired() || cases.all(|it| it.status < Status::Error) {
+            return judged;
+        }
+        // Files, processes and settings were restored, but not what an earlier plugin did inside
+        // A0's own process.
+        self.progress.note("it did not pass in a shared A0; trying it in a fresh one");
+        match dock.scrap().await {
+            Ok(()) => self.attempt(dock, interrupt).await,
+            Err(error) => (self.unjudged(error), Vec::new()),
+        }
+    }
+
+    fn unjudged(&self, error: Error) -> PluginReport {
+        PluginReport::unjudged(self.path.to_string_lossy().into(), error)
+    }
+
+    async fn attempt(
+        &self,
+        dock: &mut Dock,
+        interrupt: &Interrupt,
+    ) -> (PluginReport, Vec<report::Bundle>) {
+        let mut subject = match interrupt.cuts(self.open(Repo::open(self.path))).await {
+            Ok(subject) => subject,
+            Err(error) => return (self.unjudged(error), Vec::new()),
+        };
+        let mut report = subject.report();
+        report.artifacts = Some(self.artifacts.location().to_string_lossy().into());
+        let work = async { Ok(Box::pin(self.stages(dock, &mut subject, &mut report)).await) };
+        let reason = match interrupt.cuts(work).await {
+            Ok(Ok(())) => "an earlier case failed",
+            Ok(Err(Halt::Failed(reason))) => reason,
+            Ok(Err(Halt::Trouble(error))) | Err(error) => {
+                report.error = Some(error);
+                "the run ended before its turn"
+            }
+        };
+        if let Err(error) = dock.release().await {
+            report.error.get_or_insert(error);
+        }
+        let mut stages = report.stages.iter();
+        subject.runs_every_case = self.options.narrowed_by().is_empty()
+            && report.error.is_none()
+            && stages.all(|stage| stage.status < Status::Error);
+        let (cases, _) = cases::load(subject.repo(), &self.options.trial.cases).unwrap_or_default();
+        cases.iter().for_each(|case| skip_rest(&subject, &mut report, &case.name, reason));
+        conclude(&subject, &mut report);
+        (report, subject.bundles())
+    }
+
+    async fn open(&self, repo: Result<Repo>) -> Result<Subject> {
+        let repo = Arc::new(repo?);
+        let catalogue = self.checker.loader.catalogue(&repo).await?;
+        let mut subject = self.checker.prepare(repo, catalogue).await?;
+        subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
+        if subject.rules.is_empty() {
+            return Err(Error::usage("no rule is selected")
+                .help("`a0kit rules` shows which are on; choose another `--profile` or `--only`"));
+        }
+        Ok(subject)
+    }
+
+    async fn stages(
+        &self,
+        dock: &mut Dock,
+        subject: &mut Subject,
+        report: &mut PluginReport,
+    ) -> Result<(), Halt> {
+        let RunOptions { trial, boot, url, .. } = self.options;
+        cases::load(subject.repo(), &trial.cases)?;
+        build::command(subject.repo(), trial.no_host_code)?;
+        let offline = boot.network() == Network::Offline;
+        let reference = url.is_none().then(|| Dock::reference(self.image, subject));
+        report.target = Some(report::Target { image: reference, offline, ..Default::default() });
+
+        // A plugin that the build generates cannot be checked before that.
+        let manifest = subject.repo().plugin_path(MANIFEST);
+        let builds_first = manifest.is_none_or(|path| subject.repo().entry(&path).is_none());
+        if builds_first {
+            self.build(subject, report).await?;
+        }
+        let found = match url {
+            Some(_) => Ok(None),
+            None => self.find_image(dock, subject).await.map(Some),
+        };
+        let source = found.clone().ok().flatten();
+        let order =
+            Order::new(subject, source.clone().map(|(_, image)| image), self.companions, boot)?;
+        let booting = async {
+            let started = Instant::now();
+            let site = match (url, found) {
+                (Some(url), _) => dock.attach(url, &order).await,
+                (None, Ok(_)) => dock.site(&order, &self.progress).await,
+                (None, Err(error)) => Err(error),
+            };
+            // A fault of the plugin is worth more than this error, so the check goes on.
+            Ok((site, started.elapsed().as_secs_f64()))
+        };
+        let preparing = async {
+            self.check(subject, source, report).await?;
+            if !builds_first {
+                self.build(subject, report).await?;
+            }
+            let plan = self.plan(subject, report).await?;
+            let behaviour = Behaviour::prepare(&plan, trial, offline).await?;
+            Ok::<_, Halt>((plan, behaviour))
+        };
+        let ((site, seconds), (plan, mut behaviour)) = try_join(booting, preparing).await?;
+        let status = if site.is_ok() { Status::Pass } else { Status::Error };
+        report.stages.push(report::Stage { case: None, stage: "up".into(), status, seconds });
+
+        let played = async {
+            let site = site?;
+            report.target = Some(site.describe().await?);
+            site.demand_ready_for(plan.subject.repo())?;
+            let played = self.cases(&plan, &site, &mut behaviour, report).await;
+            played.and(self.save_log(&plan, &site, report).await)
+        };
+        let played = played.await;
+        behaviour.stop().await;
+        Ok(played?)
+    }
+
+    async fn find_image(&self, dock: &mut Dock, subject: &Subject) -> Result<(Engine, Image)> {
+        let image = dock.image(self.image, subject, self.options.boot.pull, &self.progress).await?;
+        let pin = subject.catalogue.image.as_ref().filter(|_| self.checker.options.bundles.locked);
+        if pin.is_some_and(|pin| pin.digest.to_string() != image.digest) {
+            return Err(Error::usage(format!(
+                "`{}` is not the image that the lock pins",
+                image.reference
+            ))
+            .help("leave the choice of image to the lock, or drop `--locked`"));
+        }
+        Ok((dock.engine().await?, image))
+    }
+
+    async fn check(
+        &self,
+        subject: &mut Subject,
+        source: Option<(Engine, Image)>,
+        report: &mut PluginReport,
+    ) -> Result<(), Halt> {
+        if !subject.rules.iter().any(|selected| selected.rule().is_static()) {
+            return Ok(());
+        }
+        let step = self.progress.step(CHECK);
+        // The stand-in has too little of A0 to judge a plugin's imports by.
+        if let Some((engine, image)) = source.filter(|(_, image)| !image.stand_in) {
+            let unpack = async || {
+                self.progress.note("learning what this image's A0 offers, once");
+                let folder =
+                    tempfile::tempdir().or_no_verdict(|| "cannot make a temporary folder")?;
+                engine.export_source(&image, folder.path()).await.map(|_| folder)
+            };
+            if let Err(error) = self.checker.aim_at_image(subject, &image.digest, unpack).await {
+                let message = format!("the static rules could not read the image's A0: {error}");
+                report
+                    .warnings
+                    .push(Finding::warning(message).help("name its release with `--a0-version`"));
+            }
+            report.a0 = subject.report().a0;
+        }
+        self.checker.run_static(subject, report).await?;
+        report.settle();
+        step.finish(report.stages.last().map_or(Status::Pass, |stage| stage.status));
+        match report.verdict == Verdict::Fail && !self.options.keep_going {
+            true => Err(Halt::Failed("the check failed; `--keep-going` goes on all the same")),
+            false => Ok(()),
+        }
+    }
+
+    async fn build(&self, subject: &mut Subject, report: &mut PluginReport) -> Result<(), Halt> {
+        let step = self.progress.step("build");
+        let built = build(subject.repo(), self.options.trial.no_host_code).await?;
+        let Some(built) = built.transpose() else { return Ok(()) };
+        let status = if built.is_ok() { Status::Pass } else { Status::Fail };
+        report.stages.push(step.stage(None, "build", status));
+        step.finish(status);
+        match built {
+            Ok(repo) => {
+                subject.view = subject.view.with_repo(Arc::new(repo));
+                report.name = subject.repo().plugin_name();
+                Ok(())
+            }
+            Err(error) => {
+                report.error = Some(error);
+                Err(Halt::Failed("the build failed"))
+            }
+        }
+    }
+
+    async fn plan(&self, subject: &Subject, report: &mut PluginReport) -> Result<Plan> {
+        let step = self.progress.step("package");
+        let package = Package::pack(subject.view.repo.clone()).await?;
+        report.stages.push(step.stage(None, "package", Status::Pass));
+        step.finish(Status::Pass);
+        let (engine, options) = (&self.checker.engine, &self.options.trial);
+        Plan::new(engine, subject, package, &self.artifacts, options, report).await
+    }
+
+    async fn cases(
+        &self,
+        plan: &Plan,
+        site: &Site,
+        behaviour: &mut Behaviour,
+        report: &mut PluginReport,
+    ) -> Result<()> {
+        if let Some(first) = plan.cases.first() {
+            behaviour.baseline(&Live::new(plan.scene(site, first))).await?;
+        }
+        let mut cases = plan.cases.iter().peekable();
+        while let Some(case) = cases.next() {
+            if case.requires_reboot && site.instance.is_none() {
+                skip_rest(
+                    &plan.subject,
+                    report,
+                    &case.name,
+                    "a0kit does not restart the A0 at `--url`",
+                );
+                continue;
+            }
+            let refused =
+                Trial::new(plan, site, case, behaviour, report, &self.progress).play_all().await?;
+            refused.inspect(|reason| skip_rest(&plan.subject, report, &case.name, reason));
+            let own = report.stages.iter().filter(|stage| stage.case.as_ref() == Some(&case.name));
+            if own.map(|stage| stage.status).max() < Some(Status::Fail) {
+                continue;
+            }
+            if !self.options.keep_going || cases.peek().is_none() {
+                break;
+            }
+            if !self.tear_down(plan, site).await? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Clears away a failed case, so that the next answers only for itself. False if that cannot be.
+    async fn tear_down(&self, plan: &Plan, site: &Site) -> Result<bool> {
+        let is_stuck = site.is_installed(&plan.package.name).await?;
+        let Some(instance) = &site.instance else { return Ok(!is_stuck) };
+        let step = self.progress.step("restore A0");
+        site.restore().await?;
+        if is_stuck {
+            // Its files went behind A0's back, and A0 still holds its code.
+            instance.restart(&|news| step.tell(news)).await?;
+        }
+        Ok(true)
+    }
+
+    async fn save_log(&self, plan: &Plan, site: &Site, report: &mut PluginReport) -> Result<()> {
+        let Some(instance) = &site.instance else { return Ok(()) };
+        if let Ok(log) = instance.log().await {
+            report
+                .evidence
+                .push(self.artifacts.save("a0.log", plan.subject.view.secrets.mask(log))?);
+        }
+        Ok(())
+    }
+}

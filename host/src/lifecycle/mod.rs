@@ -1,0 +1,38 @@
+//! Takes a plugin through a running A0: check, build, package, boot, and each case's four stages.
+//!
+//! A [`Plan`] is all that is known of a plugin before A0 is touched. A [`Dock`] hands out a
+//! [`Site`], an A0 at its baseline. A [`Trial`] plays one case of a plan on a site, and a [`Runner`]
+//! does all of that for many plugins and images. None of them judges: they act, and then ask the
+//! selected rules.
+
+mod behaviour;
+mod build;
+mod cases;
+mod conclusion;
+mod dock;
+mod environment;
+mod hooks;
+mod host_command;
+mod job;
+mod options;
+mod package;
+mod plan;
+mod progress;
+mod runner;
+mod site;
+mod trial;
+pub mod watch;
+
+pub use behaviour::Behaviour;
+pub use build::build;
+pub use cases::Case;
+pub use conclusion::conclude;
+pub use dock::{Dock, Order};
+pub use hooks::load_component;
+pub use options::{BootOptions, EngineOptions, RunOptions, TrialOptions};
+pub use package::Package;
+pub use plan::{Companion, Plan};
+pub use progress::Progress;
+pub use runner::{Runner, evidence_folder, publish};
+pub use site::Site;
+pub use trial::{Stage, Trial};
