@@ -1,0 +1,3 @@
+- name: default
+- name: french
+  config: { greeting: Bonjour }
