@@ -68,7 +68,7 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
             .help("replay in the folder in which the report was made");
     }
     let mut subject = checker.open(path).await?;
-    aim(checker, &mut subject, then).await?;
+    aim(checker, &mut subject, then).await;
     let mut now = subject.report();
     checker.run_static(&subject, &mut now).await?;
     subject.conclude(&mut now);
@@ -98,16 +98,16 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
 }
 
 /// A live run judged against its image. Those facts may be cached; else its release's serve.
-async fn aim(checker: &Checker, subject: &mut Subject, then: &PluginReport) -> Result<()> {
-    let Some(target) = &then.target else { return Ok(()) };
+async fn aim(checker: &Checker, subject: &mut Subject, then: &PluginReport) {
+    let Some(target) = &then.target else { return };
     let no_container =
         async || Err::<PathBuf, _>(Error::no_verdict("a replay starts no container"));
     let digest = target.image_digest.as_deref().unwrap_or_default();
-    if checker.aim_at_image(subject, digest, no_container).await.is_err() {
-        let facts = Facts::of_release(subject.catalogue.facts(), then.a0.release.as_deref())?;
+    if checker.aim_at_image(subject, digest, no_container).await.is_err()
+        && let Ok(facts) = Facts::of_release(subject.catalogue.facts(), then.a0.release.as_deref())
+    {
         subject.view = subject.view.against(Arc::new(facts));
     }
-    Ok(())
 }
 
 fn static_results(plugin: &PluginReport) -> impl Iterator<Item = &RuleResult> {

@@ -22,7 +22,8 @@ pub fn render(problem: &Problem) -> String {
         (Some(path), Some(line), Some((text, meant))) => {
             let (path, column) = (inline(path), text[..meant.start].chars().count() + 1);
             place_in_excerpt = Some(format!("{path}:{line}:{column}"));
-            let meant = meant.start..meant.end.min(text.floor_char_boundary(meant.start + UNDERLINE_BYTES));
+            let meant =
+                meant.start..meant.end.min(text.floor_char_boundary(meant.start + UNDERLINE_BYTES));
             let snippet = Snippet::source(text).path(path).line_start(line as usize);
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(meant)));
         }

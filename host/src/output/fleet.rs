@@ -14,31 +14,28 @@ pub struct Cell {
     pub status: Option<Status>,
 }
 
-/// One A0: what it is called, and its image.
-type Column<'a> = (String, Option<&'a str>);
+/// One A0, known by its image in a live run and else by its release.
+struct Column<'a> {
+    key: &'a str,
+    name: String,
+}
 
 /// None for a single plugin on a single A0.
 pub fn table(report: &Report) -> Option<Table> {
     let plugins = Some(&report.plugins).filter(|plugins| plugins.len() > 1)?;
     let live = plugins.iter().any(|plugin| plugin.target.is_some());
-    let placed = grouped(plugins.iter().filter_map(|plugin| Some((column(plugin, live)?, ()))));
-    let mut columns: Vec<_> = placed.into_iter().map(|(column, _)| column).collect();
-    if columns.is_empty() {
-        columns.push(("verdict".into(), None));
-    }
-    let heading = |(name, image): &Column<'_>| {
-        let ambiguous = columns.iter().filter(|(other, _)| other == name).count() > 1;
-        image
-            .filter(|_| ambiguous)
-            .map_or_else(|| name.clone(), |image| format!("{name} ({image})"))
+    let columns = columns(plugins, live);
+    let heading = |Column { key, name }: &Column<'_>| {
+        let ambiguous = columns.iter().filter(|other| other.name == *name).count() > 1;
+        if ambiguous { format!("{name} ({key})") } else { name.clone() }
     };
     let ranges = plugins.iter().any(|plugin| plugin.a0.loads_on.is_some());
     let text = |text| Cell { text, status: None };
     let row = |(path, runs): (&String, Vec<&PluginReport>)| {
         let mut row = vec![text(path.clone())];
-        row.extend(columns.iter().map(|wanted| {
+        row.extend(columns.iter().map(|column| {
             // A plugin that was stopped before it met any A0 has that verdict for all of them.
-            let here = runs.iter().filter(|run| column(run, live).is_none_or(|it| it == *wanted));
+            let here = runs.iter().filter(|run| key(run, live).is_none_or(|it| it == column.key));
             let verdict = here.map(|run| run.verdict).max();
             Cell {
                 text: verdict.map_or("-", summary::verdict).into(),
@@ -57,17 +54,29 @@ pub fn table(report: &Report) -> Option<Table> {
     })
 }
 
-fn column(plugin: &PluginReport, live: bool) -> Option<Column<'_>> {
-    if !live {
-        return plugin.a0.release.as_ref().map(|release| (format!("A0 {release}"), None));
+fn key(run: &PluginReport, live: bool) -> Option<&str> {
+    match live {
+        true => Some(run.target.as_ref()?.image.as_deref().unwrap_or("attached")),
+        false => run.a0.release.as_deref(),
     }
-    let target = plugin.target.as_ref()?;
-    let name = match (&target.release, target.stand_in) {
-        (_, true) => "stand-in".into(),
-        (Some(release), _) => format!("A0 {release}"),
-        (None, _) => target.image.clone().unwrap_or_else(|| "A0".into()),
+}
+
+fn columns(runs: &[PluginReport], live: bool) -> Vec<Column<'_>> {
+    // Only a run that got as far as booting knows what its image holds.
+    let name = |run: &&PluginReport| match &run.target {
+        Some(target) if target.stand_in => Some("stand-in".into()),
+        Some(target) => Some(format!("A0 {}", target.release.as_ref()?)),
+        None => Some(format!("A0 {}", run.a0.release.as_ref()?)),
     };
-    Some((name, target.image.as_deref()))
+    let groups = grouped(runs.iter().filter_map(|run| Some((key(run, live)?, run)))).into_iter();
+    let named = groups.map(|(key, runs)| Column {
+        key,
+        name: runs.iter().find_map(name).unwrap_or_else(|| key.into()),
+    });
+    match named.collect::<Vec<_>>() {
+        none if none.is_empty() => vec![Column { key: "", name: "verdict".into() }],
+        columns => columns,
+    }
 }
 
 /// The gravest thing that can be said of a plugin's runs.

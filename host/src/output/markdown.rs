@@ -53,10 +53,8 @@ fn live(plugin: &PluginReport, out: &mut dyn Write) -> io::Result<()> {
 
 /// The plugins that did not pass come first, in case the room runs out.
 fn problems(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let mut plugins: Vec<_> = report.plugins.iter().collect();
-    plugins.sort_by_key(|plugin| std::cmp::Reverse(plugin.verdict));
     let (mut room, mut left_out) = (PROBLEM_BYTES, 0);
-    for plugin in plugins {
+    for plugin in summary::gravest_first(report) {
         let mut heading = format!("\n### Findings in {}\n\n", text(&summary::title(plugin)));
         for problem in Problem::of_plugin(plugin).iter().filter(|it| it.status != Status::Waived) {
             let item = heading.clone() + &item(problem);

@@ -167,7 +167,9 @@ impl Problem {
             lowered,
             self.waived.as_ref().map(|why| format!("waived: {why}")),
         ];
-        let fixable = self.fixable && self.waived.is_none() && !self.help.as_ref().is_some_and(|it| it.contains("--fix"));
+        let fixable = self.fixable
+            && self.waived.is_none()
+            && !self.help.as_ref().is_some_and(|it| it.contains("--fix"));
         let helps =
             [self.help.clone(), fixable.then(|| "`a0kit check --fix` does this for you".into())];
         let labelled = |label| move |text| (label, text);

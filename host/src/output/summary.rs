@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::digest::Digest;
 use crate::report::{
     Bundle, PluginReport, Report, RuleResult, Scenario, Stage, Status, Target, Verdict,
 };
@@ -53,6 +54,12 @@ pub fn title(plugin: &PluginReport) -> String {
     let shown = if plugin.path == "." { name(plugin) } else { &plugin.path };
     let image = plugin.target.as_ref().and_then(|target| target.image.as_ref());
     image.map_or_else(|| shown.into(), |image| format!("{shown} on {image}"))
+}
+
+pub fn gravest_first(report: &Report) -> Vec<&PluginReport> {
+    let mut plugins: Vec<_> = report.plugins.iter().collect();
+    plugins.sort_by_key(|plugin| std::cmp::Reverse(plugin.verdict));
+    plugins
 }
 
 /// What follows the verdict on the last line.
@@ -163,18 +170,15 @@ pub fn setting(plugin: &PluginReport) -> Vec<Fact> {
 }
 
 fn target(target: &Target) -> String {
-    let what = match (&target.release, target.stand_in) {
-        (_, true) => "the stand-in, not a real A0".into(),
-        (Some(release), _) => format!("A0 {release}"),
-        (None, _) => "A0".into(),
+    let what = match target.stand_in {
+        true => Some("the stand-in, not a real A0".into()),
+        false => target.release.as_ref().map(|release| format!("A0 {release}")),
     };
-    let digest = target
-        .image_digest
-        .as_ref()
-        .map(|it| it.chars().take("sha256:".len() + 12).collect::<String>());
-    let digest = digest.map(|digest| format!(" ({digest})")).unwrap_or_default();
-    let image = target.image.as_deref().unwrap_or("attached");
-    format!("{what}, {image}{digest}{}", if target.offline { ", offline" } else { "" })
+    let mut image = target.image.clone().unwrap_or_else(|| "attached".into());
+    let digest = target.image_digest.as_ref().and_then(|digest| digest.parse::<Digest>().ok());
+    image.extend(digest.map(|digest| format!(" ({})", digest.short())));
+    let parts = [what, Some(image), target.offline.then(|| "offline".into())];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
 /// Such as `readme/skeleton, bdd/* (9)`.

@@ -37,7 +37,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                     @if let Some(table) = fleet::table(report) { (fleet_table(&table)) }
                 }
                 (filter(report))
-                main { @for plugin in &report.plugins { (section(plugin, &mut evidence)) } }
+                main { @for plugin in summary::gravest_first(report) { (section(plugin, &mut evidence)) } }
                 footer { "a0kit " (inline(&report.a0kit)) }
             }
         }
