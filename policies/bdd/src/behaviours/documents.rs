@@ -9,8 +9,8 @@ use super::id::{Mention, mentions};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     Heading,
-    /// Of a list or a table.
-    Entry,
+    Item,
+    Row,
     Code,
     Prose,
 }
@@ -52,12 +52,17 @@ pub fn definitions(markdown: &str) -> Vec<Mention> {
             line.place == Place::Heading || line.place != Place::Code && line.starts_with_id();
         is_placed && !line.says(&GONE)
     };
-    let mut seen = BTreeSet::new();
-    let firsts = lines(markdown)
-        .into_iter()
-        .filter(defines)
-        .filter_map(|line| line.mentions.into_iter().next());
-    firsts.filter(|mention| mention.first == mention.last && seen.insert(mention.first)).collect()
+    let (mut definitions, mut seen, mut in_index) = (Vec::new(), BTreeSet::new(), false);
+    for Line { place, mut mentions, .. } in lines(markdown).into_iter().filter(defines) {
+        let mention = mentions.swap_remove(0);
+        // A table that repeats what is defined above it is an index, which may split one in parts.
+        in_index = place == Place::Row && (in_index || seen.contains(&mention.first));
+        let is_indexed_part = in_index && mention.first.part.is_some();
+        if mention.first == mention.last && !is_indexed_part && seen.insert(mention.first) {
+            definitions.push(mention);
+        }
+    }
+    definitions
 }
 
 /// What the trace document covers or tracks as skipped.
@@ -89,16 +94,16 @@ fn lines(markdown: &str) -> Vec<Line<'_>> {
         let place = match event {
             Event::Start(Tag::Heading { .. }) => Place::Heading,
             Event::Start(Tag::CodeBlock(_)) => Place::Code,
-            Event::Start(Tag::Table(_)) => Place::Entry,
+            Event::Start(Tag::Table(_)) => Place::Row,
             Event::Start(Tag::Item) => {
                 open_items += 1;
-                Place::Entry
+                Place::Item
             }
             Event::End(TagEnd::Item) => {
                 open_items -= 1;
                 continue;
             }
-            Event::Start(Tag::Paragraph | Tag::HtmlBlock) if open_items > 0 => Place::Entry,
+            Event::Start(Tag::Paragraph | Tag::HtmlBlock) if open_items > 0 => Place::Item,
             Event::Start(Tag::Paragraph | Tag::HtmlBlock) => Place::Prose,
             _ => continue,
         };

@@ -11,7 +11,7 @@ fn papers(spec: &str, trace: &str) -> Fixture {
 #[test]
 fn a_behaviour_is_defined_where_its_id_leads() {
     let spec = "### 2.1 Copying (BEH-1)\n- **BEH-2 — Two.** Like BEH-90\n\n| Id |\n|-|\n| BEH-3 |\n\nBEH-4a: Four\n\n\
-        (BEH-91 was withdrawn.)\n- ~~BEH-92~~\n```\nBEH-93\n```\n- BEH-1 again\n";
+        (BEH-91 was withdrawn.)\n- ~~BEH-92~~\n```\nBEH-93\n```\n- BEH-1 again\n\n| Index |\n|-|\n| BEH-1 |\n| BEH-2a/b |\n";
     assert_eq!(lines(&untraced_behaviour::RULE, &papers(spec, "None.")), [1, 2, 6, 8]);
 }
 

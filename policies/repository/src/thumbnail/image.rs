@@ -2,9 +2,6 @@
 
 use std::io::Cursor;
 
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
-
 /// Up to this size a picture is always decoded.
 const SMALL: u64 = 256 * 256;
 /// Above this size none is decoded whole, to bound the memory.
@@ -85,8 +82,8 @@ fn png(bytes: &[u8]) -> Option<Image> {
 
 fn jpeg(bytes: &[u8]) -> Option<Image> {
     bytes.windows(2).rposition(|marker| marker == [0xff, 0xd9])?;
-    let mut decoder = JpegDecoder::new(ZCursor::new(bytes));
-    decoder.decode_headers().ok()?;
+    let mut decoder = jpeg_decoder::Decoder::new(bytes);
+    decoder.read_info().ok()?;
     let info = decoder.info()?;
     judge(bytes, (info.width.into(), info.height.into()), || decoder.decode().ok())
 }

@@ -27,9 +27,9 @@ pub fn parse(text: &str) -> Result<Node, Error> {
     let mut source = Source::new(text);
     let mut parsed_bytes = 0;
     'again: loop {
-        let (padded, mut builder) = (source.padded(), Builder::default());
-        parsed_bytes += padded.len();
-        for event in Parser::new_from_str(&padded) {
+        let (adapted, mut builder) = (source.adapted(), Builder { text, ..Builder::default() });
+        parsed_bytes += adapted.len();
+        for event in Parser::new_from_str(&adapted) {
             match event {
                 Ok((event, span)) => builder.take(&event, source.range(&event, span))?,
                 Err(fault) if parsed_bytes < MAX_REPARSED && source.forgive(&fault) => {
@@ -70,7 +70,8 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Builder {
+struct Builder<'a> {
+    text: &'a str,
     open: Vec<Open>,
     anchors: BTreeMap<usize, Built>,
     root: Option<Node>,
@@ -79,11 +80,20 @@ struct Builder {
     nodes: usize,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn take(&mut self, event: &Event, span: Range<usize>) -> Result<(), Error> {
         match *event {
             Event::DocumentStart(_) if self.root.is_some() => {
                 Err(error(span.start, "a second document starts here", "delete this `---`"))
+            }
+            Event::DocumentStart(_)
+                if self.text[..span.start].lines().any(|line| line == "...") =>
+            {
+                Err(error(
+                    span.start,
+                    "the document starts after its end",
+                    "delete the `...` above",
+                ))
             }
             Event::Scalar(ref text, style, anchor, ref tag) => {
                 let value = self.scalar(text, style, tag.as_deref(), &span)?;
@@ -116,6 +126,9 @@ impl Builder {
             (Some("str" | "binary"), _) => Ok(Value::String(text.into())),
             (Some("float" | "int"), _) => Ok(Value::Number(text.into())),
             (None, _) if !plain => Ok(Value::String(text.into())),
+            (None, Some(_)) if text.is_empty() && self.text[span.start..].starts_with(':') => {
+                Err(error(span.start, "a key is missing", MEND))
+            }
             (None, Some(mapping)) if matches!(text, "<<" | "=") => {
                 mapping.merges.extend((text == "<<").then_some(mapping.children.len()));
                 Ok(Value::String(text.into()))

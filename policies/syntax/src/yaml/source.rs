@@ -6,6 +6,8 @@ use saphyr_parser::{Event, Marker, ScalarStyle, ScanError, Span};
 
 use super::Error;
 
+/// What ends a line in YAML 1.1.
+const BREAKS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 /// Added to a line that YAML 1.2 finds indented too little.
 const PADDING: usize = 32;
 
@@ -18,45 +20,55 @@ pub(super) struct Source<'a> {
 }
 
 struct Line {
-    /// An index in `characters`.
-    start: usize,
+    /// Indices in `characters` of what the parser gets to see of it.
+    visible: Range<usize>,
     padding: usize,
 }
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (mut characters, mut lines) = (Vec::new(), vec![Line { start: 0, padding: 0 }]);
+        let (mut characters, mut lines, mut start) = (Vec::new(), Vec::new(), 0);
         for (offset, c) in text.char_indices() {
             characters.push(offset);
-            if c == '\n' || c == '\r' && !text[offset..].starts_with("\r\n") {
-                lines.push(Line { start: characters.len(), padding: 0 });
+            if BREAKS.contains(&c) {
+                if !(c == '\n' && text[..offset].ends_with('\r')) {
+                    lines.push(Line { visible: start..characters.len() - 1, padding: 0 });
+                }
+                start = characters.len();
             }
         }
+        lines.push(Line { visible: start..characters.len(), padding: 0 });
         characters.push(text.len());
         Self { text, characters, lines }
     }
 
     /// What to hand to the parser.
-    pub fn padded(&self) -> String {
-        let (mut padded, mut copied) = (String::new(), 0);
-        for line in self.lines.iter().filter(|line| line.padding > 0) {
-            let start = self.characters[line.start];
-            padded += &self.text[copied..start];
-            padded += &" ".repeat(line.padding);
-            copied = start;
+    pub fn adapted(&self) -> String {
+        let mut adapted = String::with_capacity(self.text.len() + 1);
+        for Line { visible, padding } in &self.lines {
+            adapted.extend(std::iter::repeat_n(' ', *padding));
+            adapted += &self.text[self.characters[visible.start]..self.characters[visible.end]];
+            adapted.push('\n');
         }
-        padded + &self.text[copied..]
+        adapted.pop();
+        adapted
     }
 
-    /// PyYAML ignores indentation inside quotes and brackets, and YAML 1.2 does not. Pads the
-    /// lines if that is all that `fault` is about.
+    /// Adapts the text if `fault` is one to YAML 1.2 alone. PyYAML ignores indentation inside
+    /// quotes and brackets, and takes a comment right after them.
     pub fn forgive(&mut self, fault: &ScanError) -> bool {
-        let line = fault.marker().line();
+        let (line, offset) = (fault.marker().line(), self.offset(*fault.marker()));
         let lines = match fault.info() {
             "invalid indentation" | "invalid indentation in flow construct" => line - 1..line,
             "invalid indentation in quoted scalar" => {
-                let Some(end) = self.quote_end(self.offset(*fault.marker())) else { return false };
-                line..self.lines.partition_point(|line| self.characters[line.start] < end)
+                let Some(end) = self.quote_end(offset) else { return false };
+                line..self.lines.partition_point(|line| self.characters[line.visible.start] < end)
+            }
+            "comments must be separated from other tokens by whitespace" => {
+                let comment = self.characters.partition_point(|&at| at < offset);
+                let line =
+                    self.lines.get_mut(line - 1).filter(|line| line.visible.contains(&comment));
+                return line.map(|line| line.visible.end = comment).is_some();
             }
             _ => return false,
         };
@@ -67,7 +79,7 @@ impl<'a> Source<'a> {
 
     pub fn offset(&self, marker: Marker) -> usize {
         let line = self.lines.get(marker.line().saturating_sub(1));
-        let index = line.map(|line| line.start + marker.col().saturating_sub(line.padding));
+        let index = line.map(|line| line.visible.start + marker.col().saturating_sub(line.padding));
         index.and_then(|index| self.characters.get(index)).copied().unwrap_or(self.text.len())
     }
 

@@ -52,10 +52,14 @@ fn refuses_what_pyyaml_refuses() {
         "k: \u{7}\n",
         "k: 1\n---\nk: 2\n",
         "<<: 1\n",
+        "k: 1\n: 2\n",
+        "...\nk: 1\n",
+        "k: pasted\u{2028}text\n",
     ];
     for text in texts {
         assert!(parse(text).is_err(), "{text:?}");
     }
+    assert_eq!(value_of("a: []# none\r\nk: 'v'# why").as_str(), Some("v"));
     assert!(parse("k: \"a\tb\" # \t\nb: |\n  \tx\n").is_ok());
 }
 

@@ -19,25 +19,31 @@ const POINTER_WORDS: &str = "click clicked clicks fill fills hover hovers tap ta
 const FILE_WORDS: &str =
     "archive directory document domain dotfile ending extension file files folder format suffix";
 
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// How far from a sign its selector may extend. It keeps a long line from taking quadratic time.
+const REACH: usize = 128;
+
 /// The first selector in `text`, which is part of the step `sentence`.
 pub(super) fn find(text: &str, sentence: &str) -> Option<Impurity> {
     let sentence = sentence.to_lowercase();
     let says = |words: &str| {
         sentence.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
     };
-    let is_about_channels = says(CHANNEL_WORDS) && !says(POINTER_WORDS);
+    let is_clicked = says(POINTER_WORDS);
+    let is_about_channels = says(CHANNEL_WORDS) && !is_clicked;
     text.match_indices(['#', '.', '[', '/', ':']).find_map(|(at, sign)| {
-        let (before, after) = (&text[..at], &text[at + 1..]);
+        let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
+        let after = &text[at + 1..text.floor_char_boundary(at + REACH)];
         let (element, name) = (&before[before.trim_end_matches(in_name).len()..], name_at(after));
         let place = Place {
-            before: &before[..at - element.len()],
+            before: &before[..before.len() - element.len()],
             element,
             name,
             after: &after[name.len()..],
         };
         let is_selector = match sign {
             "#" => place.is_id() && !(element.is_empty() && is_about_channels),
-            "." => place.is_class(says(POINTER_WORDS)),
+            "." => place.is_class(is_clicked),
             "[" => place.is_attribute(),
             ":" => is_among(name, PSEUDO_CLASSES),
             _ => place.is_xpath(),
@@ -83,29 +89,25 @@ impl Place<'_> {
     }
 
     fn is_class(&self, is_clicked: bool) -> bool {
-        let ending = self.after.strip_prefix('.').map_or("", name_at);
-        let is_file =
-            is_file_ending(self.name) || is_file_ending(ending) || self.after.starts_with('/');
-        let neighbours = [
-            self.before.split_whitespace().rfind(|word| word.contains(char::is_alphabetic)),
-            self.after
-                .split_whitespace()
-                .nth(usize::from(self.after.starts_with(['"', '\'', '`']))),
-        ];
-        let is_called_file =
-            neighbours.into_iter().flatten().any(|word| is_among(name_at(word), FILE_WORDS));
         // A short word after a dot is more often a kind of file that the list lacks.
         let is_likely = self.name.len() > 4 || self.name.contains(['-', '_']) || is_clicked;
         let is_placed = match self.element {
             "" => is_likely && !self.before.ends_with([')', ']']),
             element => is_among(element, PLAIN_ELEMENTS) || is_likely && self.has_element(),
         };
-        is_placed
-            && self.starts_word()
-            && self.name.starts_with(char::is_lowercase)
-            && self.has_name()
-            && !is_file
-            && !is_called_file
+        let is_named = self.has_name() && self.name.starts_with(char::is_lowercase);
+        is_named && is_placed && self.starts_word() && !self.is_file()
+    }
+
+    /// Whether it has the form of a file's name, or a word beside it says that it is one.
+    fn is_file(&self) -> bool {
+        let ending = self.after.strip_prefix('.').map_or("", name_at);
+        let previous = self.before.trim_end_matches(QUOTES).split_whitespace().next_back();
+        let next = self.after.trim_start_matches(QUOTES).split_whitespace().next();
+        is_file_ending(self.name)
+            || is_file_ending(ending)
+            || self.after.starts_with('/')
+            || previous.into_iter().chain(next).any(|word| is_among(name_at(word), FILE_WORDS))
     }
 
     fn is_attribute(&self) -> bool {
@@ -137,7 +139,7 @@ impl Place<'_> {
 /// The word at `at`, without the quotes around it.
 fn word_around(text: &str, at: usize) -> Range<usize> {
     let start =
-        text[..at].trim_end_matches(|c: char| !c.is_whitespace() && !"\"'`".contains(c)).len();
+        text[..at].trim_end_matches(|c: char| !c.is_whitespace() && !QUOTES.contains(&c)).len();
     let word = text[start..].split_whitespace().next().unwrap_or_default();
-    start..start + word.trim_end_matches(['"', '\'', '`', ',']).len()
+    start..start + word.trim_end_matches(',').trim_end_matches(QUOTES).len()
 }

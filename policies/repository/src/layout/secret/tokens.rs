@@ -26,9 +26,11 @@ const SHAPES: [Shape; 12] = [
     Shape { kind: GOOGLE_KEY, prefixes: &["AIzaSy"], run: 12 },
 ];
 
+const WEB_TOKEN: &str = "a signed web token";
 const GOOGLE_KEY: &str = "a Google API key";
 /// No token is shorter, so most words need no second look.
 const SHORTEST: usize = 20;
+const LONGEST: usize = 16_384;
 /// The start of the payload that JWT tutorials share: `{"sub":"1234567890"`.
 const TUTORIAL_JWT: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
 
@@ -47,7 +49,13 @@ pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
         };
         let value = &text[start..start + length];
         if !(is_placeholder(value) || illustration && looks_made_up(value)) {
-            let doubt = (kind == GOOGLE_KEY).then_some("some Google keys are meant to be public");
+            let doubt = match kind {
+                GOOGLE_KEY => Some("some Google keys are meant to be public"),
+                WEB_TOKEN if illustration => {
+                    Some("documents often show a token that opens nothing")
+                }
+                _ => None,
+            };
             secrets.push(Secret { kind, span: start..start + length, doubt });
         }
     }
@@ -62,7 +70,7 @@ fn in_token(byte: u8) -> bool {
 fn token(before: &str, rest: &str, length: usize) -> Option<(&'static str, usize)> {
     let (word, after) = rest.split_at(length);
     if word.starts_with("eyJ") {
-        return web_token(rest).map(|length| ("a signed web token", length));
+        return web_token(rest).map(|length| (WEB_TOKEN, length));
     }
     let bot_id =
         before.strip_suffix(':').map(|id| id.bytes().rev().take_while(u8::is_ascii_digit).count());
@@ -87,6 +95,7 @@ fn token(before: &str, rest: &str, length: usize) -> Option<(&'static str, usize
 
 /// The length of the header, payload and signature that `text` starts with.
 fn web_token(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(LONGEST)];
     let length =
         text.bytes().position(|byte| !in_token(byte) && byte != b'.').unwrap_or(text.len());
     let parts: Vec<_> = text[..length].splitn(4, '.').take(3).collect();

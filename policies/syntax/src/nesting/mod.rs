@@ -11,30 +11,12 @@ const LIMIT: usize = 1200;
 const LEVEL_COST: usize = 5;
 
 /// Words that wrap or continue an expression or a statement, as an operator does.
-const CHAINING_WORDS: [&str; 22] = [
-    "and",
-    "as",
-    "async",
-    "await",
-    "delete",
-    "do",
-    "else",
-    "extends",
-    "for",
-    "if",
-    "in",
-    "instanceof",
-    "keyof",
-    "lambda",
-    "new",
-    "not",
-    "or",
-    "return",
-    "typeof",
-    "void",
-    "while",
-    "yield",
-];
+#[rustfmt::skip]
+fn is_chaining(word: &[u8]) -> bool {
+    matches!(word, b"and" | b"as" | b"async" | b"await" | b"delete" | b"do" | b"else" | b"extends"
+        | b"for" | b"if" | b"in" | b"instanceof" | b"keyof" | b"lambda" | b"new" | b"not" | b"or"
+        | b"return" | b"typeof" | b"void" | b"while" | b"with" | b"yield")
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -59,10 +41,35 @@ struct Quote<'a> {
     hole: Option<&'static [u8]>,
 }
 
+/// What has been read at one level of brackets.
+#[derive(Default)]
+struct Expression {
+    /// The operators since it began. What comes next may hang under all of them.
+    chain: usize,
+    /// The same on top of its tallest operand, which may hang under all that follow it.
+    height: usize,
+    /// The height of the tallest one before it.
+    tallest: usize,
+    /// Whether a comma goes on with it, as among a lambda's parameters or after `yield`.
+    spans_commas: bool,
+}
+
+impl Expression {
+    fn grow(&mut self) {
+        self.chain += 1;
+        self.height += 1;
+    }
+
+    fn end(&mut self) {
+        *self = Self { tallest: self.tallest.max(self.height), ..Self::default() };
+    }
+}
+
 /// An open bracket.
 struct Level<'a> {
-    /// The chain that it interrupted.
-    chain: usize,
+    interrupted: Expression,
+    /// Whether a statement must follow it, as after `if (…)`.
+    is_head: bool,
     /// The string that goes on after it.
     quote: Option<Quote<'a>>,
 }
@@ -74,8 +81,8 @@ struct Scanner<'a> {
     levels: Vec<Level<'a>>,
     /// The cost of all `levels`.
     outer: usize,
-    /// The operators so far in the innermost expression.
-    chain: usize,
+    expression: Expression,
+    last_word: &'a [u8],
     indents: Vec<usize>,
     /// Whether the last token needs an operand after it.
     wants_operand: bool,
@@ -91,7 +98,8 @@ impl<'a> Scanner<'a> {
             at: 0,
             levels: Vec::new(),
             outer: 0,
-            chain: 0,
+            expression: Expression::default(),
+            last_word: &[],
             indents: Vec::new(),
             wants_operand: true,
             may_end: false,
@@ -102,7 +110,7 @@ impl<'a> Scanner<'a> {
         while let Some(&byte) = self.text.get(self.at) {
             let start = self.at;
             self.token(byte);
-            if self.outer + self.chain + self.indents.len() * LEVEL_COST > LIMIT {
+            if self.outer + self.expression.height + self.indents.len() * LEVEL_COST > LIMIT {
                 return Some(start);
             }
         }
@@ -144,7 +152,7 @@ impl<'a> Scanner<'a> {
         self.may_end |= !self.wants_operand;
         let indent = self.skip_while(|byte| byte == b' ' || byte == b'\t').len();
         if self.python && self.levels.is_empty() && !matches!(self.rest(), [b'\n' | b'#', ..]) {
-            self.chain = 0;
+            self.expression.end();
             self.indents.truncate(self.indents.partition_point(|&outer| outer < indent));
             self.indents.push(indent);
         }
@@ -156,11 +164,15 @@ impl<'a> Scanner<'a> {
             let is_prefix = word.iter().all(|letter| b"rRfFtT".contains(letter));
             return self.open_string(is_prefix && !word.eq_ignore_ascii_case(b"r"));
         }
-        let chains = CHAINING_WORDS.iter().any(|known| known.as_bytes() == word);
+        let chains = is_chaining(word);
         if self.may_end && word != b"else" && !(self.python && chains) {
-            self.chain = 0;
+            self.expression.end();
         }
-        self.chain += usize::from(chains);
+        if chains {
+            self.expression.grow();
+        }
+        self.expression.spans_commas |= self.python && matches!(word, b"lambda" | b"yield");
+        self.last_word = word;
         (self.wants_operand, self.may_end) = (chains, false);
     }
 
@@ -170,23 +182,34 @@ impl<'a> Scanner<'a> {
         match byte {
             b'(' | b'[' | b'{' => self.open_level(None),
             b')' | b']' | b'}' => self.close_level(byte),
-            b',' => self.chain = 0,
-            b';' => {}
-            _ => self.chain += 1,
+            b',' if !self.expression.spans_commas => self.expression.end(),
+            b',' | b';' => {}
+            _ => self.expression.grow(),
         }
+        self.expression.spans_commas &= byte != b':';
+        self.last_word = &[];
     }
 
     fn open_level(&mut self, quote: Option<Quote<'a>>) {
-        self.levels.push(Level { chain: self.chain, quote });
-        self.outer += self.chain + LEVEL_COST;
-        (self.chain, self.wants_operand) = (0, true);
+        let is_head = !self.python && matches!(self.last_word, b"for" | b"if" | b"while" | b"with");
+        self.outer += self.expression.chain + LEVEL_COST;
+        self.levels.push(Level {
+            interrupted: std::mem::take(&mut self.expression),
+            is_head,
+            quote,
+        });
+        self.wants_operand = true;
     }
 
     fn close_level(&mut self, bracket: u8) {
         let Some(level) = self.levels.pop() else { return };
-        self.outer -= level.chain + LEVEL_COST;
-        self.chain = level.chain + usize::from(level.quote.is_none());
-        (self.wants_operand, self.may_end) = (false, bracket == b'}');
+        self.outer -= level.interrupted.chain + LEVEL_COST;
+        let inner = std::mem::replace(&mut self.expression, level.interrupted);
+        self.expression.height = self.expression.height.max(inner.height).max(inner.tallest);
+        if level.quote.is_none() {
+            self.expression.grow();
+        }
+        (self.wants_operand, self.may_end) = (level.is_head, bracket == b'}');
         if let Some(quote) = level.quote {
             self.string(quote);
         }
@@ -246,33 +269,4 @@ fn is_word(byte: u8) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::Language::{JavaScript, Python};
-    use super::*;
-
-    #[test]
-    fn stops_every_kind_of_depth() {
-        for unit in ["(", "[a, ", "a + ", "a\n.b", "-", "f()", "await ", "x => ", "if (a) b; else "]
-        {
-            assert!(guard("a.js", &unit.repeat(5000), JavaScript).is_some(), "{unit}");
-        }
-        assert!(guard("a.js", &"`${".repeat(5000), JavaScript).is_some());
-        for unit in ["(", "not ", "lambda: ", "f'{", "a if b else "] {
-            assert!(guard("a.py", &unit.repeat(5000), Python).is_some(), "{unit}");
-        }
-        let stairs: String = (0..500).map(|depth| " ".repeat(depth) + "if a:\n").collect();
-        assert!(guard("a.py", &stairs, Python).is_some());
-    }
-
-    #[test]
-    fn lets_long_flat_code_through() {
-        let script = ["a = b.c(d)\n", "a = '(';", "// (\n", "x = /[(]/;", "`(${a}`;", "if(a){b}"];
-        for unit in script {
-            assert_eq!(guard("a.js", &unit.repeat(5000), JavaScript), None, "{unit}");
-        }
-        for unit in ["# (\n", "a = f'{{({b}'\n", "'''(\n'''\n", "if a:\n  b = -c\nelse:\n  d()\n"] {
-            assert_eq!(guard("a.py", &unit.repeat(5000), Python), None, "{unit}");
-        }
-        assert_eq!(guard("a.py", &("(".repeat(200) + &")".repeat(200)), Python), None);
-    }
-}
+mod tests;
