@@ -48,14 +48,7 @@ impl Support {
 
     /// The known releases in words, such as `1.9 to 1.12, 2.6`. None when there is none.
     pub fn in_words(self, a0: A0) -> Option<String> {
-        let known: Vec<_> = a0.releases().into_iter().zip(0..u64::BITS).collect();
-        let has = |(_, bit): &(String, u32)| self.releases >> bit & 1 == 1;
-        let runs = known.split(|release| !has(release)).filter_map(|run| match run {
-            [] => None,
-            [(only, _)] => Some(only.clone()),
-            [(first, _), .., (last, _)] => Some(format!("{first} to {last}")),
-        });
-        Some(runs.collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
+        a0.releases_in_words(self.releases)
     }
 }
 

@@ -158,8 +158,10 @@ impl Site<'_> {
         let a0 = self.repo.a0();
         let facts = a0.lookup("asset", path);
         let releases = facts.iter().fold(0, |all, fact| all | fact.releases);
-        let names = a0.release_names(releases);
-        if reference.is_static && releases != 0 && names.len() < a0.releases().len() {
+        if reference.is_static
+            && releases != 0
+            && (releases.count_ones() as usize) < a0.releases().len()
+        {
             a0.needs_releases(
                 releases,
                 &format!("imports `{path}`"),
@@ -170,15 +172,12 @@ impl Site<'_> {
         if facts.iter().any(|fact| fact.on_target) {
             return None;
         }
-        let help = match &names[..] {
-            [] if reference.url.starts_with('/') => {
+        let help = match a0.releases_in_words(releases) {
+            Some(others) => format!("it is in A0 {others}: require that, or do without"),
+            None if reference.url.starts_with('/') => {
                 "correct the URL, or ship the file in the plugin".into()
             }
-            [] => format!("start it with `/plugins/{}/` if the file is the plugin's", self.name),
-            [only] => format!("only A0 {only} has it: require that release, or do without"),
-            [first, .., last] => {
-                format!("A0 has it from {first} to {last}: require those, or do without")
-            }
+            None => format!("start it with `/plugins/{}/` if the file is the plugin's", self.name),
         };
         Some(Finding::new(format!("A0 does not serve `{path}`, so it never loads")).help(help))
     }

@@ -21,6 +21,17 @@ impl A0<'_> {
         numbered.filter(|(_, bit)| set >> bit & 1 == 1).map(|(name, _)| name).collect()
     }
 
+    /// Such a set in words, as in `1.9 to 1.12, 2.6`. None when it is empty.
+    pub fn releases_in_words(self, set: u64) -> Option<String> {
+        let numbered: Vec<_> = self.releases().into_iter().zip(0..u64::BITS).collect();
+        let runs = numbered.split(|(_, bit)| set >> bit & 1 == 0).filter_map(|run| match run {
+            [] => None,
+            [(only, _)] => Some(only.clone()),
+            [(first, _), .., (last, _)] => Some(format!("{first} to {last}")),
+        });
+        Some(runs.collect::<Vec<_>>().join(", ")).filter(|words| !words.is_empty())
+    }
+
     /// The A0 that the plugin is judged against.
     pub fn target(self) -> TargetInfo {
         self.host.target()

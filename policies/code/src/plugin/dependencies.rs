@@ -60,7 +60,7 @@ impl Dependencies {
     /// Commands are put together in too many ways to follow, so all of an installer's strings count.
     fn read_python(&mut self, path: &str, module: &Module) {
         let strings = || module.strings.iter().map(|(text, _)| *text);
-        self.mention(strings().filter(|text| text.contains(">=") || text.contains("==")));
+        self.mention(strings().filter(|text| text.contains('=') && !text.contains(' ')));
         let commands: Vec<_> = commands::spawns(module).flat_map(|(_, words)| words).collect();
         let words: Vec<_> = strings().chain(commands.iter().map(String::as_str)).collect();
         if installs(&words) {

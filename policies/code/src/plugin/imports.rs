@@ -44,6 +44,8 @@ pub enum Spelling {
     AsBuiltIn,
     /// As if a folder of the plugin were on `sys.path`.
     Bare,
+    /// The same, under a name that A0 has too, such as `helpers`.
+    Shadowed,
 }
 
 impl Resolved {
@@ -99,7 +101,7 @@ impl<'a> Resolver<'a> {
         if self.is_installed(root) {
             return self.other(Target::Library);
         }
-        self.bare().unwrap_or_else(|| self.other(Target::Undeclared))
+        self.bare(Spelling::Bare).unwrap_or_else(|| self.other(Target::Undeclared))
     }
 
     fn user_plugin(&self, rest: &str) -> Resolved {
@@ -129,19 +131,20 @@ impl<'a> Resolver<'a> {
                 _ => {}
             }
         }
-        if support.on_target {
+        // A script's own folder comes first on its path.
+        if support.on_target && self.file.inner != "execute.py" {
             return in_a0;
         }
         // A0's folders are namespace packages, so a distribution of the same name wins.
         if self.plugin.dependencies.lists(root) {
             return self.other(Target::Library);
         }
-        self.bare().unwrap_or(in_a0)
+        self.bare(Spelling::Shadowed).unwrap_or(in_a0)
     }
 
     /// The plugin's module that the import finds from the file's folder, from one above it, or
     /// from any that the plugin may have put on `sys.path`.
-    fn bare(&self) -> Option<Resolved> {
+    fn bare(&self, spelling: Spelling) -> Option<Resolved> {
         let plugin = self.plugin;
         let root = split_root(&self.module).0;
         let everywhere = plugin.files.iter().filter(|it| it.inner.contains(root));
@@ -159,7 +162,7 @@ impl<'a> Resolver<'a> {
             });
             !is_wrapper && self.has_own(inner)
         })?;
-        Some(self.own(plugin.names.in_plugin(&found)?, Spelling::Bare))
+        Some(self.own(plugin.names.in_plugin(&found)?, spelling))
     }
 
     fn is_installed(&self, root: &str) -> bool {

@@ -23,7 +23,8 @@ pub use prompts::Prompts;
 pub use reach::{Chance, Reach};
 
 /// The folders whose Python is written for A0's own process.
-const CODE_FOLDERS: [&str; 6] = ["agents", "api", "extensions", "helpers", "prompts", "tools"];
+const CODE_FOLDERS: [&str; 7] =
+    ["agents", "api", "commands", "extensions", "helpers", "prompts", "tools"];
 
 pub struct Plugin {
     /// None when the manifest does not say.
@@ -65,8 +66,10 @@ impl Plugin {
         let manifest = Manifest::load(repo).ok();
         let name = manifest.as_ref().and_then(Manifest::name).map(str::to_owned);
         let package = format!("usr.plugins.{}", name.as_deref().unwrap_or("<name>"));
-        let versions = crate::releases::names_on_target(repo.a0(), "python", "");
-        let python = versions.first().and_then(|it| Version::parse(it)).unwrap_or(Version::NEWEST);
+        // A tree without the scripts that build A0's image gets the newest release's Python.
+        let versions = repo.a0().search("python", "").into_iter();
+        let version = versions.max_by_key(|fact| (fact.on_target, fact.releases));
+        let python = version.and_then(|it| Version::parse(&it.name)).unwrap_or(Version::NEWEST);
 
         let sources = repo
             .shipped()?

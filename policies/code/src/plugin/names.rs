@@ -8,7 +8,7 @@ use a0kit_sdk::{A0, Kind, Outcome, Repo};
 use python::{FxHashMap, ModuleName, Symbol, is_identifier, join, split_root};
 
 use super::File;
-use crate::releases::Support;
+use crate::releases::{Support, names_on_target};
 
 /// Aliases and star imports may run in a circle. A name that takes longer is taken to exist.
 const MAX_STEPS: usize = 400;
@@ -121,7 +121,13 @@ impl Names {
                     .map(|(name, _)| name.clone())
                     .collect()
             }
-            None => crate::releases::names_on_target(a0, "symbol", &prefix),
+            None => {
+                // A package has thousands of names below it, and few slips are in the first letters.
+                let start: String = missing.trim_start_matches('_').chars().take(2).collect();
+                let starting =
+                    |lead| names_on_target(a0, "symbol", &format!("{prefix}{lead}{start}"));
+                [starting(""), starting("_")].concat()
+            }
         };
         let members = names.iter().filter_map(|name| name.strip_prefix(&prefix));
         syntax::nearest(missing, members.filter(|it| is_identifier(it))).map(|it| join(owner, it))

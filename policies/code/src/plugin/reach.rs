@@ -1,7 +1,7 @@
 //! Which files run and how, and so which imports can find their target.
 
 use python::offers::is_loaded_by_path;
-use python::{FxHashMap, Import, Module, split_root};
+use python::{FxHashMap, Import, Module, join, split_root};
 use syntax::paths;
 
 use super::{File, Plugin, Resolved, Spelling, Target, commands};
@@ -89,37 +89,31 @@ impl Plugin {
 
     /// Whether the import's spelling leads to the plugin's own code.
     pub fn chance(&self, file: &File, import: &Import, spelling: &Spelling) -> Chance {
+        let Tricks { edits_path, edits_modules, makes_links } = self.tricks;
+        let is_script = matches!(file.reach, Reach::Started | Reach::ByHand)
+            || import.site.script_only
+            || !file.is_plugin_code();
         match spelling {
-            Spelling::Right => Chance::Yes,
             Spelling::Relative if file.has_no_package() => Chance::No,
-            Spelling::Relative => Chance::Yes,
-            Spelling::AsBuiltIn if self.tricks.makes_links => {
-                Chance::Maybe("the plugin makes links, and one may lead from `/a0/plugins` to it")
+            Spelling::Right | Spelling::Relative => Chance::Yes,
+            Spelling::Bare | Spelling::Shadowed if is_script => Chance::Yes,
+            Spelling::Bare if edits_path => Chance::Yes,
+            Spelling::Shadowed if edits_path && self.merges(split_root(import.module).0) => {
+                Chance::Maybe(
+                    "the plugin edits `sys.path`, which works until two files share a name",
+                )
             }
-            Spelling::Bare => self.chance_of_bare(file, import),
-            _ if self.tricks.edits_modules => Chance::Maybe("the plugin edits `sys.modules`"),
-            Spelling::AsBuiltIn | Spelling::OtherName(_) => Chance::No,
+            Spelling::AsBuiltIn | Spelling::Shadowed if makes_links => {
+                Chance::Maybe("the plugin makes links, and one may lead from A0's folders to it")
+            }
+            _ if edits_modules => Chance::Maybe("the plugin edits `sys.modules`"),
+            _ => Chance::No,
         }
     }
 
-    fn chance_of_bare(&self, file: &File, import: &Import) -> Chance {
-        let is_script = matches!(file.reach, Reach::Started | Reach::ByHand);
-        if is_script || import.site.script_only || !file.is_plugin_code() {
-            return Chance::Yes;
-        }
-        let root = split_root(import.module).0;
-        let is_shared = super::CODE_FOLDERS.contains(&root);
-        // A0 has imported its own folder of that name. Python adds a second folder to it, unless
-        // that has an `__init__.py`.
-        let merges = self.file(&format!("{root}/__init__.py")).is_none();
-        match self.tricks {
-            Tricks { edits_path: true, .. } if !is_shared => Chance::Yes,
-            Tricks { edits_path: true, .. } if merges => Chance::Maybe(
-                "the plugin edits `sys.path`, which works until two files share a name",
-            ),
-            Tricks { edits_modules: true, .. } => Chance::Maybe("the plugin edits `sys.modules`"),
-            _ => Chance::No,
-        }
+    /// Python adds a folder on `sys.path` to A0's of the same name, unless it has an `__init__.py`.
+    fn merges(&self, folder: &str) -> bool {
+        self.file_of(&join(&self.package, folder)).is_none()
     }
 
     /// Whether another way of importing the same name works, in a `try` or its handler.

@@ -80,7 +80,7 @@ fn initialize_py_runs_only_if_the_plugin_starts_it() {
     assert_eq!(plugin.places(SETUP), ["initialize.py:3"]);
     assert!(!plugin.clone().file("hooks.py", "print('Please run initialize.py')").passes(SETUP));
     assert!(plugin.clone().file("hooks.py", "start(here / 'initialize.py')").passes(SETUP));
-    assert!(plugin.file("execute.py", "from usr.plugins.demo import initialize").passes(SETUP));
+    assert!(plugin.file("execute.py", "import initialize").passes(SETUP));
 }
 
 #[test]

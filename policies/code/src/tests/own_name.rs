@@ -70,6 +70,14 @@ fn scripts_and_path_edits_find_bare_names() {
 }
 
 #[test]
+fn a_module_of_a0_wins_over_the_plugins_except_in_a_script() {
+    let code = "import sys; sys.path.insert(0, here)\nfrom models import Row";
+    let in_file = |path| plugin(&[("models.py", "class Row: ..."), (path, code)]);
+    assert_eq!(in_file("tools/t.py").places(OWN_NAME), ["tools/t.py:2"]);
+    assert!(in_file("execute.py").passes(OWN_NAME));
+}
+
+#[test]
 fn a_wrapper_may_share_the_name_of_its_library() {
     assert!(
         plugin(&[("helpers/redis.py", "import redis"), ("tools/t.py", "import redis")])

@@ -46,7 +46,7 @@ fn judge(
         Spelling::Right | Spelling::Relative => return None,
         Spelling::OtherName(other) => format!("the plugin installs as `{name}`, not `{other}`"),
         Spelling::AsBuiltIn => "`plugins` holds only A0's built-in plugins".to_owned(),
-        Spelling::Bare => {
+        Spelling::Bare | Spelling::Shadowed => {
             let written = join(import.module, import.member());
             format!("A0 does not look for `{written}` in the plugin's folder")
         }
@@ -62,6 +62,9 @@ fn judge(
     Some(match (chance, spelling) {
         (Chance::Maybe(why), _) => finding.lower(why),
         _ if import.site.typing_only => finding.lower("only a type checker runs it"),
+        (_, Spelling::OtherName(other)) if !resolved.support.on_target => {
+            finding.lower(format!("the plugin lacks this code, so `{other}` may be another plugin"))
+        }
         (_, Spelling::OtherName(other))
             if module.survives(import) && !are_alike(name, other) && imports_rightly(plugin) =>
         {
