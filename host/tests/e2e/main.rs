@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod a0;
+mod adopt;
 mod bundles;
 mod check;
 mod config;

@@ -1,0 +1,35 @@
+name: ci
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ci-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    # The set-up scripts want Debian's packages, and the tests start containers of their own.
+    container:
+      image: docker.io/library/rust:1.95-bookworm # zizmor: ignore[unpinned-images]
+      options: --privileged --volume /var/lib/containers --volume /usr/share/miniconda:/usr/share/miniconda
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        with:
+          path: |
+            ~/.cache/a0kit-dev/target
+            ~/.cache/a0kit-dev/guest-target
+          key: build-${{ hashFiles('**/Cargo.lock') }}
+          restore-keys: build-
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: PATH="$PATH:/usr/share/miniconda/condabin" make test

@@ -1,0 +1,21 @@
+name: upstream
+
+on:
+  schedule:
+    - cron: "23 5 * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  adopters:
+    uses: ./.github/workflows/upstream-compat.yml
+    permissions:
+      issues: write # to open and close the issue
+    with:
+      repositories: |
+        agent-zero-plugins/agent-zero-plugin-diff-visualizer
+        agent-zero-plugins/agent-zero-plugin-mermaid-diagrams
+        agent-zero-plugins/agent-zero-plugin-share-chat
+      # These are the organisation's own, so their step code may run.
+      arguments: --keep-going

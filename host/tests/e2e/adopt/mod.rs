@@ -1,0 +1,110 @@
+//! Starting and adopting a repository, the gates at the desk, the workflows and the releases.
+
+mod badges;
+mod gates;
+mod github;
+mod init;
+mod new_plugin;
+mod release;
+mod sync;
+mod workflows;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::{Ran, Sandbox, checkout};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+impl Sandbox {
+    /// A plugin after `a0kit init --profile devkit`.
+    fn adopted() -> Self {
+        let repo = Self::plugin();
+        repo.a0kit("init --profile devkit").exits(0);
+        repo
+    }
+
+    /// Runs a script as a user who has installed a0kit. `$CHECKOUT` is a0kit's source.
+    fn shell(&self, script: &str) -> Ran {
+        let installed = Path::new(env!("CARGO_BIN_EXE_a0kit")).parent().map(Path::to_owned);
+        self.shell_with(installed, script)
+    }
+
+    fn shell_without_a0kit(&self, script: &str) -> Ran {
+        self.shell_with(None, script)
+    }
+
+    fn shell_with(&self, installed: Option<PathBuf>, script: &str) -> Ran {
+        let mut shell = Command::new("bash");
+        shell.args(["-euc", script]).current_dir(self.path(""));
+        for (name, value) in self.command("").get_envs() {
+            match value {
+                Some(value) => shell.env(name, value),
+                None => shell.env_remove(name),
+            };
+        }
+        let path = env::var_os("PATH").unwrap();
+        let others = env::split_paths(&path).filter(|dir| !dir.join("a0kit").exists());
+        shell.env("PATH", env::join_paths(installed.into_iter().chain(others)).unwrap());
+        shell.env("CHECKOUT", checkout("")).env("GIT_CONFIG_GLOBAL", "/dev/null");
+        for role in ["AUTHOR", "COMMITTER"] {
+            shell.env(format!("GIT_{role}_NAME"), "test");
+            shell.env(format!("GIT_{role}_EMAIL"), "test@example.org");
+        }
+        // The Makefile that runs these tests must not steer the one under test.
+        Ran::of(
+            shell
+                .env_remove("MAKEFLAGS")
+                .env_remove("MAKELEVEL")
+                .stdin(std::process::Stdio::null()),
+        )
+    }
+
+    /// Every name, link and content. A file that is written again gets another inode.
+    fn state(&self) -> String {
+        self.sh("find . -printf '%p %i %l\\n' -type f -exec cksum {} + | sort").stdout
+    }
+
+    #[track_caller]
+    fn untouched_by(&self, args: &str) -> Ran {
+        let before = self.state();
+        let ran = self.a0kit(args);
+        assert_eq!(self.state(), before, "`{args}` changed something\n{}", ran.stderr);
+        ran
+    }
+
+    #[track_caller]
+    fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "`{old}` is not in {path}:\n{text}");
+        self.write(path, text.replace(old, new));
+    }
+}
+
+/// The text as Notepad saves it.
+fn windows(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+/// A caller that means what the devkit's does.
+const DEVKIT_CALLER: &str = "\
+name: plugin-e2e
+on:
+  pull_request: {branches: [main, master]}
+  workflow_dispatch:
+    inputs:
+      capture_all_traces: {type: boolean, default: false}
+permissions: {contents: read, pull-requests: write, actions: write}
+jobs:
+  e2e:
+    uses: agent-zero-plugins/agent-zero-plugin-development-testkit/.github/workflows/plugin-e2e.yml@v2.1.6
+    secrets:
+      GHCR_PULL_TOKEN: ${{ secrets.GHCR_PULL_TOKEN }}
+      SKILLS_SYNC_APP_CLIENT_ID: ${{ secrets.SKILLS_SYNC_APP_CLIENT_ID }}
+      SKILLS_SYNC_APP_PRIVATE_KEY: ${{ secrets.SKILLS_SYNC_APP_PRIVATE_KEY }}
+    with:
+      capture-all-traces: ${{ inputs.capture_all_traces || false }}
+";
+const E2E_CALLER: &str = ".github/workflows/plugin-e2e.yml";
+const SYNC_CALLER: &str = ".github/workflows/devkit-sync.yml";

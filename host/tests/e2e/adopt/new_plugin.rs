@@ -1,0 +1,75 @@
+//! `a0kit new plugin`.
+
+use crate::a0::stand_in;
+use crate::support::Sandbox;
+
+#[test]
+fn a_new_plugin_passes_without_a_warning() {
+    let folder = Sandbox::empty();
+    // YAML 1.1 reads a bare `no` as a boolean.
+    for (dir, name, profile) in
+        [("Agent-Zero-Plugin-Say-Hi", "say_hi", "plugin"), ("no", "no", "hub")]
+    {
+        folder.a0kit(&format!("new plugin {dir} --profile {profile}")).exits(0);
+        let ran = folder.a0kit(&format!("check {dir} --locked --format json")).exits(0);
+        let plugin = &ran.json()["plugins"][0];
+        assert_eq!([&plugin["name"], &plugin["profile"]], [name, profile]);
+        assert_eq!(ran.rules_that("warn"), [""; 0]);
+        assert_eq!(ran.result("thumbnail/placeholder")["status"], "pass");
+        assert!(folder.path(dir).join("webui/thumbnail.png").metadata().unwrap().len() < 20_480);
+    }
+    folder.sh("! grep -rIF '{{' --exclude-dir=.github . && ! cmp -s */webui/thumbnail.png");
+}
+
+#[test]
+fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
+    let repo = Sandbox::empty();
+    repo.a0kit("new plugin . --name greeter --profile strict").exits(0);
+    assert_eq!(
+        repo.a0kit("check --format json").exits(1).rules_that("fail"),
+        ["readme/broken-link"]
+    );
+    let target = format!("--image {} --pull never", stand_in());
+    repo.a0kit(&format!("media {target}")).exits(0);
+    let ran = repo.a0kit(&format!("run {target} --locked --format json")).exits(0);
+    for rule in ["readme/media", "install/doctor", "behaviour/scenario", "behaviour/fake-green"] {
+        assert_eq!(ran.result(rule)["status"], "pass", "{rule}");
+    }
+    repo.untouched_by("sync --check").exits(0);
+    repo.untouched_by("badges --check").exits(0);
+}
+
+#[test]
+fn the_doctor_finds_a_missing_dependency_a_wrong_setting_and_a_broken_import() {
+    let a0 = Sandbox::empty();
+    a0.a0kit("new plugin usr/plugins/demo").exits(0);
+    a0.write("helpers/api.py", "ApiHandler = Input = Output = Request = dict\n");
+    let plugins = |saved: &str| {
+        let source = format!(
+            "def get_default_plugin_config(_): return {{'greeting': 'Hi', 'delay': 1}}\n\
+             def get_plugin_config(_): return {saved}\n"
+        );
+        a0.write("helpers/plugins.py", source);
+    };
+    let doctor = "python3 usr/plugins/demo/scripts/doctor.py";
+    plugins("{'delay': 0.5}");
+    a0.shell(doctor).exits(0).says("PASS configuration").says("PASS import api/greeting.py");
+
+    plugins("{'greeting': 3}");
+    a0.write("usr/plugins/demo/requirements.txt", "# a\nabsent-one>=1\nother; os_name == 'nt'\n");
+    a0.write("usr/plugins/demo/tools/broken.py", "import absent\n");
+    let ran = a0.shell(doctor).exits(1).says("FAIL dependency absent-one");
+    let ran = ran.says("FAIL configuration").says("FAIL import tools/broken.py");
+    assert_eq!(ran.stdout.matches("FAIL").count(), 3);
+}
+
+#[test]
+fn it_refuses_a_used_folder_and_a_bad_name() {
+    let folder = Sandbox::empty().with("used/notes.txt", "mine").with("clone/.git/HEAD", "");
+    folder.untouched_by("new plugin used").exits(2).says("is not empty");
+    folder.untouched_by("new plugin used/notes.txt").exits(2).says("cannot use");
+    for args in ["3d", "grüße", "fine --name Bad", "fine --name ''", "fine --name ../up"] {
+        folder.untouched_by(&format!("new plugin {args}")).exits(2).says("--name");
+    }
+    folder.a0kit("new plugin clone").exits(0).says("`clone`");
+}
