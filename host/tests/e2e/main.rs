@@ -10,6 +10,7 @@ mod check;
 mod config;
 mod container;
 mod contract;
+mod engines;
 mod fix;
 mod guest_limits;
 mod registry;

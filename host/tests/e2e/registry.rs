@@ -21,7 +21,7 @@ impl Registry {
         Self::with(Sandbox::empty(), "")
     }
 
-    fn with(home: Sandbox, more_config: &str) -> Self {
+    pub fn with(home: Sandbox, more_config: &str) -> Self {
         let config = format!(
             "version: 0.1\nhttp: {{ addr: '127.0.0.1:0' }}\n{more_config}\nstorage: {{ filesystem: {{ rootdirectory: data }} }}\n"
         );

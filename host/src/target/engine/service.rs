@@ -25,7 +25,9 @@ pub struct Service {
 impl Service {
     /// Returns once the service listens.
     pub async fn start() -> Outcome<Self> {
-        let folder = tempfile::Builder::new().prefix("a0kit-podman-").tempdir()?;
+        // The path of a socket has room for about a hundred bytes.
+        let short = Some(std::env::temp_dir()).filter(|path| path.as_os_str().len() < 60);
+        let folder = TempDir::with_prefix_in("a0kit-podman-", short.unwrap_or("/tmp".into()))?;
         let log = folder.path().join("log");
         let shell = Command::new("/bin/sh")
             .args(["-c", SCRIPT, "sh"])
