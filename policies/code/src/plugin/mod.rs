@@ -153,7 +153,7 @@ impl File {
     pub fn rules_out(&self, repo: &Repo, finding: &Finding) {
         if self.reach <= Reach::Started && finding.lowered.is_none() {
             let offset = if let Place::Span(span) = &finding.place { span.start } else { 0 };
-            repo.a0().needs_releases(0, "has a fault that stops it loading", &self.path, offset);
+            repo.a0().needs_releases(0, "has code that fails on every release", &self.path, offset);
         }
     }
 
