@@ -82,6 +82,7 @@ impl Makefile {
                 left.trim_end_matches(['?', '+', ' ', '\t']).rsplit(' ').next().unwrap_or_default();
             let earlier = self.variables.get(name).filter(|_| left.ends_with('+'));
             let value = format!("{} {}", earlier.map_or("", String::as_str), self.expand(value));
+            let value = &value[..value.floor_char_boundary(LONGEST_VALUE)];
             self.variables.insert(name.to_owned(), value.trim().to_owned());
         } else if !after_colons.split(';').next().unwrap_or_default().contains('=') {
             let has_recipe = after_colons.contains(';');
@@ -105,10 +106,7 @@ impl Makefile {
                 part.strip_prefix(['(', '{']).and_then(|rest| rest.split_once([')', '}']));
             let (name, rest) = reference.unwrap_or_default();
             let value = self.variables.get(name).filter(|_| expanded.len() < LONGEST_VALUE);
-            expanded.extend([
-                value.map_or("", |value| &value[..value.floor_char_boundary(LONGEST_VALUE)]),
-                rest,
-            ]);
+            expanded.extend([value.map_or("", String::as_str), rest]);
         }
         expanded
     }

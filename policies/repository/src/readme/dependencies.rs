@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use a0kit_sdk::{Outcome, Repo, Rule};
 use syntax::Manifest;
 
@@ -52,8 +54,17 @@ fn check(repo: &Repo) -> Outcome {
 }
 
 fn names_a_plugin(text: &str, code: &CodeSpan) -> bool {
-    let before = text[..code.span.start].rsplit('\n').next().unwrap_or_default();
-    let after = text[code.span.end..].split(['\n', '.', ',', ';']).next().unwrap_or_default();
+    // No label is longer, and a whole line for each name would take quadratic time.
+    const REACH: usize = 200;
+    let Range { start, end } = code.span;
+    let before = text[text.floor_char_boundary(start.saturating_sub(REACH))..start]
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let after = text[end..text.floor_char_boundary(end + REACH / 10)]
+        .split(['\n', '.', ',', ';'])
+        .next()
+        .unwrap_or_default();
     let is_word = |word: Option<&str>| matches!(word, Some("plugin" | "plugins"));
     let labelled = before.split_once(':').is_some_and(|(label, rest)| {
         is_word(wording(label).rsplit(' ').next()) && !rest.contains(['.', ';'])

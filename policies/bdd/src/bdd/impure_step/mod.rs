@@ -6,6 +6,7 @@ use std::ops::Range;
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use serde::Deserialize;
 
+use self::selectors::Topic;
 use super::{FEATURE, SOUND};
 use crate::features::{self, FeatureFile};
 use crate::gherkin::{Step, Text};
@@ -55,8 +56,8 @@ fn check(repo: &Repo) -> Outcome {
                 for (column, name) in names.cells.iter().enumerate() {
                     let hole = format!("<{}>", name.text);
                     let user = scenario.steps.iter().find(|step| step.text.text.contains(&hole));
-                    let sentence = user.map_or(&hole, |step| &step.text.text);
-                    rows.iter().for_each(|row| judge.text(&row.cells[column], sentence));
+                    let topic = Topic::of(user.map_or("", |step| &step.text.text));
+                    rows.iter().for_each(|row| judge.text(&row.cells[column], topic));
                 }
             }
         }
@@ -72,8 +73,9 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn step(&self, step: &Step) {
+        let topic = Topic::of(&step.text.text);
         let cells = step.table.iter().flat_map(|row| &row.cells);
-        [&step.text].into_iter().chain(cells).for_each(|text| self.text(text, &step.text.text));
+        [&step.text].into_iter().chain(cells).for_each(|text| self.text(text, topic));
         if let Some(doc_string) = step.doc_string.as_ref().filter(|doc| doc.media_type.is_none())
             && let Some(impurity) =
                 internals::find(&self.visible(&doc_string.span), &self.options.words)
@@ -83,11 +85,10 @@ impl Judge<'_> {
         }
     }
 
-    /// `sentence` is the step that `text` belongs to.
-    fn text(&self, text: &Text, sentence: &str) {
+    fn text(&self, text: &Text, topic: Topic) {
         let visible = self.visible(&text.span);
         let found = internals::find(&visible, &self.options.words)
-            .or_else(|| selectors::find(&visible, sentence));
+            .or_else(|| selectors::find(&visible, topic));
         if let Some(impurity) = found {
             self.repo.report(self.finding(text.span.start, impurity));
         }

@@ -1,5 +1,6 @@
 //! CSS and XPath selectors, told from the channels, colours and files that look like them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Impurity, in_name, is_among, is_file_ending, name_at};
@@ -23,14 +24,25 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// How far from a sign its selector may extend. It keeps a long line from taking quadratic time.
 const REACH: usize = 128;
 
-/// The first selector in `text`, which is part of the step `sentence`.
-pub(super) fn find(text: &str, sentence: &str) -> Option<Impurity> {
-    let sentence = sentence.to_lowercase();
-    let says = |words: &str| {
-        sentence.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, words))
-    };
-    let is_clicked = says(POINTER_WORDS);
-    let is_about_channels = says(CHANNEL_WORDS) && !is_clicked;
+/// What the words of a step say about the signs in it, in its table and in its examples.
+#[derive(Clone, Copy)]
+pub(super) struct Topic {
+    is_clicked: bool,
+    is_about_channels: bool,
+}
+
+impl Topic {
+    pub fn of(step: &str) -> Self {
+        let step = step.to_lowercase();
+        let words: BTreeSet<_> = step.split(|c: char| !c.is_alphabetic()).collect();
+        let says = |known: &str| known.split(' ').any(|word| words.contains(word));
+        let is_clicked = says(POINTER_WORDS);
+        Self { is_clicked, is_about_channels: says(CHANNEL_WORDS) && !is_clicked }
+    }
+}
+
+/// The first selector in `text`.
+pub(super) fn find(text: &str, Topic { is_clicked, is_about_channels }: Topic) -> Option<Impurity> {
     text.match_indices(['#', '.', '[', '/', ':']).find_map(|(at, sign)| {
         let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
         let after = &text[at + 1..text.floor_char_boundary(at + REACH)];
@@ -42,11 +54,12 @@ pub(super) fn find(text: &str, sentence: &str) -> Option<Impurity> {
             after: &after[name.len()..],
         };
         let is_selector = match sign {
+            "/" => place.is_xpath(),
+            _ if !place.has_name() => false,
             "#" => place.is_id() && !(element.is_empty() && is_about_channels),
             "." => place.is_class(is_clicked),
             "[" => place.is_attribute(),
-            ":" => is_among(name, PSEUDO_CLASSES),
-            _ => place.is_xpath(),
+            _ => is_among(name, PSEUDO_CLASSES),
         };
         let what = if sign == "/" { "an XPath selector" } else { "a CSS selector" };
         is_selector.then(|| (word_around(text, at), what))
@@ -83,7 +96,6 @@ impl Place<'_> {
         let is_anchor = self.before.ends_with("](");
         (self.element.is_empty() || self.has_element())
             && self.starts_word()
-            && self.has_name()
             && !is_colour
             && !is_anchor
     }
@@ -95,7 +107,7 @@ impl Place<'_> {
             "" => is_likely && !self.before.ends_with([')', ']']),
             element => is_among(element, PLAIN_ELEMENTS) || is_likely && self.has_element(),
         };
-        let is_named = self.has_name() && self.name.starts_with(char::is_lowercase);
+        let is_named = self.name.starts_with(char::is_lowercase);
         is_named && is_placed && self.starts_word() && !self.is_file()
     }
 
@@ -114,9 +126,8 @@ impl Place<'_> {
         let Some((test, rest)) = self.after.split_once(']') else { return false };
         let has_value = test.trim_start_matches(['^', '$', '*', '~']).starts_with('=');
         let is_prefixed = self.name.starts_with("data-") || self.name.starts_with("aria-");
-        let is_known = is_prefixed
-            || has_value && is_among(self.name, ATTRIBUTES)
-            || self.has_element() && self.has_name();
+        let is_known =
+            is_prefixed || has_value && is_among(self.name, ATTRIBUTES) || self.has_element();
         // `[text](target)` is a Markdown link.
         is_known && (has_value || test.is_empty()) && !rest.starts_with('(')
     }

@@ -30,7 +30,6 @@ const WEB_TOKEN: &str = "a signed web token";
 const GOOGLE_KEY: &str = "a Google API key";
 /// No token is shorter, so most words need no second look.
 const SHORTEST: usize = 20;
-const LONGEST: usize = 16_384;
 /// The start of the payload that JWT tutorials share: `{"sub":"1234567890"`.
 const TUTORIAL_JWT: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
 
@@ -95,15 +94,14 @@ fn token(before: &str, rest: &str, length: usize) -> Option<(&'static str, usize
 
 /// The length of the header, payload and signature that `text` starts with.
 fn web_token(text: &str) -> Option<usize> {
-    let text = &text[..text.floor_char_boundary(LONGEST)];
-    let length =
-        text.bytes().position(|byte| !in_token(byte) && byte != b'.').unwrap_or(text.len());
-    let parts: Vec<_> = text[..length].splitn(4, '.').take(3).collect();
-    let [header, payload, signature] = parts[..] else { return None };
-    (payload.starts_with("eyJ")
-        && signature.len() >= 10
-        && !text[header.len()..].starts_with(TUTORIAL_JWT))
-    .then_some(header.len() + payload.len() + signature.len() + 2)
+    let mut parts = text.as_bytes().split(|&byte| !in_token(byte));
+    let (header, payload, signature) =
+        (parts.next()?.len(), parts.next()?.len(), parts.next()?.len());
+    let is_signed = text[header..].starts_with(".eyJ")
+        && text[header + 1 + payload..].starts_with('.')
+        && signature >= 10;
+    (is_signed && !text[header..].starts_with(TUTORIAL_JWT))
+        .then_some(header + payload + signature + 2)
 }
 
 /// Each key from its `-----BEGIN` line to its end. Code that only names that line has no key
