@@ -16,5 +16,6 @@ mod guest_limits;
 mod registry;
 mod releases;
 mod repositories;
+mod standard;
 mod support;
 mod test_guests;
