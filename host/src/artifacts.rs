@@ -82,6 +82,10 @@ impl Artifacts {
         let _ = self.dir.remove_file(self.below.join(name));
     }
 
+    pub fn forget_folder(&self, name: &str) {
+        let _ = self.dir.remove_dir_all(self.below.join(name));
+    }
+
     /// Whether `name` names a file inside a folder.
     pub fn admits(name: &str) -> bool {
         let is_plain = |part| matches!(part, Component::Normal(it) if it.len() <= NAME_BYTES);

@@ -2,9 +2,10 @@
 //!
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 
+pub mod adopt;
 pub mod artifacts;
 pub mod audit;
-pub mod adopt;
+pub mod browser;
 pub mod bundle;
 pub mod cache;
 pub mod check;
@@ -23,6 +24,7 @@ pub mod output;
 pub mod repo;
 pub mod report;
 pub mod rule;
+pub mod scenario;
 pub mod secrets;
 pub mod suggest;
 pub mod target;

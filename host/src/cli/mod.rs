@@ -18,7 +18,9 @@ mod report;
 mod rules;
 mod run;
 mod schema;
+mod showcase;
 mod stage;
+mod steps;
 mod warm;
 
 use std::process::ExitCode;
@@ -83,6 +85,12 @@ enum Command {
     VerifyUninstalled(stage::Args),
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),
+    /// Write `docs/media/installed.png` and `behaviour.gif` from a passing run
+    Media(showcase::Args),
+    /// Write `docs/BEHAVIOUR.md` and its screenshots from a passing run
+    Docs(showcase::Args),
+    /// List the Gherkin steps that are ready to use
+    Steps(steps::Args),
     /// List the rules and their levels
     Rules(rules::List),
     /// Show a rule's manual
@@ -136,6 +144,9 @@ impl Command {
                 interrupt.cuts(args.run(Stage::VerifyUninstalled)).await
             }
             Self::Down(kept) => interrupt.cuts(kept.down()).await,
+            Self::Media(args) => args.media(interrupt).await,
+            Self::Docs(args) => args.docs(interrupt).await,
+            Self::Steps(args) => interrupt.cuts(args.run()).await,
             Self::Rules(args) => interrupt.cuts(args.run()).await,
             Self::Explain(args) => interrupt.cuts(args.run()).await,
             Self::Audit(args) => interrupt.cuts(args.run()).await,

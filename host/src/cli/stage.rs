@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::instance::Kept;
 use crate::check::{Checker, Options};
+use crate::engine::live::Live;
 use crate::error::{Error, Exit, Result};
 use crate::lifecycle::{
     Behaviour, Package, Plan, Progress, Stage, Trial, TrialOptions, build, conclude,
@@ -75,10 +76,12 @@ impl Args {
         let (case, progress) =
             (plan.cases.first().cloned().unwrap_or_default(), Progress::default());
         site.set_case(&case.name).await?;
+        if stage == Stage::Install {
+            behaviour.baseline(&Live::new(plan.scene(&site, &case))).await?;
+        }
         let played = Trial::new(&plan, &site, &case, &mut behaviour, &mut plugin, &progress)
             .play(stage)
             .await;
-        behaviour.stop().await;
         plugin.error = played.err();
         conclude(&subject, &mut plugin);
 

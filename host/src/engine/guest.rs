@@ -18,7 +18,7 @@ use crate::rule::{Level, Rule, World};
 /// Calls share one instance, so that it can keep what it parsed. A trap discards the instance,
 /// and the next call gets a fresh one.
 pub struct Guest {
-    linked: InstancePre<State>,
+    pub(super) linked: InstancePre<State>,
     world: World,
     view: Arc<View>,
     live: Live,
@@ -93,7 +93,7 @@ impl Guest {
         Ok(facts?.into_iter().map(|fact| (fact.kind, fact.name, fact.detail)).collect())
     }
 
-    fn time_limit(&self) -> Duration {
+    pub(super) fn time_limit(&self) -> Duration {
         match self.world {
             World::Policy => self.view.repo.limits().policy_time(),
             World::Hook | World::Extractor => self.view.repo.limits().hook_time(),

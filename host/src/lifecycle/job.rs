@@ -158,6 +158,7 @@ impl Job<'_> {
             }
             let plan = self.plan(subject, report).await?;
             let behaviour = Behaviour::prepare(&plan, trial, offline).await?;
+            behaviour.warm_up().await?;
             Ok::<_, Halt>((plan, behaviour))
         };
         let ((site, seconds), (plan, mut behaviour)) = try_join(booting, preparing).await?;
@@ -171,9 +172,7 @@ impl Job<'_> {
             let played = self.cases(&plan, &site, &mut behaviour, report).await;
             played.and(self.save_log(&plan, &site, report).await)
         };
-        let played = played.await;
-        behaviour.stop().await;
-        Ok(played?)
+        Ok(played.await?)
     }
 
     async fn find_image(&self, dock: &mut Dock, subject: &Subject) -> Result<(Engine, Image)> {

@@ -23,7 +23,7 @@ mod site;
 mod trial;
 pub mod watch;
 
-pub use behaviour::Behaviour;
+pub use behaviour::{Behaviour, step_components};
 pub use build::build;
 pub use cases::Case;
 pub use conclusion::conclude;

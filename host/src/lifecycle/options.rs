@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::scenario;
 use crate::target::{Boot, EngineKind, Network, Pull};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -63,12 +64,18 @@ pub struct TrialOptions {
     /// The folder for the report and the evidence [default: `artifacts` in the repository]
     #[arg(long, value_name = "DIR")]
     pub artifacts: Option<PathBuf>,
+    #[command(flatten)]
+    pub browser: scenario::Options,
 }
 
 impl TrialOptions {
     /// The flags that leave part of a full run out.
     pub fn narrowed_by(&self) -> Vec<String> {
-        self.cases.iter().map(|case| format!("--case {case}")).collect()
+        self.cases
+            .iter()
+            .map(|case| format!("--case {case}"))
+            .chain(self.browser.narrowing())
+            .collect()
     }
 }
 

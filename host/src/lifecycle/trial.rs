@@ -66,7 +66,8 @@ impl<'a> Trial<'a> {
         report: &'a mut PluginReport,
         progress: &'a Progress,
     ) -> Self {
-        Self { plan, site, case, behaviour, report, progress, scene: plan.scene(site, case) }
+        let scene = Scene { browser: behaviour.browser(), ..plan.scene(site, case) };
+        Self { plan, site, case, behaviour, report, progress, scene }
     }
 
     /// Plays all four stages. If A0 refuses one, the rest are not played, and this says why.

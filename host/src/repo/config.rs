@@ -51,7 +51,24 @@ pub struct Config {
     /// What the plugin leaves behind on purpose.
     #[serde(deserialize_with = "or_empty")]
     pub keeps: Vec<Keep>,
+    pub browser: Option<BrowserConfig>,
     pub limits: Option<Limits>,
+}
+
+/// For scenarios, and for hooks that use the browser.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct BrowserConfig {
+    /// How long an action or an assertion of a Wasm step waits.
+    pub wait_seconds: u32,
+    /// URL prefixes, each with the folder of the repository that answers for it in place of a CDN.
+    pub serve: BTreeMap<String, String>,
+}
+
+impl Default for BrowserConfig {
+    fn default() -> Self {
+        Self { wait_seconds: 15, serve: BTreeMap::new() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -203,11 +203,29 @@ impl Repo {
 
     /// The manifest's `name`, if it can be read. Judging the manifest is left to the rules.
     pub fn plugin_name(&self) -> Option<String> {
-        #[derive(Default, serde::Deserialize)]
-        struct Named {
-            name: Option<String>,
-        }
-        let manifest = self.document(&self.plugin_path(MANIFEST)?).ok()??;
-        manifest.parse_loosely::<Named>().ok()?.name
+        self.names()?.name
     }
+
+    /// What users know the plugin as.
+    pub fn plugin_title(&self) -> Option<String> {
+        let from_manifest = || self.names().and_then(|names| names.title.or(names.name));
+        self.config().display_name.clone().or_else(from_manifest)
+    }
+
+    fn names(&self) -> Option<Names> {
+        self.document(&self.plugin_path(MANIFEST)?).ok()??.parse_loosely().ok()
+    }
+}
+
+#[derive(serde::Deserialize)]
+struct Names {
+    name: Option<String>,
+    #[serde(default, deserialize_with = "text_or_nothing")]
+    title: Option<String>,
+}
+
+/// A title of the wrong type must not cost the plugin its name.
+fn text_or_nothing<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    let value: serde_json::Value = serde::Deserialize::deserialize(input)?;
+    Ok(value.as_str().map(Into::into))
 }

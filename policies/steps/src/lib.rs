@@ -1,1 +1,25 @@
-//! The `steps` component.
+//! The bundled Gherkin steps, and the rules that judge what happened in the browser.
+
+mod behaviour;
+mod library;
+mod page_errors;
+
+use a0kit_sdk::Rule;
+
+const RULES: &[Rule] = &[
+    page_errors::PAGE_ERRORS,
+    behaviour::UNDEFINED_STEP,
+    behaviour::SCENARIO,
+    behaviour::FAKE_GREEN,
+];
+
+a0kit_sdk::export_policy!(RULES);
+a0kit_sdk::export_steps!(library::STEPS);
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_rule_has_a_manual() {
+        a0kit_sdk::testing::assert_catalogue(super::RULES);
+    }
+}

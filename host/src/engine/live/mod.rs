@@ -2,12 +2,16 @@
 //! what it asked for.
 
 mod a0;
+pub mod behaviour;
+mod browser;
 mod container;
 mod scene;
+pub mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tokio::sync::OnceCell;
 use wasmtime::component::{HasSelf, Linker};
 
 use self::bindings::a0kit::hook::errors::{self, CallError};
@@ -15,6 +19,7 @@ pub use self::bindings::a0kit::hook::lifecycle::{HookEnding, HookFinding, HookRu
 pub use self::scene::{Baseline, Listed, Scene};
 use super::state::State;
 use crate::artifacts::Artifacts;
+use crate::browser::Page;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::report::Call;
@@ -45,6 +50,7 @@ const CALLS_PER_CALLER: usize = 200;
 const CALL_CHARS: usize = 200;
 
 pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {
+    browser::add_to_linker(linker)?;
     bindings::Reach::add_to_linker::<_, HasSelf<_>>(linker, |state| state)
 }
 
@@ -56,6 +62,8 @@ pub struct Live {
     scene: Arc<Scene>,
     actor: Option<Arc<Actor>>,
     journal: Arc<Mutex<Journal>>,
+    /// The actor's page, once it has used the browser.
+    page: Arc<OnceCell<Arc<Page>>>,
 }
 
 struct Actor {
@@ -80,7 +88,12 @@ impl Live {
     /// The same reach for the rule or step `caller`, with these grants.
     pub fn acting_as(&self, caller: &str, component: Digest, grants: BTreeSet<Grant>) -> Self {
         let actor = Actor { caller: caller.into(), component, grants };
-        Self { actor: Some(Arc::new(actor)), ..self.clone() }
+        Self { actor: Some(Arc::new(actor)), page: Arc::default(), ..self.clone() }
+    }
+
+    /// The same record, in another scene.
+    pub fn in_scene(&self, scene: Scene) -> Self {
+        Self { scene: Arc::new(scene), ..self.clone() }
     }
 
     pub fn scene(&self) -> &Scene {

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::HookRun;
+use super::behaviour::Record;
 use super::bindings::a0kit::hook::lifecycle;
 use crate::artifacts::Artifacts;
+use crate::browser::Browser;
 use crate::engine::state::State;
 use crate::error::{Context, Result};
 use crate::secrets::Secrets;
@@ -29,6 +31,9 @@ pub struct Scene {
     /// A0's words, by the action that it declined.
     pub refusals: BTreeMap<&'static str, String>,
     pub hook_runs: Vec<HookRun>,
+    /// None under `--no-browser`.
+    pub browser: Option<Arc<Browser>>,
+    pub behaviour: Arc<Record>,
     pub artifacts: Option<Artifacts>,
     pub secrets: Arc<Secrets>,
 }

@@ -17,13 +17,15 @@
 //! A live rule of a bundle is a [`Rule`] with a live [`Stage`](crate::Stage), exported by
 //! [`export_policy!`](crate::export_policy). It calls the same modules.
 
+pub mod browser;
 pub mod exec;
 mod failure;
 pub mod http;
 pub mod plugin;
+pub mod steps;
 
 pub use bindings::a0kit::hook::errors::CallError;
-pub use bindings::a0kit::hook::{artifacts, lifecycle, snapshots};
+pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, snapshots};
 pub use failure::{Failure, Result, expect, expect_contains, expect_eq};
 pub use serde_json::{Value, json};
 

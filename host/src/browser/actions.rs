@@ -1,0 +1,199 @@
+//! Actions, reads and assertions. Each tries again until it succeeds or its time is up.
+
+use std::time::{Duration, Instant};
+
+use fantoccini::actions::{Actions, InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::error::{CmdError, ErrorStatus};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Page, keys, lock};
+use crate::error::Error;
+
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
+
+/// How long a busy page may take to answer one command, beyond the wait.
+const ANSWER_TIME: Duration = Duration::from_secs(30);
+
+/// Why a call on a page did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub enum Miss {
+    #[error("expected {expected}, found {found}")]
+    Unmet { expected: String, found: String },
+    #[error("the script threw {0}")]
+    Threw(String),
+    #[error("{0}")]
+    Invalid(String),
+    #[error(transparent)]
+    Trouble(#[from] Error),
+}
+
+/// What `scripts/locate.js` is to do with the elements that it finds.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Task {
+    /// Gives the point at which the mouse would hit the element.
+    Aim {
+        enabled: bool,
+    },
+    Fill(String),
+    ReadText {},
+    ReadAttribute(String),
+    IsChecked {},
+    Count {},
+    /// A `condition` of the WIT interface.
+    Expect(Value),
+}
+
+pub(super) struct Patience {
+    pub wait: Duration,
+    /// Holds whatever the step asks for.
+    pub limit: Option<Duration>,
+}
+
+/// What a script of ours returns.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Attempt {
+    Done(Value),
+    Unmet { expected: String, found: String },
+    Threw(String),
+    Invalid(String),
+}
+
+impl Page {
+    pub fn set_wait(&self, wait: Duration) {
+        lock(&self.patience).wait = wait;
+    }
+
+    /// Shortens every later wait.
+    pub fn limit_waits(&self, limit: Option<Duration>) {
+        lock(&self.patience).limit = limit;
+    }
+
+    fn wait(&self) -> Duration {
+        let Patience { wait, limit } = *lock(&self.patience);
+        limit.map_or(wait, |limit| limit.min(wait))
+    }
+
+    /// `locator` is that of the WIT interface.
+    pub async fn perform(&self, locator: Value, task: Task) -> Result<Value, Miss> {
+        let script = format!("{}\nreturn locate(...arguments);", include_str!("scripts/locate.js"));
+        self.retry(async || self.attempt(&script, vec![locator.clone(), json!(task)]).await).await
+    }
+
+    pub async fn point_at(&self, locator: Value, click: bool) -> Result<(), Miss> {
+        let point = self.perform(locator, Task::Aim { enabled: click }).await?;
+        let [x, y] = [0, 1].map(|axis| point[axis].as_f64().unwrap_or_default());
+        let mut mouse = MouseActions::new("mouse".into()).then(PointerAction::MoveTo {
+            duration: Some(Duration::ZERO),
+            x,
+            y,
+        });
+        if click {
+            let button = MOUSE_BUTTON_LEFT;
+            mouse = mouse.then(PointerAction::Down { button }).then(PointerAction::Up { button });
+        }
+        self.input(mouse.into()).await
+    }
+
+    pub async fn press(&self, keys: &str) -> Result<(), Miss> {
+        self.input(keys::chord(keys).map_err(Miss::Invalid)?.into()).await
+    }
+
+    /// Calls a JavaScript function, and awaits what it returns.
+    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value, Miss> {
+        // This is work and not waiting, so the red-proof's limit does not apply.
+        let time = lock(&self.patience).wait;
+        self.call(function, argument, time).await
+    }
+
+    pub async fn wait_for(
+        &self,
+        function: &str,
+        argument: &Value,
+        expected: &str,
+    ) -> Result<Value, Miss> {
+        let unmet = |found| Miss::Unmet { expected: expected.into(), found };
+        self.retry(async || match self.call(function, argument, self.wait()).await {
+            Ok(value) if is_truthy(&value) => Ok(value),
+            Ok(value) => Err(unmet(format!("that the script returns {value}"))),
+            Err(Miss::Threw(error)) => Err(unmet(format!("that the script throws {error}"))),
+            Err(miss) => Err(miss),
+        })
+        .await
+    }
+
+    async fn call(&self, function: &str, argument: &Value, time: Duration) -> Result<Value, Miss> {
+        let script =
+            format!("{}\nreturn evaluate(...arguments);", include_str!("scripts/evaluate.js"));
+        let arguments =
+            vec![function.into(), argument.to_string().into(), json!(time.as_millis() as u64)];
+        self.attempt(&script, arguments).await
+    }
+
+    async fn retry<F>(&self, attempt: impl Fn() -> F) -> Result<Value, Miss>
+    where
+        F: Future<Output = Result<Value, Miss>>,
+    {
+        self.make_ready().await?;
+        let started = Instant::now();
+        loop {
+            // The last attempt starts when the time is up, so a stalled machine costs no chance.
+            let is_last = started.elapsed() >= self.wait();
+            match attempt().await {
+                Err(Miss::Unmet { .. }) if !is_last => tokio::time::sleep(RETRY_PAUSE).await,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    async fn attempt(&self, script: &str, arguments: Vec<Value>) -> Result<Value, Miss> {
+        let answer = self.command(self.driver().await?.execute(script, arguments)).await?;
+        match serde_json::from_value(answer) {
+            Ok(Attempt::Done(value)) => Ok(value),
+            Ok(Attempt::Unmet { expected, found }) => Err(Miss::Unmet { expected, found }),
+            Ok(Attempt::Threw(error)) => Err(Miss::Threw(error)),
+            Ok(Attempt::Invalid(why)) => Err(Miss::Invalid(why)),
+            Err(error) => Err(unanswered(error.to_string())),
+        }
+    }
+
+    async fn input(&self, actions: Actions) -> Result<(), Miss> {
+        self.command(self.driver().await?.perform_actions(actions)).await
+    }
+
+    async fn command<T>(
+        &self,
+        command: impl Future<Output = Result<T, CmdError>>,
+    ) -> Result<T, Miss> {
+        let time = lock(&self.patience).wait.saturating_add(ANSWER_TIME);
+        let error = match tokio::time::timeout(time, command).await {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(error)) => Some(error),
+            Err(_) => None,
+        };
+        self.check_alive().await?;
+        Err(match error {
+            None => unanswered("a script that keeps it busy".into()),
+            // Such as a script that a navigation cut off.
+            Some(CmdError::Standard(error))
+                if !matches!(
+                    error.error,
+                    ErrorStatus::InvalidSessionId | ErrorStatus::NoSuchWindow
+                ) =>
+            {
+                unanswered(error.message.lines().next().unwrap_or_default().into())
+            }
+            Some(error) => Error::no_verdict(format!("chromedriver failed: {error}")).into(),
+        })
+    }
+}
+
+fn unanswered(found: String) -> Miss {
+    Miss::Unmet { expected: "the page to answer".into(), found }
+}
+
+fn is_truthy(value: &Value) -> bool {
+    !(value.is_null() || *value == false || *value == "" || value.as_f64() == Some(0.0))
+}

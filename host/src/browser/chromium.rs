@@ -1,0 +1,141 @@
+//! Starts Chromium and chromedriver.
+//!
+//! Pages are driven through WebDriver. What that lacks (separate profiles, events, screencasts)
+//! goes through the DevTools pipe.
+
+use std::path::{Path, PathBuf};
+
+use fantoccini::{Client, ClientBuilder};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::json;
+use url::Url;
+
+use super::Settings;
+use super::channel::Channel;
+use super::process::{Process, find_program};
+use crate::error::{Context, Error, Help, Result};
+
+const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+const GET_ONE: &str = "install Chromium and its driver (on Debian: `apt install chromium \
+    chromium-driver`), or name them with `--chromium` and `--chromedriver`";
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    "--no-startup-window",
+    "--no-first-run",
+    "--remote-debugging-pipe",
+    // chromedriver and Playwright attach here.
+    "--remote-debugging-port=0",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-extensions",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--password-store=basic",
+    "--force-color-profile=srgb",
+    "--lang=en-US",
+    // No traffic of its own.
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-component-update",
+    "--disable-domain-reliability",
+    "--disable-quic",
+    "--disable-sync",
+    // Pages that wait side by side all run at full speed.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    // The `WebUI` ones render a toolbar that nobody sees, at a second of CPU for each page.
+    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,\
+        OptimizationHints,Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,\
+        WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton",
+];
+
+/// The rule holds for numeric addresses too.
+const OFFLINE_FLAGS: &[&str] = &[
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+];
+
+pub struct Chromium {
+    pub devtools: Channel,
+    /// The WebSocket of the DevTools protocol.
+    pub endpoint: Url,
+    driver_url: String,
+    browser: Process,
+    driver: Process,
+}
+
+fn locate(what: &str, chosen: Option<&Path>, names: &[&str]) -> Result<PathBuf> {
+    let found = chosen.map_or_else(|| find_program(names), |path| find_program(&[path]));
+    found.ok_or_else(|| {
+        let problem = match chosen {
+            Some(path) => format!("no browser: `{}` is not a program", path.display()),
+            None => format!("no browser: {what} is not on PATH"),
+        };
+        Error::no_verdict(problem).help(GET_ONE)
+    })
+}
+
+impl Chromium {
+    pub async fn start(settings: &Settings) -> Result<Self> {
+        let chromium = locate("Chromium", settings.chromium.as_deref(), &NAMES)?;
+        let driver = locate("chromedriver", settings.chromedriver.as_deref(), &["chromedriver"])?;
+        let (browser, devtools) = Process::start("Chromium", &chromium, |command, scratch| {
+            command.args(FLAGS).arg(format!("--user-data-dir={}/profile", scratch.display()));
+            command.env("XDG_CONFIG_HOME", scratch).current_dir(scratch);
+            if settings.offline {
+                command.args(OFFLINE_FLAGS);
+            }
+            // As root it does not start with its sandbox.
+            if rustix::process::geteuid().is_root() {
+                command.arg("--no-sandbox");
+            }
+        })?;
+        let (driver, _) = Process::start("chromedriver", &driver, |command, _| {
+            command.arg("--port=0");
+        })?;
+        let endpoint = browser.announcement("DevTools listening on ").await.help(GET_ONE)?;
+        let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
+        let port = driver.announcement("started successfully on port ").await.help(GET_ONE)?;
+        let driver_url = format!("http://127.0.0.1:{}", port.trim_end_matches('.'));
+        Ok(Self { devtools, endpoint, driver_url, browser, driver })
+    }
+
+    /// A session has one current window and takes one command at a time, so each page gets its own.
+    pub async fn session(&self, target: &str) -> Result<Client> {
+        let capabilities = [
+            ("goog:chromeOptions", json!({ "debuggerAddress": self.endpoint.authority() })),
+            ("pageLoadStrategy", json!("none")),
+            ("unhandledPromptBehavior", json!("accept")),
+            ("timeouts", json!({ "script": null })),
+        ];
+        let capabilities = capabilities.into_iter().map(|(key, value)| (key.into(), value));
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let session = builder.capabilities(capabilities.collect()).connect(&self.driver_url).await;
+        let failed = || "chromedriver cannot drive Chromium";
+        let session =
+            session.or_no_verdict(failed).help("both must have the same major version")?;
+        let window = target.to_owned().try_into().or_no_verdict(failed)?;
+        session.switch_to_window(window).await.or_no_verdict(failed)?;
+        Ok(session)
+    }
+
+    pub async fn check_alive(&self) -> Result<()> {
+        let answer = self.devtools.call("Browser.getVersion", json!({})).await;
+        answer.map_err(|error| self.browser.explain(error))?;
+        match self.driver.exit_code() {
+            Some(_) => {
+                Err(self.driver.explain(Error::no_verdict("chromedriver crashed or was ended")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn stop(&self) {
+        self.driver.stop();
+        self.browser.stop();
+    }
+}

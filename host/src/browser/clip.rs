@@ -1,0 +1,202 @@
+//! Turns a page's screencast into a GIF, and joins such clips.
+
+use std::cmp::Reverse;
+use std::io::Cursor;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use image::{ImageFormat, RgbImage};
+
+use super::VIEWPORT;
+use crate::error::{Context, Result};
+
+/// A longer recording keeps every second frame.
+const MOST_FRAMES: usize = 24;
+
+/// In hundredths of a second: quick changes stay readable, and waiting is cut short.
+const SHORTEST_DELAY: u128 = 30;
+const LONGEST_DELAY: u128 = 120;
+const LAST_DELAY: u16 = 200;
+
+/// The palette's index for a pixel that did not change.
+const UNCHANGED: u8 = 255;
+
+/// PNGs, each with the time at which it was shown.
+#[derive(Default)]
+pub struct Recording(Vec<(Instant, Vec<u8>)>);
+
+impl Recording {
+    pub(super) fn add(&mut self, base64: &str) {
+        if let Ok(png) = BASE64_STANDARD.decode(base64) {
+            self.push(png);
+        }
+    }
+
+    pub fn push(&mut self, png: Vec<u8>) {
+        if self.0.len() == MOST_FRAMES {
+            self.0 = self.0.drain(..).step_by(2).collect();
+        }
+        if self.0.last().is_none_or(|(_, last)| *last != png) {
+            self.0.push((Instant::now(), png));
+        }
+    }
+
+    pub fn to_gif(&self) -> Result<Vec<u8>> {
+        let mut frames: Vec<Frame> = Vec::new();
+        let mut before = None;
+        for (index, (shown, png)) in self.0.iter().enumerate() {
+            let picture = image::load_from_memory_with_format(png, ImageFormat::Png);
+            let picture =
+                fitted(picture.or_no_verdict(|| "Chromium sent a bad frame")?.into_rgb8());
+            let lasted = self.0.get(index + 1).map_or(Duration::ZERO, |(next, _)| *next - *shown);
+            let delay = (lasted.as_millis() / 10).clamp(SHORTEST_DELAY, LONGEST_DELAY) as u16;
+            frames.extend(changes(before.as_ref(), &picture).map(|frame| Frame { delay, ..frame }));
+            before = Some(picture);
+        }
+        if let Some(last) = frames.last_mut() {
+            last.delay = LAST_DELAY;
+        }
+        encode(frames, usize::MAX)
+    }
+}
+
+/// One clip after the other, for as long as the whole stays under `most_bytes`.
+pub fn join(clips: &[Vec<u8>], most_bytes: usize) -> Result<Vec<u8>> {
+    let mut frames = Vec::new();
+    for clip in clips {
+        let read = gif::Decoder::new(Cursor::new(clip))
+            .and_then(|decoder| decoder.into_iter().collect::<Result<Vec<_>, _>>());
+        frames.extend(read.or_no_verdict(|| "a scenario's clip is damaged")?);
+    }
+    encode(frames, most_bytes)
+}
+
+fn encode(frames: Vec<Frame>, most_bytes: usize) -> Result<Vec<u8>> {
+    let attempt = || {
+        let mut encoder = Encoder::new(Vec::new(), VIEWPORT.0, VIEWPORT.1, &[])?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        for frame in frames {
+            let whole_frames = encoder.get_ref().len();
+            encoder.write_frame(&frame)?;
+            // One byte is still to come.
+            if encoder.get_ref().len() + 1 >= most_bytes {
+                encoder.get_mut().truncate(whole_frames);
+                break;
+            }
+        }
+        encoder.into_inner()
+    };
+    attempt().or_no_verdict(|| "cannot encode a clip")
+}
+
+/// A step may have changed the size of the page.
+fn fitted(picture: RgbImage) -> RgbImage {
+    let (width, height) = (VIEWPORT.0.into(), VIEWPORT.1.into());
+    if picture.dimensions() == (width, height) {
+        return picture;
+    }
+    let mut canvas = RgbImage::new(width, height);
+    image::imageops::replace(&mut canvas, &picture, 0, 0);
+    canvas
+}
+
+/// The band of rows in which `now` differs. Mostly that is a small part of the page.
+fn changes(before: Option<&RgbImage>, now: &RgbImage) -> Option<Frame<'static>> {
+    let stride = usize::from(VIEWPORT.0) * 3;
+    let (before, now) = (before.map(RgbImage::as_raw), now.as_raw());
+    let differs = |&row: &usize| {
+        let bytes = row * stride..(row + 1) * stride;
+        before.is_none_or(|before| before[bytes.clone()] != now[bytes])
+    };
+    let rows = || 0..usize::from(VIEWPORT.1);
+    let (top, bottom) = (rows().find(differs)?, rows().rfind(differs)? + 1);
+    let band = top * stride..bottom * stride;
+    let (pixels, _) = now[band.clone()].as_chunks::<3>();
+    let old_pixels = before.map_or(&[][..], |before| before[band].as_chunks::<3>().0);
+    let mut palette = Palette::of(pixels);
+    let indices = pixels.iter().enumerate().map(|(at, pixel)| match old_pixels.get(at) {
+        Some(old) if old == pixel => UNCHANGED,
+        _ => palette.index(*pixel),
+    });
+    let buffer = indices.collect();
+    palette.colours.resize(256, [0; 3]);
+    Some(Frame {
+        top: top as u16,
+        width: VIEWPORT.0,
+        height: (bottom - top) as u16,
+        dispose: DisposalMethod::Keep,
+        transparent: Some(UNCHANGED),
+        palette: Some(palette.colours.into_flattened()),
+        buffer,
+        ..Frame::default()
+    })
+}
+
+/// The most common colours. That suits a UI's flat surfaces, which `gif`'s own quantiser tints.
+struct Palette {
+    colours: Vec<[u8; 3]>,
+    /// By [`bucket`].
+    nearest: Vec<Option<u8>>,
+}
+
+const BUCKETS: usize = 1 << 18;
+
+/// Six bits for each channel.
+fn bucket([red, green, blue]: [u8; 3]) -> usize {
+    (red as usize >> 2) << 12 | (green as usize >> 2) << 6 | blue as usize >> 2
+}
+
+impl Palette {
+    fn of(pixels: &[[u8; 3]]) -> Self {
+        let mut seen = vec![(0_u32, [0; 3]); BUCKETS];
+        for &pixel in pixels {
+            let (count, colour) = &mut seen[bucket(pixel)];
+            (*count, *colour) = (*count + 1, pixel);
+        }
+        seen.retain(|&(count, _)| count > 0);
+        seen.sort_unstable_by_key(|&(count, _)| Reverse(count));
+        let colours = seen.iter().take(UNCHANGED.into()).map(|&(_, colour)| colour).collect();
+        Self { colours, nearest: vec![None; BUCKETS] }
+    }
+
+    fn index(&mut self, pixel: [u8; 3]) -> u8 {
+        *self.nearest[bucket(pixel)].get_or_insert_with(|| {
+            let distance = |colour: &[u8; 3]| -> u32 {
+                colour.iter().zip(pixel).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+            };
+            let nearest = self.colours.iter().zip(0..).min_by_key(|(colour, _)| distance(colour));
+            nearest.map_or(0, |(_, index)| index)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clip_of(shades: &[u8]) -> Vec<u8> {
+        let mut recording = Recording::default();
+        for &shade in shades {
+            let mut png = Cursor::new(Vec::new());
+            let picture = RgbImage::from_pixel(40, 10, [shade, 20, 30].into());
+            picture.write_to(&mut png, ImageFormat::Png).unwrap();
+            recording.push(png.into_inner());
+        }
+        recording.to_gif().unwrap()
+    }
+
+    fn heights(gif: &[u8]) -> Vec<u16> {
+        gif::Decoder::new(gif).unwrap().into_iter().map(|frame| frame.unwrap().height).collect()
+    }
+
+    #[test]
+    fn joined_clips_hold_only_what_changed_and_end_at_a_whole_frame_under_the_limit() {
+        let clips = [clip_of(&[0, 0, 200]), clip_of(&[100])];
+        let whole = join(&clips, usize::MAX).unwrap();
+        assert_eq!(heights(&whole), [720, 10, 720]);
+        let cut = join(&clips, whole.len()).unwrap();
+        assert!(cut.len() < whole.len());
+        assert_eq!(heights(&cut), [720, 10]);
+    }
+}

@@ -1,0 +1,66 @@
+//! Headless Chromium: fresh pages on the A0 under test, and the evidence of what they showed.
+
+mod actions;
+mod channel;
+mod chromium;
+pub mod clip;
+mod journal;
+mod keys;
+mod page;
+mod process;
+mod serve;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use actions::{Miss, Task};
+pub use channel::Channel;
+pub use journal::PageError;
+pub use page::{Page, VIEWPORT};
+pub(crate) use process::lock;
+pub use process::{Process, find_program};
+pub use serve::Served;
+use tokio::sync::OnceCell;
+use url::Url;
+
+use self::chromium::Chromium;
+use crate::error::Result;
+
+pub struct Settings {
+    pub chromium: Option<PathBuf>,
+    pub chromedriver: Option<PathBuf>,
+    /// Whether pages can reach nothing but this machine's loopback.
+    pub offline: bool,
+    pub served: Vec<Served>,
+    /// How long an action or an assertion waits.
+    pub wait: Duration,
+}
+
+/// Starts on first use.
+pub struct Browser {
+    settings: Settings,
+    chromium: OnceCell<Result<Chromium>>,
+}
+
+impl Browser {
+    pub fn new(settings: Settings) -> Arc<Self> {
+        Arc::new(Self { settings, chromium: OnceCell::new() })
+    }
+
+    /// Where another client of the DevTools protocol can attach.
+    pub async fn endpoint(&self) -> Result<&Url> {
+        Ok(&self.chromium().await?.endpoint)
+    }
+
+    pub fn stop(&self) {
+        if let Some(Ok(chromium)) = self.chromium.get() {
+            chromium.stop();
+        }
+    }
+
+    async fn chromium(&self) -> Result<&Chromium> {
+        let started = self.chromium.get_or_init(|| Chromium::start(&self.settings)).await;
+        started.as_ref().map_err(Clone::clone)
+    }
+}

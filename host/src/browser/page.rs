@@ -1,0 +1,261 @@
+//! One logged-in page: opening it, loading A0 in it, and its evidence.
+
+use std::mem;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::actions::Patience;
+use super::clip::Recording;
+use super::journal::Journal;
+use super::{Browser, Channel, Miss, PageError, Served, lock, serve};
+use crate::error::{Context, Error, Result};
+use crate::target::Client;
+
+/// Playwright's default, which existing steps were written for.
+pub const VIEWPORT: (u16, u16) = (1280, 720);
+
+const LOAD_TIME: Duration = Duration::from_secs(90);
+/// A page that polls never falls silent.
+const SETTLE_TIME: Duration = Duration::from_secs(15);
+/// Chromium sends the next frame once the last is acknowledged.
+const FRAME_PAUSE: Duration = Duration::from_millis(700);
+
+pub struct Page {
+    browser: Arc<Browser>,
+    a0: Url,
+    target: String,
+    devtools: Channel,
+    /// The browser's own channel and the page's profile, unless another client owns that.
+    profile: Option<(Channel, Value)>,
+    journal: Arc<Mutex<Journal>>,
+    driver: OnceCell<fantoccini::Client>,
+    pub(super) patience: Mutex<Patience>,
+}
+
+impl Page {
+    /// A blank page with storage and cookies of its own.
+    pub async fn open(browser: &Arc<Browser>, client: &Client) -> Result<Self> {
+        let devtools = &browser.chromium().await?.devtools;
+        let profile = devtools.call("Target.createBrowserContext", json!({})).await?;
+        let blank =
+            json!({ "url": "about:blank", "browserContextId": profile["browserContextId"] });
+        let target = devtools.call("Target.createTarget", blank).await?;
+        let mut page =
+            Self::adopt(browser, client, target["targetId"].as_str().unwrap_or_default()).await?;
+        page.profile = Some((devtools.clone(), profile));
+        let (width, height) = VIEWPORT;
+        let size =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        page.devtools.call("Emulation.setDeviceMetricsOverride", size).await?;
+        page.devtools
+            .call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }))
+            .await?;
+        page.listen(true);
+        Ok(page)
+    }
+
+    /// Logs in a blank page that another client has opened, and that it will close.
+    pub async fn adopt(browser: &Arc<Browser>, client: &Client, target: &str) -> Result<Self> {
+        let devtools = &browser.chromium().await?.devtools;
+        let attach = json!({ "targetId": target, "flatten": true });
+        let session = devtools.call("Target.attachToTarget", attach).await?;
+        let a0 = client.url();
+        let page = Self {
+            browser: browser.clone(),
+            target: target.into(),
+            devtools: devtools.to_session(session["sessionId"].as_str().unwrap_or_default().into()),
+            profile: None,
+            journal: Arc::new(Mutex::new(Journal::new(a0.origin().ascii_serialization()))),
+            driver: OnceCell::new(),
+            patience: Mutex::new(Patience { wait: browser.settings.wait, limit: None }),
+            a0,
+        };
+        page.listen(false);
+        let cookie =
+            |(name, value)| json!({ "name": name, "value": value, "url": page.a0.as_str() });
+        let cookies: Vec<_> = client.cookies().await?.into_iter().map(cookie).collect();
+        let mut calls = vec![
+            ("Inspector.enable", json!({})),
+            ("Log.enable", json!({})),
+            ("Runtime.enable", json!({})),
+            ("Page.enable", json!({})),
+            ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
+            (
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({ "source": include_str!("scripts/returning-user.js") }),
+            ),
+            ("Network.setCookies", json!({ "cookies": cookies })),
+        ];
+        let patterns: Vec<_> = browser.settings.served.iter().map(Served::pattern).collect();
+        calls.extend(
+            (!patterns.is_empty()).then(|| ("Fetch.enable", json!({ "patterns": patterns }))),
+        );
+        try_join_all(calls.into_iter().map(|(method, params)| page.devtools.call(method, params)))
+            .await?;
+        Ok(page)
+    }
+
+    fn listen(&self, accept_dialogs: bool) {
+        let (devtools, journal) = (self.devtools.clone(), self.journal.clone());
+        let served: Arc<[Served]> = self.browser.settings.served.as_slice().into();
+        self.devtools.listen(Some(Arc::new(move |method, event| {
+            lock(&journal).note(method, &event);
+            let (devtools, served) = (devtools.clone(), served.clone());
+            match method {
+                "Fetch.requestPaused" => drop(tokio::task::spawn_blocking(move || {
+                    devtools.tell("Fetch.fulfillRequest", serve::answer(&served, &event));
+                })),
+                "Page.screencastFrame" => drop(tokio::spawn(async move {
+                    tokio::time::sleep(FRAME_PAUSE).await;
+                    devtools.tell(
+                        "Page.screencastFrameAck",
+                        json!({ "sessionId": event["sessionId"] }),
+                    );
+                })),
+                "Page.javascriptDialogOpening" if accept_dialogs => {
+                    devtools.tell("Page.handleJavaScriptDialog", json!({ "accept": true }));
+                }
+                _ => {}
+            }
+        })));
+    }
+
+    pub fn is_blank(&self) -> bool {
+        lock(&self.journal).document.loader.is_empty()
+    }
+
+    /// Loads A0's web UI, unless the page has been somewhere already. A load costs seconds, and
+    /// many scenarios begin with one of their own.
+    pub async fn arrive(&self) -> Result<()> {
+        if !self.is_blank() {
+            return Ok(());
+        }
+        self.visit("/")
+            .await
+            .map_err(|miss| Error::no_verdict(format!("A0's web UI did not load: {miss}")))?;
+        self.check_on_a0()
+    }
+
+    pub async fn visit(&self, path: &str) -> Result<(), Miss> {
+        let url = self
+            .a0
+            .join(path)
+            .ok()
+            .filter(|url| path.starts_with('/') && url.origin() == self.a0.origin());
+        let url = url.ok_or_else(|| Miss::Invalid(format!("`{path}` is not a path on A0")))?;
+        let unmet = |found: &str| Miss::Unmet {
+            expected: format!("`{path}` to load"),
+            found: found.into(),
+        };
+        let started = Instant::now();
+        let going = self.devtools.call("Page.navigate", json!({ "url": url.as_str() })).await?;
+        if let Some(error) = going["errorText"].as_str() {
+            return Err(unmet(error));
+        }
+        // A jump within the document has no loader.
+        let Some(loader) = going["loaderId"].as_str() else { return Ok(()) };
+        let mut committed = false;
+        while started.elapsed() < LOAD_TIME {
+            self.check_not_crashed()?;
+            {
+                let document = &lock(&self.journal).document;
+                committed |= document.loader == loader;
+                if committed
+                    && document.loaded.is_some_and(|at| document.idle || at.elapsed() > SETTLE_TIME)
+                {
+                    return Ok(());
+                }
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+            if started.elapsed().subsec_millis() < 20 {
+                self.check_alive().await?;
+            }
+        }
+        Err(unmet("that it is still loading"))
+    }
+
+    pub(super) async fn driver(&self) -> Result<&fantoccini::Client> {
+        self.arrive().await?;
+        let connect = async || {
+            let session = self.browser.chromium().await?.session(&self.target);
+            tokio::time::timeout(LOAD_TIME, session).await.or_no_verdict(|| "chromedriver hangs")?
+        };
+        self.driver.get_or_try_init(connect).await
+    }
+
+    /// Does now what the first action would do, so that its time is not counted as the step's.
+    pub async fn make_ready(&self) -> Result<()> {
+        self.driver().await.map(drop)
+    }
+
+    /// Fails if the browser broke. Ask before blaming a plugin for what went wrong in the page.
+    pub async fn check_alive(&self) -> Result<()> {
+        self.browser.chromium().await?.check_alive().await?;
+        self.check_not_crashed()
+    }
+
+    pub(super) fn check_not_crashed(&self) -> Result<()> {
+        match lock(&self.journal).crashed {
+            true => {
+                Err(Error::no_verdict("the page crashed").help("check the machine's free memory"))
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// Fails if A0 could not be reached for the present document, or sent the page to its login.
+    pub fn check_on_a0(&self) -> Result<()> {
+        let document = &lock(&self.journal).document;
+        match Url::parse(&document.url).ok().filter(|url| url.origin() == self.a0.origin()) {
+            Some(url) if document.unreachable => Err(Error::no_verdict(format!(
+                "the browser could not load `{}` from A0",
+                url.path()
+            ))),
+            Some(url) if url.path() == "/login" => {
+                Err(Error::no_verdict("A0 refused the browser's login"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A PNG.
+    pub async fn screenshot(&self) -> Result<Vec<u8>> {
+        let picture =
+            self.devtools.call("Page.captureScreenshot", json!({ "format": "png" })).await?;
+        let png = BASE64_STANDARD.decode(picture["data"].as_str().unwrap_or_default());
+        png.or_no_verdict(|| "Chromium sent a bad screenshot")
+    }
+
+    pub fn start_recording(&self) {
+        self.devtools.tell("Page.startScreencast", json!({ "format": "png" }));
+    }
+
+    pub fn take_recording(&self) -> Recording {
+        self.devtools.tell("Page.stopScreencast", json!({}));
+        mem::take(&mut lock(&self.journal).recording)
+    }
+
+    pub fn take_console(&self) -> String {
+        mem::take(&mut lock(&self.journal).console)
+    }
+
+    /// Those since the last call.
+    pub fn take_errors(&self) -> Vec<PageError> {
+        mem::take(&mut lock(&self.journal).errors)
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        self.devtools.listen(None);
+        if let Some((browser, profile)) = self.profile.take() {
+            browser.tell("Target.disposeBrowserContext", profile);
+        }
+    }
+}

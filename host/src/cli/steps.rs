@@ -1,0 +1,47 @@
+//! `a0kit steps`.
+
+use std::path::PathBuf;
+
+use crate::check::{Checker, Options};
+use crate::error::{Error, Exit, Result};
+use crate::lifecycle::step_components;
+use crate::output;
+use crate::scenario::Library;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The repository whose own steps are listed too
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Args {
+    pub async fn run(self) -> Result<Exit> {
+        let checker = Checker::new(self.options)?;
+        let subject = checker.open(&self.path).await?;
+        let components = step_components(&subject).await?;
+        let Library { definitions, faults } =
+            Library::of(&checker.engine, &subject.view, &components).await?;
+        if let Some(fault) = faults.first() {
+            return Err(Error::usage(format!(
+                "`{}` does not load: {}",
+                fault.at.path, fault.message
+            )));
+        }
+        let width =
+            definitions.iter().map(|it| it.written.chars().count()).max().unwrap_or(0).min(60);
+        let mut listing = String::new();
+        for source in definitions.chunk_by(|a, b| a.source == b.source) {
+            listing += &format!("{}\n", output::inline(&source[0].source));
+            for definition in source {
+                let [pattern, summary] = [&definition.written, &definition.summary]
+                    .map(|it| output::inline(it).to_string());
+                listing.extend([format!("  {pattern:width$}  {summary}").trim_end(), "\n"]);
+            }
+        }
+        output::print(&listing)?;
+        Ok(Exit::Pass)
+    }
+}

@@ -1,0 +1,187 @@
+//! The pictures, clips, traces and logs of the pass with the plugin.
+
+use std::time::Duration;
+
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::Runner;
+use super::features::Scenario;
+use super::options::Trace;
+use super::pass::Pass;
+use super::play::Play;
+use crate::browser::PageError;
+use crate::digest::Digest;
+use crate::engine::live::Live;
+use crate::engine::live::behaviour::Ending;
+use crate::error::{Context, Result};
+use crate::repo::Repo;
+
+pub const INSTALLED: &str = "installed.png";
+
+/// Holds what [`sources`] gave when the evidence was taken.
+pub const SOURCES: &str = "scenarios/sources.digest";
+
+/// The step may have failed because the page hangs.
+const FAILED_PICTURE_TIME: Duration = Duration::from_secs(15);
+
+pub struct Evidence<'a> {
+    runner: &'a Runner,
+    live: &'a Live,
+    a0_log_before: String,
+    steps_log_before: String,
+    console: String,
+    errors: Vec<(PageError, Option<String>)>,
+    /// Each with its scenario's id. They are encoded while the next scenario runs.
+    clips: Vec<(String, JoinHandle<Result<Vec<u8>>>)>,
+    installed: Option<String>,
+}
+
+impl<'a> Evidence<'a> {
+    pub async fn begin(runner: &'a Runner, live: &'a Live) -> Result<Self> {
+        if let Some(artifacts) = live.artifacts() {
+            artifacts.forget_folder("scenarios");
+            [INSTALLED, "console.log", "steps.log"]
+                .into_iter()
+                .for_each(|name| artifacts.forget(name));
+            artifacts.save(SOURCES, sources(&runner.view.repo).to_string())?;
+        }
+        let (a0_log_before, steps_log_before) = (a0_log(live).await?, steps_log(runner).await);
+        let (console, errors, clips, installed) = Default::default();
+        Ok(Self {
+            runner,
+            live,
+            a0_log_before,
+            steps_log_before,
+            console,
+            errors,
+            clips,
+            installed,
+        })
+    }
+
+    fn save(&self, name: &str, content: &[u8]) -> Result<Option<String>> {
+        self.live.artifacts().map(|artifacts| artifacts.save(name, content)).transpose()
+    }
+
+    pub async fn take_picture(&self, play: &Play<'_>, ending: &Ending) -> Result<Option<Vec<u8>>> {
+        let picture = timeout(FAILED_PICTURE_TIME, play.page.screenshot());
+        if *ending != Ending::Passed {
+            return Ok(picture.await.ok().and_then(Result::ok));
+        }
+        // The last step may have closed the page.
+        match play.page.screenshot().await {
+            Ok(png) => Ok(Some(png)),
+            Err(_) => play.page.check_alive().await.map(|()| None),
+        }
+    }
+
+    /// The files that it saved.
+    pub async fn of_scenario(
+        &mut self,
+        scenario: &Scenario,
+        play: &Play<'_>,
+        ending: &Ending,
+        picture: Option<Vec<u8>>,
+    ) -> Result<Vec<String>> {
+        let (id, mut saved) = (&scenario.id, Vec::new());
+        self.note(play, Some(&scenario.name));
+        let mut recording = play.page.take_recording();
+        if let Some(png) = picture {
+            saved.extend(self.save(&format!("scenarios/{id}.png"), &png)?);
+            recording.push(png);
+            self.clips.push((id.clone(), tokio::task::spawn_blocking(move || recording.to_gif())));
+        }
+        let keeps_trace = match self.runner.trace {
+            Trace::On => true,
+            Trace::Off => false,
+            Trace::RetainOnFailure => matches!(ending, Ending::Failed(_)),
+        };
+        if let Some(seat) = play.seat.as_ref().filter(|seat| keeps_trace && !seat.was_ended()) {
+            saved.extend(self.save(&format!("scenarios/{id}.trace.zip"), &seat.trace().await?)?);
+        }
+        Ok(saved)
+    }
+
+    pub async fn of_tour(&mut self, play: &Play<'_>) -> Result<()> {
+        self.installed = self.save(INSTALLED, &play.page.screenshot().await?)?;
+        self.note(play, None);
+        Ok(())
+    }
+
+    fn note(&mut self, play: &Play<'_>, scenario: Option<&str>) {
+        let title = scenario.unwrap_or("The tour of the web UI");
+        self.console.extend(["== ", title, "\n", &play.page.take_console()]);
+        self.errors.extend(
+            play.page.take_errors().into_iter().map(|error| (error, scenario.map(Into::into))),
+        );
+    }
+
+    pub async fn finish(mut self, pass: &mut Pass) -> Result<()> {
+        for (id, clip) in std::mem::take(&mut self.clips) {
+            let gif = clip.await.or_no_verdict(|| "cannot encode a clip")??;
+            let saved = self.save(&format!("scenarios/{id}.gif"), &gif)?;
+            let mut runs = self.runner.features.scenarios.iter().zip(&mut pass.runs);
+            if let Some((_, run)) = runs.find(|(scenario, _)| scenario.id == id) {
+                run.evidence.extend(saved);
+            }
+        }
+        pass.evidence.extend(self.installed.take());
+        pass.page_errors = std::mem::take(&mut self.errors);
+        let logs = [
+            ("console.log", std::mem::take(&mut self.console)),
+            ("steps.log", since(&self.steps_log_before, steps_log(self.runner).await)),
+            ("scenarios/a0.log", since(&self.a0_log_before, a0_log(self.live).await?)),
+        ];
+        for (name, text) in logs.into_iter().filter(|(_, text)| !text.is_empty()) {
+            let text = self.runner.view.secrets.mask(text);
+            let saved = self.save(name, text.as_bytes())?;
+            pass.logs.push((saved.clone().unwrap_or_else(|| name.into()), text));
+            pass.evidence.extend(saved);
+        }
+        Ok(())
+    }
+}
+
+/// The digest of all that bears on the pictures. What is written from them does not.
+pub fn sources(repo: &Repo) -> Digest {
+    let is_documentation = |path: &str| path.starts_with("docs/") || path == "README.md";
+    let files = repo.entries().iter().filter(|it| {
+        it.path.starts_with("tests/e2e/") || (it.ships && !is_documentation(&it.path))
+    });
+    let parts = files.flat_map(|it| {
+        [it.path.clone().into_bytes(), repo.read_up_to(&it.path, u64::MAX).unwrap_or_default()]
+    });
+    Digest::of_parts(
+        parts.chain([serde_json::Value::from(repo.config().to_json()).to_string().into_bytes()]),
+    )
+}
+
+async fn a0_log(live: &Live) -> Result<String> {
+    match live.instance() {
+        Some(instance) => instance.log().await,
+        None => Ok(String::new()),
+    }
+}
+
+async fn steps_log(runner: &Runner) -> String {
+    match &runner.playwright {
+        Some(playwright) => playwright.log(runner.view.repo.limits().output_bytes as u64).await,
+        None => String::new(),
+    }
+}
+
+/// What was added to a log of which only the end can be read.
+fn since(before: &str, now: String) -> String {
+    let mut tails = [0].into_iter().chain(before.match_indices('\n').map(|(at, _)| at + 1));
+    tails.find_map(|at| now.strip_prefix(&before[at..])).map(Into::into).unwrap_or(now)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn earlier_lines_are_left_out_even_when_the_log_has_lost_its_start() {
+        assert_eq!(super::since("a\nb\nc\n", "b\nc\nd\nc\n".into()), "d\nc\n");
+        assert_eq!(super::since("a\n", "x\n".into()), "x\n");
+    }
+}

@@ -1,0 +1,155 @@
+//! All step definitions, and which of them a step means.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::features::{Scenario, Step};
+use super::gherkin::StepKind;
+use super::pattern::{Argument, Pattern};
+use crate::engine::live::behaviour::{Fault, UnboundStep};
+use crate::engine::{Engine, Program, View};
+use crate::error::{Error, Result};
+use crate::rule::Grant;
+
+/// A Wasm component that defines steps.
+#[derive(Clone)]
+pub struct Component {
+    pub program: Program,
+    pub grants: BTreeSet<Grant>,
+    /// Whether it is the plugin's, and not a bundle's.
+    pub own: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Body {
+    Wasm {
+        component: usize,
+        index: u32,
+    },
+    Playwright {
+        index: usize,
+    },
+    /// The scenario's own file.
+    Script,
+}
+
+pub struct Definition {
+    pub written: String,
+    pub summary: String,
+    /// The component, or the file and line.
+    pub source: String,
+    pub(super) pattern: Pattern,
+    pub(super) own: bool,
+    pub(super) body: Body,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub body: Body,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Default)]
+pub struct Library {
+    pub definitions: Vec<Definition>,
+    /// The plugin's step files that do not load.
+    pub faults: Vec<Fault>,
+}
+
+impl Library {
+    pub async fn of(
+        engine: &Arc<Engine>,
+        view: &Arc<View>,
+        components: &[Component],
+    ) -> Result<Self> {
+        let mut library = Self::default();
+        for (position, Component { program, own, .. }) in components.iter().enumerate() {
+            let defined = match engine.guest(program, view.clone()).await {
+                Ok(mut guest) => guest.step_definitions().await,
+                Err(error) => Err(error.to_string()),
+            };
+            let added = defined.and_then(|defined| {
+                defined.into_iter().zip(0..).try_for_each(|(definition, index)| {
+                    library.definitions.push(Definition {
+                        pattern: Pattern::parse(&definition.pattern)
+                            .map_err(|why| bad_pattern(&definition.pattern, &why))?,
+                        written: definition.pattern,
+                        summary: definition.summary,
+                        source: program.name.clone(),
+                        own: *own,
+                        body: Body::Wasm { component: position, index },
+                    });
+                    Ok(())
+                })
+            });
+            match added {
+                Ok(()) => {}
+                Err(why) if *own => library.faults.push(Fault::in_file(&program.name, why)),
+                Err(why) => {
+                    return Err(Error::no_verdict(format!(
+                        "the steps of `{}` do not load: {why}",
+                        program.name
+                    )));
+                }
+            }
+        }
+        Ok(library)
+    }
+
+    /// The plugin's own definitions hide a bundle's, so a new bundled step breaks no repository.
+    fn matches(&self, text: &str) -> Vec<(&Definition, Binding)> {
+        let mut matches: Vec<_> =
+            self.definitions.iter().filter_map(|it| Some((it, it.bind(text)?))).collect();
+        if matches.iter().any(|(definition, _)| definition.own) {
+            matches.retain(|(definition, _)| definition.own);
+        }
+        matches
+    }
+
+    pub fn bundled(&self, text: &str) -> Option<Binding> {
+        self.definitions.iter().filter(|definition| !definition.own).find_map(|it| it.bind(text))
+    }
+
+    /// One binding for each step, or else all the steps that have none.
+    pub fn bind(&self, scenario: &Scenario) -> Result<Vec<Binding>, Vec<UnboundStep>> {
+        if scenario.is_script {
+            return Ok(vec![Binding { body: Body::Script, arguments: Vec::new() }]);
+        }
+        let (mut bindings, mut unbound) = (Vec::new(), Vec::new());
+        for Step { gherkin, at } in &scenario.steps {
+            match &self.matches(&gherkin.text)[..] {
+                [(_, binding)] => bindings.push(binding.clone()),
+                matches => unbound.push(UnboundStep {
+                    at: at.clone(),
+                    keyword: match gherkin.kind {
+                        StepKind::Context => "Given".into(),
+                        StepKind::Action | StepKind::Unknown => "When".into(),
+                        StepKind::Outcome => "Then".into(),
+                    },
+                    text: gherkin.text.clone(),
+                    matches: matches
+                        .iter()
+                        .map(|(it, _)| (it.written.clone(), it.source.clone()))
+                        .collect(),
+                }),
+            }
+        }
+        if unbound.is_empty() { Ok(bindings) } else { Err(unbound) }
+    }
+}
+
+impl Definition {
+    fn bind(&self, text: &str) -> Option<Binding> {
+        Some(Binding { body: self.body, arguments: self.pattern.arguments(text)? })
+    }
+}
+
+impl Binding {
+    pub fn is_wasm(&self) -> bool {
+        matches!(self.body, Body::Wasm { .. })
+    }
+}
+
+pub(super) fn bad_pattern(pattern: &str, why: &str) -> String {
+    format!("the pattern `{pattern}` is not valid: {why}")
+}

@@ -1,0 +1,25 @@
+//! Rules about the plugin's scenarios.
+
+mod fake_green;
+mod scenario;
+mod snippet;
+mod undefined_step;
+
+use a0kit_sdk::Finding;
+use a0kit_sdk::live::behaviour::Location;
+pub use fake_green::FAKE_GREEN;
+pub use scenario::SCENARIO;
+pub use undefined_step::UNDEFINED_STEP;
+
+const FEATURE: &str = "tests/e2e/features/greeting.feature";
+const GREETING: (&str, &str) = ("extensions/webui/sidebar-end/greeting.html", "<p>Hello</p>\n");
+
+/// The near miss of every rule here.
+const SOUND: a0kit_sdk::Example = &[
+    (FEATURE, "Feature: Greeting\n  Scenario: The user is greeted\n    Then I see \"Hello\"\n"),
+    GREETING,
+];
+
+fn finding(at: &Location, message: String) -> Finding {
+    Finding::new(message).at(&at.path, at.line, at.column)
+}

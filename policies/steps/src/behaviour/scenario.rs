@@ -1,0 +1,71 @@
+use a0kit_sdk::live::AFTER_SCENARIOS;
+use a0kit_sdk::live::behaviour::{self, Ending, Fault};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
+
+use super::{FEATURE, GREETING, SOUND, finding};
+
+pub const SCENARIO: Rule = Rule {
+    id: "behaviour/scenario",
+    summary: "A scenario fails, or `behaviour.mjs` throws",
+    explanation: "\
+Each scenario of `tests/e2e/features/` runs on a fresh, logged-in page of the A0 that has the \
+plugin installed. So does `tests/e2e/behaviour.mjs`, or in its place each `tests/e2e/specs/*.mjs`. \
+A feature or a step file that does not load fails too.
+
+So do the words `probe disabled` in what the page, the steps or A0 log meanwhile: the scenarios \
+then talked to a test seam that was switched off. Switch it on with `e2e_pod_env`.
+
+When the browser or A0 breaks, the run has no verdict and the scenario is not blamed.",
+    enforces: &["REQ-BEH-001", "REQ-BEH-002", "REQ-SBE-004", "DEC-057"],
+    bad: &[
+        (
+            FEATURE,
+            "Feature: Greeting\n  Scenario: The user is greeted\n    Then I see \"Good day\"\n",
+        ),
+        GREETING,
+    ],
+    good: SOUND,
+    stage: Stage::VerifyInstalled,
+    attributes: &[AFTER_SCENARIOS],
+    check,
+    ..Rule::STATIC
+};
+
+const DEAD_SEAM: &str = "probe disabled";
+
+fn check(repo: &Repo) -> Outcome {
+    for Fault { at, message, .. } in behaviour::load_faults() {
+        let message = format!("`{}` does not load, so its part is not proved\n{message}", at.path);
+        repo.report(finding(&at, message).help("mend the file"));
+    }
+    let scenarios = behaviour::scenarios();
+    for scenario in &scenarios {
+        if let Ending::Failed(Fault { at, message, .. }) = &scenario.with_plugin {
+            let finding =
+                finding(at, format!("the scenario \"{}\" fails\n{message}", scenario.name));
+            repo.report(finding.help(format!(
+                "its screenshot and clip are among the evidence; run it alone with `--scenario {}:{}`",
+                scenario.at.path, scenario.at.line
+            )));
+        }
+    }
+    if !scenarios.iter().any(|it| matches!(it.with_plugin, Ending::Passed | Ending::Failed(_))) {
+        return skip(if scenarios.is_empty() {
+            "there is no scenario"
+        } else {
+            "no scenario ran to its end"
+        });
+    }
+    for (path, log) in behaviour::logs() {
+        // The console's headings are the names of scenarios.
+        let mut lines = log.lines().filter(|line| !line.starts_with("== "));
+        if let Some(line) = lines.find(|line| line.to_lowercase().contains(DEAD_SEAM)) {
+            let message = format!(
+                "the scenarios ran against a test seam that is off\n`{path}` has: {}",
+                line.trim()
+            );
+            repo.report(Finding::new(message).help("set the seam's variable under `e2e_pod_env`"));
+        }
+    }
+    Ok(())
+}
