@@ -13,7 +13,7 @@ pub struct Manifest(Rc<Document>);
 impl Manifest {
     pub const FILE: &str = "plugin.yaml";
 
-    /// Skips the rule when there is no such file: `manifest/missing` or `manifest/invalid` says why.
+    /// Skips the rule when there is none: `manifest/missing` or `manifest/invalid` says why.
     pub fn load(repo: &Repo) -> Outcome<Self> {
         let path = repo.plugin_path(Self::FILE)?;
         match yaml::load(repo, &path) {

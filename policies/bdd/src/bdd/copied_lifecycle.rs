@@ -9,14 +9,14 @@ pub const RULE: Rule = Rule {
     id: "bdd/copied-lifecycle",
     summary: "The repository restates common scenarios or runner configuration",
     explanation: "\
-a0kit boots A0, installs the plugin, checks that it is listed, uninstalls it and runs the features. \
-A repository's own copy of any of that goes stale and proves nothing about the plugin.
+a0kit boots A0, installs the plugin, checks that it is listed, uninstalls it and runs the \
+features. A repository's own copy of any of that goes stale and proves nothing about the plugin.
 
 The rule reports a scenario whose only outcomes are that the plugin is installed, listed, enabled \
 or gone (in English), a Playwright configuration for the features, and a `bdd-fixtures` module.",
     levels: super::HOUSE_STYLE,
     enforces: &["REQ-SBE-005", "DEC-062"],
-    bad: &[(FEATURE, "Feature: Lifecycle\n  Scenario: It installs\n    Then the plugin is listed as installed\n")],
+    bad: &[(FEATURE, "Feature: Set-up\n  Scenario: Install\n    Then the plugin is listed\n")],
     good: &[(FEATURE, SOUND)],
     check,
     ..Rule::STATIC
@@ -25,7 +25,8 @@ or gone (in English), a Playwright configuration for the features, and a `bdd-fi
 const STATES: [&str; 7] =
     ["installed", "uninstalled", "listed", "enabled", "removed", "deleted", "gone"];
 /// With `STATES`, all that a claim about the lifecycle alone is made of.
-const GLUE: &str = "the plugin plugins is should be not no longer as in from and list panel a0 agent zero successfully cleanly";
+const GLUE: &str = "the plugin plugins is should be not no longer as in from and list panel a0 \
+    agent zero successfully cleanly";
 
 fn check(repo: &Repo) -> Outcome {
     for file in &features::load(repo).files {

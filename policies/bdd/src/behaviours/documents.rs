@@ -88,7 +88,7 @@ pub fn traces(markdown: &str) -> Vec<Mention> {
 }
 
 fn lines(markdown: &str) -> Vec<Line<'_>> {
-    // Each block in the order of its start. A line belongs to the last one that starts in or before it.
+    // A line belongs to the last block that starts in or before it.
     let (mut blocks, mut open_items) = (Vec::new(), 0);
     for (event, span) in Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter() {
         let place = match event {

@@ -6,6 +6,8 @@ use super::{DocString, Document, Error, Examples, Feature, Row, Rule, Scenario, 
 
 /// Reads a feature file that has no byte order mark.
 pub fn parse(text: &str) -> Result<Document, Error> {
+    // A file whose lines end in a bare CR would otherwise be one long title.
+    let text = if text.contains('\n') { text } else { &text.replace('\r', "\n") };
     let lines: Vec<_> = lines(text).collect();
     let dialect = dialect(&lines)?;
     let mut parser = Parser { lines: &lines, dialect, tags: None, comments: Vec::new() };
@@ -149,6 +151,10 @@ impl<'a> Parser<'a> {
         Err(match (self.peek(), &self.tags) {
             (None, None) => return Ok(()),
             (None, Some((_, line))) => line.error("nothing follows these tags", place_tags),
+            (Some(line), _) if line.text.contains('\u{a0}') => line.error(
+                "this line is not understood, and it holds a no-break space",
+                "type an ordinary space in its place",
+            ),
             (Some(line), _) if !has_feature => line.error(
                 "the file does not start with a feature",
                 "start with `Feature:`, or name another language in a first line `# language: fr`",

@@ -46,6 +46,13 @@ fn the_longest_keyword_of_the_named_language_counts() {
 }
 
 #[test]
+fn odd_white_space_is_read_or_named() {
+    assert_eq!(texts(&pickles("Feature: F\rScenario: S\rThen a\r")[0]), ["a"]);
+    let error = parse("Feature: F\nScenario: S\nWhen a\nThen\u{a0}b").unwrap_err();
+    assert!(error.message.contains("no-break space"));
+}
+
+#[test]
 fn a_file_may_be_unfinished() {
     for text in [
         "",

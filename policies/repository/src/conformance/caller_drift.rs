@@ -10,9 +10,9 @@ pub const RULE: Rule = Rule {
     id: "conformance/caller-drift",
     summary: "A caller workflow is missing or differs in meaning from its template",
     explanation: "\
-`plugin-e2e.yml` and `devkit-sync.yml` in `.github/workflows/` only call shared workflows. A caller \
-that lacks a permission or an input fails quietly, and one with an extra trigger may hand secrets \
-to a stranger's pull request.
+`plugin-e2e.yml` and `devkit-sync.yml` in `.github/workflows/` only call shared workflows. A \
+caller that lacks a permission or an input fails quietly, and one with an extra trigger may hand \
+secrets to a stranger's pull request.
 
 Triggers, permissions, jobs, inputs and secrets are compared; comments, descriptions, order, \
 spelling and the pinned release are not. A caller from another revision of the template is held \

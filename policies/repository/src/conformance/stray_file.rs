@@ -27,12 +27,13 @@ and `**` for any folders; a folder allows all that it holds.",
 
 /// At the root and in the plugin's folder alike.
 const PAPERS: &str = "README* LICENSE* LICENCE* COPYING* NOTICE* CHANGELOG* .gitignore .gitkeep";
-const PLUGIN: &str = "plugin.yaml meta.yaml default_config.yaml requirements*.txt __init__.py hooks.py \
-    execute.py agents api conf extensions helpers knowledge prompts scripts skills tools webui";
-const REPOSITORY: &str = "AGENTS.md CLAUDE.md CODE_OF_CONDUCT* CODEOWNERS CONTRIBUTING* DEVELOPING.md \
-    SECURITY* SUPPORT* Makefile GNUmakefile a0kit* .a0kit* .devkit.yml index.yaml thumbnail.* pyproject.toml \
-    docs tests .claude .devcontainer .editorconfig .gemini .gitattributes .githooks .github .gitmodules \
-    .pre-commit-config.yaml .skills .agents";
+const PLUGIN: &str = "plugin.yaml meta.yaml default_config.yaml requirements*.txt __init__.py \
+    hooks.py execute.py agents api conf extensions helpers knowledge prompts scripts skills tools \
+    webui";
+const REPOSITORY: &str = "AGENTS.md CLAUDE.md CODE_OF_CONDUCT* CODEOWNERS CONTRIBUTING* \
+    DEVELOPING.md SECURITY* SUPPORT* Makefile GNUmakefile a0kit* .a0kit* .devkit.yml index.yaml \
+    thumbnail.* pyproject.toml docs tests .claude .devcontainer .editorconfig .gemini \
+    .gitattributes .githooks .github .gitmodules .pre-commit-config.yaml .skills .agents";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,7 @@ use crate::text::wording;
 
 pub const RULE: Rule = Rule {
     id: "license/mismatch",
-    summary: "The licence text and the manifest disagree, or a first-party plugin is not Apache-2.0",
+    summary: "The licence and the manifest disagree, or a first-party plugin is not Apache-2.0",
     explanation: "\
 Tools read `license` in `plugin.yaml` and people read the text; when the two differ, nobody knows \
 the terms. Declare the SPDX id of the text. A text that a0kit does not know agrees with any id \

@@ -45,7 +45,7 @@ fn check(repo: &Repo) -> Outcome {
         if node.scalar() != Some(wanted) {
             let found = meta.source(node);
             let message = format!(
-                "the plugin is published with the {field} `{found}`, but its manifest says `{wanted}`"
+                "it is published with the {field} `{found}`, but the manifest says `{wanted}`"
             );
             repo.report(
                 meta.finding(node, message).help(format!("give both files the same `{field}`")),

@@ -23,6 +23,8 @@ pub(super) struct Reader {
 
 impl Markdown {
     pub fn parse(path: &str, text: String) -> Self {
+        // The parser does not see that a bare CR ends a code block's line.
+        let text = if text.contains('\r') { text.replace('\r', "\n") } else { text };
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;

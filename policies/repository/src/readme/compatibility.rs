@@ -9,17 +9,23 @@ pub const RULE: Rule = Rule {
     id: "readme/compatibility",
     summary: "`a0_compat` is absent, or disagrees with the README or the image",
     explanation: "\
-Users need to know whether the plugin runs on Agent Zero as released. Declare `a0_compat: upstream` \
-or `a0_compat: fork-required` in `a0kit.yml` or `.devkit.yml`, and say the same word under \"Agent \
-Zero compatibility\" in the README.
+Users need to know whether the plugin runs on Agent Zero as released. Declare `a0_compat: \
+upstream` or `a0_compat: fork-required` in `a0kit.yml` or `.devkit.yml`, and say the same word \
+under \"Agent Zero compatibility\" in the README.
 
 The claim must be the one that is tested: `upstream` on the official image, `fork-required` on the \
 fork's `a0_image`. An image under `localhost/` may be either. With `fork-required`, the section \
 also links to the change that the plugin needs.",
     levels: crate::HOUSE_STYLE,
     enforces: &["REQ-DOC-004", "DEC-049"],
-    bad: &[("a0kit.yml", "a0_compat: upstream\n"), ("README.md", "## Agent Zero compatibility\n\n`fork-required`\n")],
-    good: &[("a0kit.yml", "a0_compat: upstream\n"), ("README.md", "## Agent Zero compatibility\n\n`upstream`\n")],
+    bad: &[
+        ("a0kit.yml", "a0_compat: upstream\n"),
+        ("README.md", "## Agent Zero compatibility\n\n`fork-required`\n"),
+    ],
+    good: &[
+        ("a0kit.yml", "a0_compat: upstream\n"),
+        ("README.md", "## Agent Zero compatibility\n\n`upstream`\n"),
+    ],
     check,
     ..Rule::STATIC
 };

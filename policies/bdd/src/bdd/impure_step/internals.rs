@@ -3,12 +3,13 @@
 use super::{Impurity, in_name, is_among, is_file_ending, name_at};
 
 /// None of these is an everyday word. The last few are A0's.
-const APIS: &str = "querySelector querySelectorAll getElementById getElementsByClassName getByRole getByTestId \
-    getByText getComputedStyle addEventListener dispatchEvent classList innerHTML outerHTML textContent \
-    innerText localStorage sessionStorage globalThis addInitScript showModal MutationObserver data-testid \
-    callJsonApi fetchApi createStore getContext setContext newContext openModal chat_create";
-const DIRECTIVES: &str = "x-data x-init x-show x-if x-for x-text x-html x-model x-bind x-on x-ref x-effect \
-    x-cloak x-component x-extension";
+const APIS: &str = "querySelector querySelectorAll getElementById getElementsByClassName getByRole \
+    getByTestId getByText getComputedStyle addEventListener dispatchEvent classList innerHTML \
+    outerHTML textContent innerText localStorage sessionStorage globalThis addInitScript showModal \
+    MutationObserver data-testid callJsonApi fetchApi createStore getContext setContext newContext \
+    openModal chat_create";
+const DIRECTIVES: &str = "x-data x-init x-show x-if x-for x-text x-html x-model x-bind x-on x-ref \
+    x-effect x-cloak x-component x-extension";
 const MAGICS: &str = "store refs dispatch el";
 /// Everyday words, which are an API only with a member after them.
 const OBJECTS: &str = "window document navigator console page Alpine";

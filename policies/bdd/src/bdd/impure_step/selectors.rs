@@ -14,8 +14,8 @@ const WORDY_ELEMENTS: &str =
 const ATTRIBUTES: &str = "class href id name placeholder role src title type value";
 const PSEUDO_CLASSES: &str = "first-child has-text last-child nth-child nth-of-type";
 
-const CHANNEL_WORDS: &str = "channel channels discord hashtag hashtags join joined joins mention mentions \
-    post posted posts room slack tag tagged tags topic tweet";
+const CHANNEL_WORDS: &str = "channel channels discord hashtag hashtags join joined joins mention \
+    mentions post posted posts room slack tag tagged tags topic tweet";
 const POINTER_WORDS: &str = "click clicked clicks fill fills hover hovers tap taps";
 const FILE_WORDS: &str =
     "archive directory document domain dotfile ending extension file files folder format suffix";

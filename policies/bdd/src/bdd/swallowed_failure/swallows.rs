@@ -7,11 +7,11 @@ use oxc_span::Span;
 use super::outline::{Callback, Chain, Outline};
 
 /// The parts of an `expect` chain that make it asynchronous: Playwright's retrying matchers.
-const ASYNCHRONOUS: &str = "poll rejects resolves toBeAttached toBeChecked toBeDisabled toBeEditable toBeEmpty \
-    toBeEnabled toBeFocused toBeHidden toBeInViewport toBeOK toBeVisible toContainClass toContainText \
-    toHaveAccessibleDescription toHaveAccessibleName toHaveAttribute toHaveClass toHaveCount toHaveCSS \
-    toHaveId toHaveJSProperty toHaveRole toHaveScreenshot toHaveText toHaveTitle toHaveURL toHaveValue \
-    toHaveValues toMatchAriaSnapshot toPass";
+const ASYNCHRONOUS: &str = "poll rejects resolves toBeAttached toBeChecked toBeDisabled \
+    toBeEditable toBeEmpty toBeEnabled toBeFocused toBeHidden toBeInViewport toBeOK toBeVisible \
+    toContainClass toContainText toHaveAccessibleDescription toHaveAccessibleName toHaveAttribute \
+    toHaveClass toHaveCount toHaveCSS toHaveId toHaveJSProperty toHaveRole toHaveScreenshot \
+    toHaveText toHaveTitle toHaveURL toHaveValue toHaveValues toMatchAriaSnapshot toPass";
 
 pub(super) fn find(path: &str, program: &Program) -> Vec<Finding> {
     let outline = Outline::of(program);
