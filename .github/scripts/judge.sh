@@ -43,5 +43,5 @@ plugin=$(jq -r '.plugins[0].name // "plugin" | gsub("[^A-Za-z0-9_-]"; "_")' "$re
 } >>"$GITHUB_OUTPUT"
 a0kit report convert "$report" --exit-zero --format github
 a0kit report convert "$report" --exit-zero --format markdown >>"$GITHUB_STEP_SUMMARY"
-a0kit report convert "$report" --exit-zero --format html >"$evidence/a0kit-report.html"
+[ -e "$evidence/report.html" ] || a0kit report convert "$report" --exit-zero --format html >"$evidence/report.html"
 exit "$code"

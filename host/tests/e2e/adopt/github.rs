@@ -65,7 +65,7 @@ fn the_action_ends_as_a0kit_did_and_renders_its_report() {
         ["pass", "e2e-traces-demo"]
     );
     assert!(runner.0.read("summary").contains("verify-installed"));
-    repo.sh(&format!("grep -qi '<html' {}/a0kit-report.html", runner.output("evidence")));
+    repo.sh(&format!("grep -qi '<html' {}/report.html", runner.output("evidence")));
 
     repo.write("plugin.yaml", MANIFEST.replace("demo", "\"a\\nverdict=pass\""));
     runner.step(&repo, "judge.sh").exits(1).says("::error file=plugin.yaml,line=1");
