@@ -63,7 +63,7 @@ pub struct NotUtf8 {
     pub column: u32,
 }
 
-/// The text without a byte order mark, and with every CRLF as LF.
+/// The text without a byte order mark, and with every line end as LF.
 pub fn decode(bytes: Vec<u8>) -> Result<String, NotUtf8> {
     let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
@@ -73,7 +73,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, NotUtf8> {
     if text.starts_with(BOM) {
         text.remove(0);
     }
-    Ok(if text.contains("\r\n") { text.replace("\r\n", "\n") } else { text })
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 fn count(items: impl Iterator) -> u32 {
@@ -140,8 +140,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn saved_forms_decode_alike(text in "[a-cé\n ]{0,40}") {
-            let saved = format!("{BOM}{}", text.replace('\n', "\r\n"));
+        fn saved_forms_decode_alike(text in "[a-cé\n ]{0,40}", line_end in "\r\n?") {
+            let saved = format!("{BOM}{}", text.replace('\n', &line_end));
             prop_assert_eq!(decode(saved.into_bytes()), Ok(text));
         }
 

@@ -88,7 +88,11 @@ fn apply(saved: &str, mut edits: Vec<&Edit>) -> String {
     let offset = |decoded: u32| {
         bom + decoded as usize + returns.partition_point(|&at| at < decoded as usize)
     };
-    let line_end = if 2 * returns.len() > saved.matches('\n').count() { "\r\n" } else { "\n" };
+    let line_end = match saved.matches('\n').count() {
+        0 if saved.contains('\r') => "\r",
+        lines if 2 * returns.len() > lines => "\r\n",
+        _ => "\n",
+    };
     edits.sort_by_key(|edit| (edit.start, edit.end));
     let mut fixed = saved.to_owned();
     for edit in edits.into_iter().rev() {
