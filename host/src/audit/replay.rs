@@ -103,8 +103,9 @@ async fn aim(checker: &Checker, subject: &mut Subject, then: &PluginReport) {
     let no_container =
         async || Err::<PathBuf, _>(Error::no_verdict("a replay starts no container"));
     let digest = target.image_digest.as_deref().unwrap_or_default();
+    let release = then.a0.release.as_ref().or(target.release.as_ref()).map(String::as_str);
     if checker.aim_at_image(subject, digest, no_container).await.is_err()
-        && let Ok(facts) = Facts::of_release(subject.catalogue.facts(), then.a0.release.as_deref())
+        && let Ok(facts) = Facts::of_release(subject.catalogue.facts(), release)
     {
         subject.view = subject.view.against(Arc::new(facts));
     }

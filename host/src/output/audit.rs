@@ -29,9 +29,7 @@ pub fn overview(report: &Report) -> String {
             let _ = writeln!(out, "\n{BOLD}== {}{BOLD:#}", inline(&summary::title(plugin)));
         }
         out += &facts([provenance(plugin), exemptions(plugin)].concat());
-        for result in plugin.results.iter().filter(|result| result.status >= Status::Error) {
-            out += &failure(report, plugin, result);
-        }
+        out += &failures(report, plugin);
         if let Some(error) = &plugin.error {
             out += &status_line(Status::Error, "stopped", &Problem::of_error(error).title);
         }
@@ -68,9 +66,22 @@ fn exemptions(plugin: &PluginReport) -> Vec<Fact> {
     set.chain(summary::waived(plugin)).collect()
 }
 
-fn failure(report: &Report, plugin: &PluginReport, result: &RuleResult) -> String {
-    let case = result.case.as_ref().map(|case| format!(", case {case}")).unwrap_or_default();
-    let heading = format!("{} at stage {}{case}", result.rule, result.stage);
+/// A rule that fails in the same way in several cases is shown once.
+fn failures(report: &Report, plugin: &PluginReport) -> String {
+    let failed = plugin.results.iter().filter(|result| result.status >= Status::Error);
+    let keyed =
+        failed.map(|it| ((it.status, &it.rule, &it.stage, causes(report, plugin, it)), &it.case));
+    let blocks =
+        summary::grouped(keyed).into_iter().map(|((status, rule, stage, causes), cases)| {
+            let cases: String =
+                cases.into_iter().flatten().map(|case| format!(", case {case}")).collect();
+            let heading = format!("{rule} at stage {stage}{cases}");
+            format!("\n{}{causes}", status_line(status, &status.to_string(), &heading))
+        });
+    blocks.collect()
+}
+
+fn causes(report: &Report, plugin: &PluginReport, result: &RuleResult) -> String {
     let mut problems = Problem::of_result(plugin, result);
     problems.retain(|problem| problem.status >= Status::Error);
     let shown = problems.iter().take(FINDINGS_SHOWN).map(|problem| match problem.place.path {
@@ -80,8 +91,7 @@ fn failure(report: &Report, plugin: &PluginReport, result: &RuleResult) -> Strin
     let rest = problems.len().saturating_sub(FINDINGS_SHOWN);
     let rest =
         (rest > 0).then(|| ("and", format!("{rest} more; `a0kit report convert` shows all")));
-    let lines = facts(shown.chain(rest).chain([("from", origin(report, plugin, result))]));
-    format!("\n{}{lines}", status_line(result.status, &result.status.to_string(), &heading))
+    facts(shown.chain(rest).chain([("from", origin(report, plugin, result))]))
 }
 
 /// Two releases of a bundle may share a component, so only this plugin's bundles are searched.
@@ -110,12 +120,16 @@ pub fn replays(replays: &[Replay]) -> String {
         out += &some_of(inputs.iter().map(|input| ("input", input.clone())).collect());
         out += &some_of(changes.collect());
         let (status, label, text) = match (rules.is_empty(), inputs.is_empty()) {
-            (true, true) => {
-                (Status::Pass, "same", format!("the same verdict, {now}, from the same inputs"))
-            }
-            (true, false) => {
-                (Status::Pass, "same", format!("the same verdict, {now}, though inputs differ"))
-            }
+            (true, true) => (
+                Status::Pass,
+                "same",
+                format!("the same static verdict, {now}, from the same inputs"),
+            ),
+            (true, false) => (
+                Status::Pass,
+                "same",
+                format!("the same static verdict, {now}, though inputs differ"),
+            ),
             _ if then == now => {
                 (Status::Fail, "DIFFERS", format!("{now} as before, but with other results"))
             }

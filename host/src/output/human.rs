@@ -1,5 +1,6 @@
 //! The report for a terminal or a CI log: problems first, the verdict last.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -9,6 +10,7 @@ use super::fleet::{self, Cell, Table};
 use super::problem::Problem;
 use super::summary::{self, Fact};
 use super::{diagnostic, inline, plain};
+use crate::digest::Digest;
 use crate::report::{PluginReport, Report, Stage, Status};
 
 pub const BOLD: Style = Style::new().bold();
@@ -18,6 +20,7 @@ const LABEL_WIDTH: usize = 10;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let table = fleet::table(report);
+    let mut told = BTreeSet::new();
     for plugin in &report.plugins {
         let mut problems = Problem::of_plugin(plugin);
         problems.retain(|problem| problem.status != Status::Waived);
@@ -27,8 +30,17 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         if table.is_some() && !(problems.is_empty() && live.is_empty()) {
             writeln!(out, "{BOLD}== {}{BOLD:#}\n", inline(&summary::title(plugin)))?;
         }
-        for problem in &problems {
-            writeln!(out, "{}\n", diagnostic::render(problem))?;
+        // A plugin has most of its problems on every image.
+        let key = |text: &str| Digest::of_parts([&plugin.path, text]);
+        let rendered = problems.iter().map(diagnostic::render);
+        let (repeated, new): (Vec<_>, Vec<_>) =
+            rendered.partition(|text| told.contains(&key(text)));
+        for text in new {
+            writeln!(out, "{text}\n")?;
+            told.insert(key(&text));
+        }
+        if !repeated.is_empty() {
+            writeln!(out, "({} as above)\n", summary::count(repeated.len(), "problem"))?;
         }
         match &table {
             None => write!(out, "{live}{}", facts(summary::of_plugin(plugin)))?,
@@ -87,7 +99,10 @@ fn live(plugin: &PluginReport) -> String {
         text += &format!("{}\n\n", inline(&feature.coverage()));
     }
     for (case, stages) in summary::cases(plugin) {
-        let stages = stages.into_iter().map(stage).collect::<Vec<_>>().join(", ");
+        let stages = match stages.iter().all(|stage| stage.status == Status::Skipped) {
+            true => paint(Status::Skipped, Status::Skipped),
+            false => stages.into_iter().map(stage).collect::<Vec<_>>().join(", "),
+        };
         text += &match case {
             Some(case) => labelled("case", &format!("{}: {stages}", inline(case))),
             None => labelled("stages", &stages),

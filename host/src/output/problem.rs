@@ -183,7 +183,9 @@ impl Problem {
 
     /// All but the rule and the file, for formats that have a single text.
     pub fn text(&self) -> String {
-        let container = self.in_container.then(|| ("in the container", self.place.to_string()));
+        let place =
+            Some(self.place.to_string()).filter(|it| self.in_container && !self.title.contains(it));
+        let container = place.map(|place| ("in the container", place));
         let remarks = container.into_iter().chain(self.remarks());
         remarks.fold(self.message(), |text, (label, remark)| format!("{text}\n{label}: {remark}"))
     }

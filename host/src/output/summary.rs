@@ -235,7 +235,7 @@ pub fn remark(scenario: &Scenario) -> Option<String> {
     match (failed, reason, &scenario.red_at) {
         (Some(step), ..) => Some(format!("failed at: {}", step.text)),
         (None, Some(reason), _) => Some(reason.into()),
-        (None, None, Some(step)) => Some(format!("without the plugin, red at: {step}")),
+        (None, None, Some(step)) => Some(format!("red without the plugin at: {step}")),
         (None, None, None) => None,
     }
 }

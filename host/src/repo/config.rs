@@ -81,8 +81,15 @@ pub struct Waiver {
     pub path: Option<String>,
     /// The last day, in UTC, on which it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "day")]
     #[schemars(with = "Option<String>")]
     pub expires: Option<jiff::civil::Date>,
+}
+
+fn day<'de, D: Deserializer<'de>>(input: D) -> Result<Option<jiff::civil::Date>, D::Error> {
+    let wrong = |text: &str| de::Error::custom(format!("`{text}` is no day written as YYYY-MM-DD"));
+    let text = Option::<String>::deserialize(input)?;
+    text.map(|text| text.parse().map_err(|_| wrong(&text))).transpose()
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -5,17 +5,27 @@
 
 mod a0;
 mod adopt;
+mod audit;
+mod baseline;
 mod bundles;
 mod check;
 mod config;
 mod container;
 mod contract;
 mod engines;
+mod escaping;
 mod fix;
+mod formats;
 mod guest_limits;
+mod house;
+mod html;
+mod merge;
 mod registry;
 mod releases;
 mod repositories;
 mod standard;
+mod schemas;
+mod stored;
 mod support;
 mod test_guests;
+mod waivers;

@@ -1,0 +1,154 @@
+//! `a0kit audit`, with `--replay` and `--package`.
+
+use a0kit::digest::Digest;
+use serde_json::{Value, json};
+
+use crate::house::{self, configure, steady};
+use crate::stored::{frozen, holding};
+use crate::support::{Ran, Sandbox};
+
+fn recorded(plugin: Sandbox, flags: &str) -> Sandbox {
+    let report = plugin.a0kit(&format!("check --format json {flags}")).stdout;
+    plugin.with("report.json", report)
+}
+
+#[test]
+fn it_names_the_rule_the_place_the_bundle_and_the_waivers() {
+    let plugin = house::plugin("TODO\nDRAFT\n");
+    configure(
+        &plugin,
+        "waivers: [{rule: house/todo, reason: later, path: README.md, expires: 9999-01-01}]",
+    );
+    let ran = recorded(plugin, "--only house").a0kit("audit report.json").exits(1);
+    insta::assert_snapshot!(steady(&ran.stdout));
+}
+
+#[test]
+fn a_replay_says_which_input_differs() {
+    let plugin = recorded(house::plugin("TODO\n"), "--only house");
+    let replay = || plugin.a0kit("audit report.json --replay");
+    replay().exits(0).says("the same static verdict, fail, from the same inputs");
+
+    plugin.write("README.md", "# Demo\nTODO\n");
+    replay().exits(0).says("though inputs differ").says("`README.md` changed");
+    plugin.write("README.md", "TODO TODO\n");
+    replay().exits(1).says("house/todo has other findings");
+    plugin.sh("rm README.md");
+    replay().exits(1).says("`README.md` is gone").says("house/todo was fail, and is skipped");
+
+    plugin.write("README.md", "TODO\n");
+    configure(&plugin, "waivers: [{rule: house/todo, reason: later}]");
+    replay().exits(1).says("`waivers` in the configuration changed").says("was fail, and is pass");
+
+    configure(&plugin, "");
+    plugin.a0kit("check --only house --write-baseline").exits(0);
+    replay().exits(1).says("the baseline changed");
+
+    let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "house-2");
+    plugin
+        .a0kit("audit report.json --replay")
+        .exits(1)
+        .says("the bundles were")
+        .says("house/fixme was not run");
+}
+
+#[test]
+fn a_replay_repeats_the_recorded_flags_where_the_plugin_is() {
+    let plugin = recorded(Sandbox::plugin(), "--profile strict --only license --a0-version 1.12");
+    plugin.a0kit("audit report.json --replay").exits(0).says("fail, from the same inputs");
+    let elsewhere = Sandbox::empty()
+        .with("report.json", plugin.read("report.json").replace("\".\"", "\"demo\""));
+    elsewhere.a0kit("audit report.json --replay").exits(2).says("`demo` is not here");
+}
+
+#[test]
+fn a_report_cannot_make_a_replay_fetch_or_build_a_bundle() {
+    let plugin = recorded(house::plugin("TODO\n"), "--bundle house.zip");
+    plugin.a0kit("audit report.json --replay").exits(0);
+    let mut report: Value = serde_json::from_str(&plugin.read("report.json")).unwrap();
+    report["request"]["bundles"] = json!(["extensions"]);
+    plugin.write("report.json", report.to_string());
+    plugin.a0kit("audit report.json --replay").exits(2).says("would have to fetch or build");
+    plugin.a0kit("audit report.json --replay --bundle house.zip").exits(0);
+}
+
+/// Audits a zip against the frozen report, as if that had tested it, after one change.
+fn audit_package(change: impl FnOnce(&mut Value)) -> Ran {
+    let zip = crate::a0::zip(&[("plugin.yaml", "name: demo")]);
+    let mut report = frozen();
+    report["plugins"][0]["package"]["digest"] = json!(Digest::of(&zip));
+    change(&mut report);
+    holding(&report).with("demo.zip", zip).a0kit("audit report.json --package demo.zip")
+}
+
+#[test]
+fn a_package_needs_a_full_run_of_that_very_zip_on_a_real_a0() {
+    audit_package(|_| {}).exits(0).says("this very zip passed");
+    for (parent, key, value, said) in [
+        ("/plugins/0/package", "digest", json!(Digest::of("other")), "another zip was tested"),
+        ("/plugins/0/target", "stand_in", json!(true), "the stand-in"),
+        ("/plugins/0/target", "image_digest", json!(null), "a container that a0kit started"),
+        ("/request", "command", json!("install"), "not of `a0kit run`"),
+        ("/request", "only", json!(["install"]), "narrowed by `--only install`"),
+        ("/request", "narrowed_by", json!(["--no-check"]), "narrowed by `--no-check`"),
+        (
+            "/request",
+            "shard",
+            json!({"index": 1, "count": 2, "work": Digest::of("")}),
+            "only shard 1/2",
+        ),
+    ] {
+        audit_package(|report| report.pointer_mut(parent).unwrap()[key] = value)
+            .exits(1)
+            .says(said);
+    }
+}
+
+#[test]
+fn a_package_is_refused_if_its_run_failed_or_left_out_what_matters() {
+    let set_all = |report: &mut Value, list: &str, stage: Value, status: &str| {
+        let items = report["plugins"][0][list].as_array_mut().unwrap().iter_mut();
+        items.filter(|item| item["stage"] == stage).for_each(|item| item["status"] = json!(status));
+    };
+    audit_package(|report| set_all(report, "results", json!("verify-uninstalled"), "skipped"))
+        .exits(1)
+        .says("no rule judged `verify-uninstalled` in case `default`");
+    audit_package(|report| set_all(report, "scenarios", Value::Null, "skipped"))
+        .exits(1)
+        .says("none of them ran");
+    audit_package(|report| {
+        set_all(report, "results", json!("uninstall"), "fail");
+        report["plugins"][0]["verdict"] = json!("fail");
+        report["verdict"] = json!("fail");
+    })
+    .exits(1)
+    .says("its verdict is `fail`");
+}
+
+#[test]
+fn a_live_run_is_waived_replayed_and_no_proof_on_the_stand_in() {
+    let config = "\
+waivers:
+  - {rule: residue/files, path: /a0/usr/*.txt, reason: a note for the user}
+  - {rule: residue/settings, reason: needed once}
+";
+    let plugin = Sandbox::plugin()
+        .with("hooks.py", "def install():\n    open('/a0/usr/left.txt', 'w').close()\n")
+        .with(".gitignore", "artifacts/\n*.zip\n")
+        .with("a0kit.yml", config);
+    let run = format!("run --image {} --pull never --format json", crate::a0::stand_in());
+    let ran = plugin.a0kit(&run).exits(0);
+    assert_eq!(ran.rules_that("waived"), ["residue/files"]);
+    assert_eq!(
+        house::warnings(&ran),
+        ["the waiver for `residue/settings` is unused: it covers no finding"]
+    );
+    assert_eq!(crate::schemas::validate("report", &ran.json()), Ok(()));
+
+    plugin.a0kit("audit artifacts/report.json --replay").exits(0).says("from the same inputs");
+    plugin.a0kit("package -o demo.zip").exits(0);
+    let audit = plugin.a0kit("audit artifacts/report.json --package demo.zip").exits(1);
+    let objections: Vec<_> =
+        audit.stdout.lines().filter_map(|it| it.trim().strip_prefix("but ")).collect();
+    assert_eq!(objections, ["it ran on the stand-in, not a real A0"]);
+}

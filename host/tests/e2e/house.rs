@@ -1,0 +1,44 @@
+//! A plugin judged by two small rules, whose findings a test writes into the README.
+
+use serde_json::Value;
+
+use crate::support::{Ran, Sandbox};
+
+/// `house/todo` fails on each TODO. `house/gate`, which is mandatory, fails on each DRAFT.
+pub fn plugin(readme: &str) -> Sandbox {
+    let plugin = Sandbox::plugin().with_bundle("house.zip", "house 1.0.0", "house-1");
+    configure(&plugin, "");
+    plugin.with("README.md", readme)
+}
+
+pub fn configure(plugin: &Sandbox, more: &str) {
+    plugin
+        .write("a0kit.yml", format!("bundles: [house.zip]\nrules: {{house/todo: error}}\n{more}"));
+}
+
+pub fn check(plugin: &Sandbox) -> Ran {
+    plugin.a0kit("check --only house --format json")
+}
+
+/// The messages of the first plugin's warnings about its configuration.
+pub fn warnings(ran: &Ran) -> Vec<String> {
+    let warnings = ran.json()["plugins"][0]["warnings"].take();
+    let message = |warning: &Value| warning["message"].as_str().unwrap().to_owned();
+    warnings.as_array().into_iter().flatten().map(message).collect()
+}
+
+/// The lines of a rule's findings that are not waived.
+pub fn open_lines(ran: &Ran, rule: &str) -> Vec<u64> {
+    let findings = ran.result(rule)["findings"].take();
+    let open = findings.as_array().unwrap().iter().filter(|it| it["waived"].is_null());
+    open.map(|finding| finding["line"].as_u64().unwrap()).collect()
+}
+
+/// Output without what changes with each build of the rules.
+pub fn steady(output: &str) -> String {
+    let digests = regex::Regex::new("sha256:[0-9a-f]+").unwrap().replace_all(output, "DIGEST");
+    regex::Regex::new(r"(builtin|a0kit|against A0) [0-9][0-9.]*")
+        .unwrap()
+        .replace_all(&digests, "$1 X")
+        .into()
+}
