@@ -23,8 +23,9 @@ const DEFAULT_ENV: [(&str, &str); 3] = [
 
 /// Runs before the image's own command, with a0kit's folder as `$0`.
 ///
-/// `started` dates the first start: older files are the image's. In a user namespace (a rootless engine) sshd may
-/// fail, and A0 answers the failure of any of its programs by stopping the container, so there sshd just sleeps.
+/// `started` dates the first start: older files are the image's. In a user namespace (a rootless
+/// engine) sshd may fail, and A0 answers the failure of any of its programs by stopping the
+/// container, so there sshd just sleeps.
 const PRELUDE: &str = r#"
 if [ ! -e "$0/started" ]; then
     mkdir -p "$0" && : >"$0/started"
@@ -45,7 +46,8 @@ pub enum Network {
     Private,
     /// No network at all; a0kit relays a port of 127.0.0.1 to A0 for as long as it runs.
     Offline,
-    /// The engine's own network, for an engine nested in a container; A0 listens on its port 80, on every address.
+    /// The engine's own network, for an engine nested in a container; A0 listens on its port 80, on
+    /// every address.
     Host,
 }
 
@@ -55,7 +57,8 @@ pub struct Boot {
     /// Laid over a0kit's own variables.
     pub env: BTreeMap<String, String>,
     pub network: Network,
-    /// For each of the two attempts. Later, A0 counts as hung once it is silent for as long, or for a minute.
+    /// For each of the two attempts. Later, A0 counts as hung once it is silent for as long, or for
+    /// a minute.
     pub time_limit: Duration,
 }
 
@@ -99,7 +102,8 @@ impl Record {
 }
 
 impl Engine {
-    /// Boots A0 and logs in. The container goes when the instance is dropped, or if this fails or is cancelled.
+    /// Boots A0 and logs in. The container goes when the instance is dropped, or if this fails or
+    /// is cancelled.
     pub async fn boot(
         &self,
         image: &Image,
@@ -172,15 +176,7 @@ async fn attempt(container: &Container, limit: Duration) -> Result<Option<Failur
     };
     match wait.await {
         Ok((healthy, _)) => Ok((!healthy).then_some(Failure::Hung)),
-        Err(error) => {
-            // The probe ends with the container, a moment before the engine knows.
-            for _ in 0..20 {
-                if !container.is_running().await? {
-                    return Ok(Some(Failure::Died));
-                }
-                tokio::time::sleep(Duration::from_millis(250)).await;
-            }
-            Err(error)
-        }
+        Err(_) if container.has_stopped().await? => Ok(Some(Failure::Died)),
+        Err(error) => Err(error),
     }
 }

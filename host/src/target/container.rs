@@ -1,10 +1,11 @@
-//! One container and the probe inside it. Unless it is kept, it is removed when this value is dropped.
+//! One container and the probe inside it. Unless it is kept, it is removed when this value is
+//! dropped.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
@@ -40,8 +41,8 @@ impl Container {
     }
 
     pub async fn create(engine: &Engine, spec: Spec) -> Result<Self> {
-        // The engine finishes a creation that we stop waiting for, so it runs where it cannot be cancelled,
-        // and a removal waits for it.
+        // The engine finishes a creation that we stop waiting for, so it runs where it cannot be
+        // cancelled, and a removal waits for it.
         let (name, creator, (sender, created)) =
             (spec.name.clone(), engine.clone(), oneshot::channel());
         let creation = detach(async move {
@@ -94,8 +95,18 @@ impl Container {
         Ok(self.engine.containers().await?.into_iter().find(|summary| summary.id == self.id))
     }
 
-    pub async fn is_running(&self) -> Result<bool> {
-        Ok(self.summary().await?.is_some_and(|summary| summary.running))
+    /// Ask once something in the container has gone silent. The engine learns of a stop some time
+    /// after the connections have closed, so a `false` takes five seconds.
+    pub async fn has_stopped(&self) -> Result<bool> {
+        let deadline = Instant::now() + Duration::from_secs(5);
+        loop {
+            let is_last_look = Instant::now() >= deadline;
+            let runs = self.summary().await?.is_some_and(|summary| summary.running);
+            if !runs || is_last_look {
+                return Ok(!runs);
+            }
+            tokio::time::sleep(Duration::from_millis(250)).await;
+        }
     }
 
     pub async fn log(&self) -> Result<String> {
@@ -154,7 +165,8 @@ pub async fn remove(engine: &Engine, container: &str) -> Result<()> {
         .await
 }
 
-/// Runs a future on a thread and a runtime of its own, so that it goes on while the caller's are blocked or gone.
+/// Runs a future on a thread and a runtime of its own, so that it goes on while the caller's are
+/// blocked or gone.
 fn detach(future: impl Future<Output = ()> + Send + 'static) -> Option<JoinHandle<()>> {
     let run = move || {
         if let Ok(runtime) = tokio::runtime::Builder::new_current_thread().enable_all().build() {

@@ -59,7 +59,8 @@ impl Output {
 }
 
 impl Instance {
-    /// Takes a few milliseconds beyond the program's own time. Children that it leaves behind are not waited for.
+    /// Takes a few milliseconds beyond the program's own time. Children that it leaves behind are
+    /// not waited for.
     pub async fn exec(&self, command: &Command) -> Result<Output> {
         #[derive(Deserialize)]
         struct Ended {
@@ -91,7 +92,8 @@ impl Instance {
         Ok(found.then_some(content))
     }
 
-    /// Writes a file whole, and the folders above it. Outside [`STATE_DIR`](super::STATE_DIR) it counts as a change.
+    /// Writes a file whole, and the folders above it. Outside [`STATE_DIR`](super::STATE_DIR) it
+    /// counts as a change.
     pub async fn write_file(&self, path: &str, content: &[u8]) -> Result<()> {
         let request = json!({ "op": "write", "path": path });
         self.container.probe().await?.call::<bool>(&request, content, COPY_LIMIT).await.map(drop)

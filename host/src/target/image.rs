@@ -47,7 +47,8 @@ impl Engine {
         on_progress: OnProgress<'_>,
     ) -> Result<Image> {
         let name = ImageName::parse(reference)?;
-        // `localhost/` marks an image that was built here. An engine would look for a registry on port 443.
+        // `localhost/` marks an image that was built here. An engine would look for a registry on
+        // port 443.
         let local = name.registry == "localhost";
         let may_pull = pull != Pull::Never && !local;
 

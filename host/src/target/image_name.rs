@@ -1,4 +1,5 @@
-//! The parts of an image's name, read as Docker reads them. The engine checks the rest of the grammar.
+//! The parts of an image's name, read as Docker reads them. The engine checks the rest of the
+//! grammar.
 
 use std::fmt;
 

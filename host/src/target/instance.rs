@@ -22,7 +22,8 @@ const DOWN_HELP: &str = "run `a0kit down`, then try again";
 /// A booted A0. Dropping it removes the container, unless it is kept.
 pub struct Instance {
     pub(super) container: Arc<Container>,
-    /// A second container of the image that runs nothing, started when a comparison needs an original.
+    /// A second container of the image that runs nothing, started when a comparison needs an
+    /// original.
     pub(super) pristine: OnceCell<Container>,
     record: Record,
     client: Client,
@@ -81,14 +82,15 @@ impl Instance {
         self.container.log().await
     }
 
-    /// Fails, with the log, unless A0 answers. Ask before blaming a plugin for something that went wrong.
+    /// Fails, with the log, unless A0 answers. Ask before blaming a plugin for something that went
+    /// wrong.
     pub async fn check_alive(&self) -> Result<()> {
         let Err(silence) = self.client.ping().await else { return Ok(()) };
-        let error = if self.container.is_running().await? {
-            silence
-        } else {
+        let error = if self.container.has_stopped().await? {
             Error::no_verdict("A0's container stopped")
                 .help("read its log; the machine may be short of memory")
+        } else {
+            silence
         };
         Err(self.container.with_log(error).await)
     }
@@ -106,17 +108,20 @@ impl Instance {
         self.client.log_in_at(url).await
     }
 
-    /// Whether any process has called [`Self::restart`], so that A0 has written its boot-time files again.
+    /// Whether any process has called [`Self::restart`], so that A0 has written its boot-time files
+    /// again.
     pub async fn was_restarted(&self) -> Result<bool> {
         Ok(self.read_file(&restart_mark()).await?.is_some())
     }
 
-    /// Leaves the container running when this process ends, for [`Engine::find`] to find by the same key.
+    /// Leaves the container running when this process ends, for [`Engine::find`] to find by the
+    /// same key.
     pub async fn keep(&self, key: &str) -> Result<()> {
         self.container.keep_as(&kept_name(key)).await.help(DOWN_HELP)
     }
 
-    /// Removes the container, kept or not. Unlike a drop, this does not block and reports a failure.
+    /// Removes the container, kept or not. Unlike a drop, this does not block and reports a
+    /// failure.
     pub async fn remove(&self) -> Result<()> {
         let pristine = async {
             match self.pristine.get() {
@@ -130,7 +135,8 @@ impl Instance {
 }
 
 impl Engine {
-    /// The instance that was kept under `key`. One that has since stopped is removed, and counts as none.
+    /// The instance that was kept under `key`. One that has since stopped is removed, and counts as
+    /// none.
     ///
     /// Only one process at a time can have an instance; a second gets an error.
     pub async fn find(&self, key: &str) -> Result<Option<Instance>> {
@@ -154,7 +160,8 @@ impl Engine {
         Instance::open(container, record).await.map(Some).help(DOWN_HELP)
     }
 
-    /// Removes the instance that was kept under `key`, whatever its state, and says whether there was one.
+    /// Removes the instance that was kept under `key`, whatever its state, and says whether there
+    /// was one.
     pub async fn discard(&self, key: &str) -> Result<bool> {
         let name = kept_name(key);
         let exists = self.containers().await?.iter().any(|summary| summary.name == name);
@@ -175,7 +182,8 @@ fn kept_name(key: &str) -> String {
 
 /// The published port if it can be reached from here, or else a tunnel.
 ///
-/// The engine's loopback is not ours when it is remote, or when its socket is mounted into our container.
+/// The engine's loopback is not ours when it is remote, or when its socket is mounted into our
+/// container.
 async fn route(container: &Arc<Container>) -> Result<(Url, Option<Tunnel>)> {
     let url = |port| {
         Url::parse(&format!("http://127.0.0.1:{port}")).or_no_verdict(|| "A0 has no address")

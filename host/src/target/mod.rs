@@ -1,10 +1,12 @@
 //! The Agent Zero under test: its container, and the client that talks to it.
 //!
-//! An [`Engine`] resolves an [`Image`] and boots it into an [`Instance`], which runs commands, compares the
-//! container with a baseline and holds a [`Client`]. A client also works alone, given a URL.
+//! An [`Engine`] resolves an [`Image`] and boots it into an [`Instance`], which runs commands,
+//! compares the container with a baseline and holds a [`Client`]. A client also works alone, given
+//! a URL.
 //!
-//! These are mechanisms; nothing here judges a plugin. An `Err` always means trouble with the engine or with A0.
-//! What A0 declines to do for a plugin is a [`Refusal`], and what a command returns is an [`Output`].
+//! These are mechanisms; nothing here judges a plugin. An `Err` always means trouble with the
+//! engine or with A0. What A0 declines to do for a plugin is a [`Refusal`], and what a command
+//! returns is an [`Output`].
 
 mod boot;
 mod client;

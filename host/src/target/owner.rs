@@ -13,7 +13,8 @@ use crate::error::Result;
 /// Labels cannot change, so a container is marked as kept by renaming it.
 pub const KEPT_PREFIX: &str = "a0kit-kept-";
 
-/// A process, named so that no later one can be taken for it. Parts that a system does not offer are `None`.
+/// A process, named so that no later one can be taken for it. Parts that a system does not offer
+/// are `None`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Owner {
     format: u32,
@@ -42,13 +43,15 @@ impl Owner {
         }
     }
 
-    /// Whether `other` has certainly ended. One on another machine, or in another container, may be alive.
+    /// Whether `other` has certainly ended. One on another machine, or in another container, may be
+    /// alive.
     fn has_outlived(&self, other: &Self, container_runs: bool) -> bool {
         if (self.format, &self.host) != (other.format, &other.host) {
             return false;
         }
         if self.boot != other.boot {
-            // A reboot would have stopped the container; if it runs, two machines share a name and an engine.
+            // A reboot would have stopped the container; if it runs, two machines share a name and
+            // an engine.
             return !container_runs;
         }
         self.pid_namespace == other.pid_namespace && other.is_gone()

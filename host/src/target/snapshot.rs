@@ -1,6 +1,7 @@
 //! Comparing the whole container with a baseline, and going back to it.
 //!
-//! The probe does the work next to the files. The baseline lives in the container, so it serves later processes too.
+//! The probe does the work next to the files. The baseline lives in the container, so it serves
+//! later processes too.
 
 use std::time::Duration;
 
@@ -18,12 +19,14 @@ const WALK_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// All that differs from the baseline, A0's own writes included.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 pub struct Changes {
-    /// By path, those of no package first. An added folder is listed with all in it, one that is gone alone.
+    /// By path, those of no package first. An added folder is listed with all in it, one that is
+    /// gone alone.
     pub files: Vec<FileChange>,
     /// How many more files, of no package, differ. The list stops at 50,000.
     pub unlisted_files: u64,
     pub packages: Vec<PackageChange>,
-    /// Those that the baseline has no match for by command line, and that did not end within a second.
+    /// Those that the baseline has no match for by command line, and that did not end within a
+    /// second.
     pub processes: Vec<Process>,
     pub listeners: Vec<Listener>,
 }
@@ -55,7 +58,8 @@ pub struct FileChange {
     pub kind: FileKind,
     /// The entry of [`Changes::packages`] whose own list of files has this one.
     pub package: Option<String>,
-    /// The old and new content of a text file of at most 256 KiB and of no package. It may hold secrets.
+    /// The old and new content of a text file of at most 256 KiB and of no package. It may hold
+    /// secrets.
     pub before: Option<String>,
     pub after: Option<String>,
 }
@@ -103,11 +107,6 @@ impl Instance {
         self.container.probe().await?.call::<bool>(&request, &[], WALK_LIMIT).await.map(drop)
     }
 
-    pub async fn has_baseline(&self) -> Result<bool> {
-        let request = json!({ "op": "has-baseline" });
-        Ok(self.container.probe().await?.call(&request, &[], Duration::ZERO).await?.0)
-    }
-
     /// What differs from the baseline. Without one, this is an error.
     pub async fn changes(&self) -> Result<Changes> {
         self.compare("compare").await
@@ -115,13 +114,14 @@ impl Instance {
 
     /// Ends new processes and puts files back, then compares again and returns what still differs.
     ///
-    /// What a plugin did inside A0's own process stays, such as a thread or a patched function; only a port that it
-    /// listens on shows.
+    /// What a plugin did inside A0's own process stays, such as a thread or a patched function;
+    /// only a port that it listens on shows.
     pub async fn restore(&self) -> Result<Changes> {
         self.compare("restore").await
     }
 
-    /// The baseline leaves out what is still as in the image, so the probe may ask for originals on the way.
+    /// The baseline leaves out what is still as in the image, so the probe may ask for originals on
+    /// the way.
     async fn compare(&self, op: &str) -> Result<Changes> {
         let probe = self.container.probe().await?;
         let mut channel = probe.open(&json!({ "op": op }), &[]);

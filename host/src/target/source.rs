@@ -22,28 +22,32 @@ impl Container {
 }
 
 impl Engine {
-    /// Copies A0's source into `folder`, and under `.site-packages/` the metadata of its Python distributions.
+    /// Copies A0's source into `folder`, and under `.site-packages/` the metadata of its Python
+    /// distributions.
     ///
-    /// Returns its release, such as `v2.6`, if Git knows it. Links are left out, and files that are not text are
+    /// Links are left out, and files that are not text are
     /// left empty.
-    pub async fn export_source(&self, image: &Image, folder: &Path) -> Result<Option<String>> {
+    pub async fn export_source(&self, image: &Image, folder: &Path) -> Result<()> {
         let failed = || format!("could not write A0's source to {}", folder.display());
         let container = Container::pristine(self, image).await?;
         let mut channel = container.probe().await?.open(&json!({ "op": "export" }), &[]);
 
         let mut archive = tempfile::tempfile().or_no_verdict(failed)?;
-        let release = loop {
+        loop {
             let message = channel.next_within(Duration::from_secs(120)).await?;
             match message.reply {
-                Some(reply) => break Probe::parse(&reply)?,
+                Some(reply) => break Probe::parse::<bool>(&reply).map(drop)?,
                 None => archive.write_all(&message.body).or_no_verdict(failed)?,
             }
-        };
+        }
         archive
             .rewind()
             .and_then(|()| tar::Archive::new(archive).unpack(folder))
             .or_no_verdict(failed)?;
-        container.remove().await?;
-        Ok(release)
+        // The source is here either way, and the next run removes what this one could not.
+        if let Err(error) = container.remove().await {
+            tracing::warn!("{error}");
+        }
+        Ok(())
     }
 }

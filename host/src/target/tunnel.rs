@@ -1,4 +1,5 @@
-//! A port on our loopback that leads, through the probe, to A0 in a container that has no usable network.
+//! A port on our loopback that leads, through the probe, to A0 in a container that has no usable
+//! network.
 
 use std::sync::{Arc, Weak};
 

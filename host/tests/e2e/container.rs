@@ -52,7 +52,8 @@ async fn commands_are_bounded_and_report_how_they_ended() {
     assert_eq!(a0.changes().await.unwrap().files, []);
 }
 
-/// Each kind of change, once to a file that A0 wrote at boot and once to one that is still the image's.
+/// Each kind of change, once to a file that A0 wrote at boot and once to one that is still the
+/// image's.
 const MISCHIEF: &str = r#"
 disguise() { cp -p "$1" /tmp/was; sed 's/./#/' /tmp/was >"$1"; touch -r /tmp/was "$1"; rm /tmp/was; }
 rewrite() { cp "$1" /tmp/was; rm "$1"; mv /tmp/was "$1"; }
@@ -71,7 +72,6 @@ mkdir -p /usr/local/bin/new
 #[tokio::test(flavor = "multi_thread")]
 async fn a_comparison_sees_every_change_to_a_file_and_a_restore_undoes_it() {
     let a0 = boot(stand_in(), &Boot::default()).await;
-    assert!(!a0.has_baseline().await.unwrap());
     assert!(a0.changes().await.unwrap_err().message.contains("no baseline"));
     a0.take_baseline().await.unwrap();
     assert_eq!(a0.changes().await.unwrap(), Changes::default());
@@ -233,11 +233,7 @@ async fn the_source_of_a0_is_read_from_the_image() {
     assert!(image.stand_in && image.digest.starts_with("sha256:"));
 
     let folder = tempfile::tempdir().unwrap();
-    assert_eq!(
-        engine.export_source(&image, folder.path()).await.unwrap(),
-        None,
-        "the stand-in has no Git"
-    );
+    engine.export_source(&image, folder.path()).await.unwrap();
     let exported = std::fs::read_to_string(folder.path().join("helpers/tool.py")).unwrap();
     assert_eq!(exported, include_str!("../../../tests/stand-in/a0/helpers/tool.py"));
     let distributions = std::fs::read_dir(folder.path().join(".site-packages")).unwrap();

@@ -1,6 +1,7 @@
 //! What a0kit relies on in A0, each trap first as A0 shows it and then as the client handles it.
 //!
-//! The suite runs against the stand-in, or against the image in `A0_IMAGE`. That keeps the two alike.
+//! The suite runs against the stand-in, or against the image in `A0_IMAGE`. That keeps the two
+//! alike.
 
 use a0kit::target::{
     Answer, Boot, Change, Client, Credentials, Installed, Instance, Request, Response,

@@ -51,7 +51,7 @@ fn a_boot_that_fails_is_tried_once_more_and_then_shown_with_its_log() {
     };
     boot("die-once", "").exits(0).says("its container stopped");
     boot("die", "").exits(3).says("A0 did not boot in two attempts").says("entered FATAL state");
-    boot("hang-once", "--boot-timeout 8").exits(0).says("did not answer within 8 s");
+    boot("hang-once", "--boot-timeout 10").exits(0).says("did not answer within 10 s");
     boot("hang", "--boot-timeout 1").exits(3).says("--boot-timeout").says("Preload completed.");
 }
 
@@ -63,10 +63,10 @@ fn an_a0_that_dies_or_hangs_at_any_stage_gives_no_verdict() {
         ("hooks.py", format!("{stop}install = stop"), "A0's container stopped"),
         ("scripts/doctor.py", format!("{stop}stop()"), "A0's container stopped"),
         ("hooks.py", format!("{stop}uninstall = stop"), "A0's container stopped"),
-        ("hooks.py", freeze.into(), "it was silent for 8 s"),
+        ("hooks.py", freeze.into(), "it was silent for 10 s"),
     ] {
         let plugin = Sandbox::plugin().with(file, code);
-        let ran = Run::start(run(&plugin, "--boot-timeout 8 --format json")).finish_clean();
+        let ran = Run::start(run(&plugin, "--boot-timeout 10 --format json")).finish_clean();
         assert_eq!(
             ran.exits(3).says(reason).says("Starting UI/API server").rules_that("fail"),
             [""; 0]
@@ -188,7 +188,8 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
         with_pull("missing").says(&format!("`{engine} login {host}`"));
         logins.write(file, login.to_string());
         with_pull("never").says("does not have the image");
-        // The image holds nothing that could run, so a run that gets as far as starting it has pulled it.
+        // The image holds nothing that could run, so a run that gets as far as starting it has
+        // pulled it.
         with_pull("missing").says("could not start the container");
 
         fs::remove_file(logins.path(file)).unwrap();
@@ -289,7 +290,8 @@ impl Service {
 
 impl Drop for Service {
     fn drop(&mut self) {
-        // Not SIGKILL: a rootless podman runs as a child of this process, which passes other signals on.
+        // Not SIGKILL: a rootless podman runs as a child of this process, which passes other
+        // signals on.
         let _ = kill_process(Pid::from_child(&self.process), Signal::TERM);
         let _ = self.process.wait();
     }

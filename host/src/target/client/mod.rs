@@ -1,100 +1,32 @@
 //! A0's HTTP API, as a logged-in user.
 
+mod message;
 mod plugins;
 mod session;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use url::Url;
 
+use self::message::read;
+pub use self::message::{Answer, Refusal, Request, Response};
 pub use self::plugins::{Installed, Plugin};
 use self::session::Session;
 use super::{explain, lock};
 use crate::error::{Context, Error, Result};
 
-const MAX_BODY: usize = 32 << 20;
-
 /// How often A0's health is checked while it works on a request.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);
-
-/// What A0 made of a request that it was alive to take.
-pub type Answer<T> = std::result::Result<T, Refusal>;
-
-/// A0 said no, or stayed healthy and never finished, or the client held back a request that would damage it.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Refusal {
-    /// In A0's words where it had any. This may be a whole traceback.
-    pub message: String,
-}
-
-impl Refusal {
-    fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
-    }
-}
 
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 pub struct Credentials {
     pub username: String,
     pub password: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct Request {
-    pub method: String,
-    /// Starts with `/`, and may have a query. It cannot name another host.
-    pub path: String,
-    pub headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
-}
-
-impl Request {
-    pub fn get(path: impl Into<String>) -> Self {
-        Self { method: "GET".into(), path: path.into(), headers: Vec::new(), body: Vec::new() }
-    }
-
-    pub fn post(path: impl Into<String>, json: &Value) -> Self {
-        let headers = vec![(CONTENT_TYPE.to_string(), "application/json".into())];
-        Self { method: "POST".into(), path: path.into(), headers, body: json.to_string().into() }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Response {
-    pub status: u16,
-    /// Names are in lower case.
-    pub headers: Vec<(String, String)>,
-    pub body: Vec<u8>,
-}
-
-impl Response {
-    pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.body).into_owned()
-    }
-
-    fn header_values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.headers.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
-    }
-
-    /// The JSON of a success. A0 reports some failures by status, and others as `error` in a 200.
-    fn json<T: DeserializeOwned>(&self) -> Answer<T> {
-        let refusal = || Refusal::new(format!("HTTP {}: {}", self.status, self.text().trim()));
-        let value: Value = serde_json::from_slice(&self.body)
-            .ok()
-            .filter(|_| self.status == 200)
-            .ok_or_else(refusal)?;
-        if value["ok"] == false || value["success"] == false {
-            return Err(value["error"].as_str().map_or_else(refusal, Refusal::new));
-        }
-        serde_json::from_value(value).map_err(|_| refusal())
-    }
 }
 
 /// Logs in again by itself when A0 has restarted. Clones share the session.
@@ -121,7 +53,8 @@ impl Client {
         max_silence: Duration,
     ) -> Result<Self> {
         crate::tls::prepare();
-        // A0 answers a lost session with a redirect. An idle connection that it closed would look like its death.
+        // A0 answers a lost session with a redirect. An idle connection that it closed would look
+        // like its death.
         let mut builder = reqwest::Client::builder()
             .redirect(reqwest::redirect::Policy::none())
             .pool_max_idle_per_host(0);
@@ -154,7 +87,8 @@ impl Client {
         self.credentials.as_ref()
     }
 
-    /// Checks that A0 is alive. Its health call would do, but that starts Git processes which linger.
+    /// Checks that A0 is alive. Its health call would do, but that starts Git processes which
+    /// linger.
     pub async fn ping(&self) -> Result<()> {
         let login_page = lock(&self.session).resolve("/login")?;
         match self.fetch(self.http.get(login_page)).await?.status {
@@ -181,7 +115,8 @@ impl Client {
         Ok(health["gitinfo"]["short_tag"].as_str().filter(|tag| !tag.is_empty()).map(String::from))
     }
 
-    /// Any request to this A0, with the session and the CSRF token added. Any status is a [`Response`].
+    /// Any request to this A0, with the session and the CSRF token added. Any status is a
+    /// [`Response`].
     pub async fn request(&self, request: &Request) -> Result<Answer<Response>> {
         let Ok(method) = Method::from_bytes(request.method.as_bytes()) else {
             return Ok(Err(Refusal::new(format!("`{}` is not an HTTP method", request.method))));
@@ -295,24 +230,4 @@ impl Client {
         Error::no_verdict(format!("A0 does not answer at {}: {reason}", self.url()))
             .help("see whether it is running and what its log says, then run again")
     }
-}
-
-async fn read(request: RequestBuilder) -> reqwest::Result<Answer<Response>> {
-    let mut response = request.send().await?;
-    let headers = (response.headers().iter())
-        .map(|(name, value)| {
-            (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
-        })
-        .collect();
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await? {
-        body.extend_from_slice(&chunk);
-        if body.len() > MAX_BODY {
-            return Ok(Err(Refusal::new(format!(
-                "the answer is larger than {} MiB",
-                MAX_BODY >> 20
-            ))));
-        }
-    }
-    Ok(Ok(Response { status: response.status().as_u16(), headers, body }))
 }

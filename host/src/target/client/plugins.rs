@@ -112,7 +112,8 @@ impl Client {
         self.change("save_config", name, json!({ "settings": config })).await
     }
 
-    /// Saves `config` laid over the defaults. For an empty one nothing stays saved, since that would hide them.
+    /// Saves `config` laid over the defaults. For an empty one nothing stays saved, since that
+    /// would hide them.
     pub async fn configure(&self, name: &str, config: &Map<String, Value>) -> Result<Answer<()>> {
         if config.is_empty() {
             return self.delete_config(name).await;
@@ -150,7 +151,8 @@ impl Client {
         self.post("/api/plugins", &fields).await
     }
 
-    /// For a plugin that is not installed, A0 would create a folder that blocks the name and that it cannot delete.
+    /// For a plugin that is not installed, A0 would create a folder that blocks the name and that
+    /// it cannot delete.
     async fn change(&self, action: &str, name: &str, fields: Value) -> Result<Answer<()>> {
         if !self.is_listed(name).await? {
             return Ok(Err(Refusal::new(format!("the plugin `{name}` is not installed"))));
@@ -182,8 +184,8 @@ impl Client {
         Ok(answer.await?.and_then(|response| response.json()))
     }
 
-    /// A0 caches a hook that failed, and would run it again in place of a corrected one. Installing and deleting an
-    /// empty plugin is the one way to clear that cache that leaves no file behind.
+    /// A0 caches a hook that failed, and would run it again in place of a corrected one. Installing
+    /// and deleting an empty plugin is the one way to clear that cache that leaves no file behind.
     async fn forget_failed_hooks(&self) -> Result<()> {
         let name = format!("a0kit_{}", random_token()?);
         let zip = empty_plugin(&name).or_no_verdict(|| "could not make a zip")?;

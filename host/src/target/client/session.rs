@@ -47,7 +47,8 @@ impl Session {
     }
 }
 
-/// Whether A0 turned a request away, unread, because it no longer knows the session. It never says 401.
+/// Whether A0 turned a request away, unread, because it no longer knows the session. It never says
+/// 401.
 pub fn was_lost(response: &Response) -> bool {
     match response.status {
         302 => response
@@ -76,8 +77,9 @@ impl Client {
             );
         }
 
-        // Without a login A0 wants an origin, and saves the first one that is not loopback to its own `.env`.
-        // So the true one is sent only if loopback is refused, which means that a list is saved already.
+        // Without a login A0 wants an origin, and saves the first one that is not loopback to its
+        // own `.env`. So the true one is sent only if loopback is refused, which means that a list
+        // is saved already.
         let origin = session.url.origin().ascii_serialization();
         if self.get_token(&mut session, "http://localhost").await?.is_err() {
             self.get_token(&mut session, &origin).await?.map_err(|refusal| {
@@ -106,7 +108,8 @@ impl Client {
                 Error::no_verdict(format!("A0 at {} {problem}", session.url)).help(LOGIN_HELP)
             );
         }
-        // The token lives in the session cookie, so this new cookie must replace the one from the login.
+        // The token lives in the session cookie, so this new cookie must replace the one from the
+        // login.
         session.take_cookies(&response);
         Ok(response.json::<Grant>().map(|grant| {
             session.cookies.insert(format!("csrf_token_{}", grant.runtime_id), grant.token.clone());

@@ -1,4 +1,5 @@
-//! The seam between a0kit and a container engine: the few calls that podman and Docker each implement.
+//! The seam between a0kit and a container engine: the few calls that podman and Docker each
+//! implement.
 
 use std::collections::{BTreeMap, HashMap};
 

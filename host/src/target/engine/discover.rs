@@ -41,7 +41,8 @@ fn usual_sockets(kind: EngineKind) -> Vec<Option<PathBuf>> {
         env::var_os(variable).map(|base| PathBuf::from(base).join(path))
     };
     match kind {
-        // Root and each user have their own images, so only the socket that `podman` itself would mean is right.
+        // Root and each user have their own images, so only the socket that `podman` itself would
+        // mean is right.
         EngineKind::Podman if rustix::process::geteuid().is_root() => {
             vec![Some("/run/podman/podman.sock".into())]
         }

@@ -132,7 +132,8 @@ impl Backend for Docker {
         let options = ListContainersOptionsBuilder::new().all(true).filters(&ours).build();
         let listed = loop {
             match self.list_containers(Some(options.clone())).await {
-                // podman's version of this API shows passing states, such as `stopped`, that Docker does not have.
+                // podman's version of this API shows passing states, such as `stopped`, that Docker
+                // does not have.
                 Err(Error::JsonDataError { message, .. })
                     if message.contains("unknown variant") =>
                 {

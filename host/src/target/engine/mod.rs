@@ -16,10 +16,8 @@ use self::service::Service;
 use super::explain;
 use crate::error::{Error, Result};
 
-/// For finding an engine. One that is socket-activated or under load takes some seconds.
-const CONNECT_LIMIT: Duration = Duration::from_secs(30);
-
-/// For any other call. The slowest is creating a container where storage copies the whole image.
+/// For one call. podman answers none, and does not even start, while it unpacks or deletes a large
+/// image.
 const CALL_LIMIT: Duration = Duration::from_secs(180);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -29,7 +27,8 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    /// The environment variable that names this engine's socket, for a0kit and for the engine's own command.
+    /// The environment variable that names this engine's socket, for a0kit and for the engine's own
+    /// command.
     pub fn address_variable(self) -> &'static str {
         match self {
             Self::Podman => "CONTAINER_HOST",
@@ -60,7 +59,8 @@ struct Connection {
 }
 
 impl Engine {
-    /// Finds an engine, of one kind if `wanted` says so, and removes the containers that dead runs left in it.
+    /// Finds an engine, of one kind if `wanted` says so, and removes the containers that dead runs
+    /// left in it.
     pub async fn connect(wanted: Option<EngineKind>) -> Result<Self> {
         let mut attempts = Vec::new();
         for place in discover::places(wanted) {
@@ -68,7 +68,7 @@ impl Engine {
                 Place::Address(kind, address) => format!("{kind} at {address}"),
                 Place::OwnService => "`podman system service`".into(),
             };
-            match within(CONNECT_LIMIT, Connection::open(place)).await {
+            match within(CALL_LIMIT, Connection::open(place)).await {
                 Ok(connection) => {
                     let engine = Self(Arc::new(connection));
                     engine.reap().await?;

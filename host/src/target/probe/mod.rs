@@ -1,8 +1,10 @@
-//! The probe: a small Python program that a0kit runs in a container and talks to over its standard streams.
+//! The probe: a small Python program that a0kit runs in a container and talks to over its standard
+//! streams.
 //!
-//! An exec through the engine takes a third of a second, a request to the probe a millisecond. The probe can also
-//! do what engines cannot: kill a command, compare files in place, and reach A0 without a network. It is sent anew
-//! each time and written nowhere. `link.py` describes the protocol.
+//! An exec through the engine takes a third of a second, a request to the probe a millisecond. The
+//! probe can also do what engines cannot: kill a command, compare files in place, and reach A0
+//! without a network. It is sent anew each time and written nowhere. `link.py` describes the
+//! protocol.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -43,7 +45,8 @@ module.main()";
 /// Added to every time limit, for the way there and back on a busy machine.
 const SLACK: Duration = Duration::from_secs(30);
 
-/// The longest message. What runs in the container can write to the probe's output, so this must hold.
+/// The longest message. What runs in the container can write to the probe's output, so this must
+/// hold.
 const MAX_LINE: usize = 48 << 20;
 
 pub struct Probe {
@@ -121,7 +124,8 @@ impl Probe {
         self.link.open(request, body)
     }
 
-    /// Sends a request that may take up to `limit`, and returns the value and the body of its one answer.
+    /// Sends a request that may take up to `limit`, and returns the value and the body of its one
+    /// answer.
     pub async fn call<T: DeserializeOwned>(
         &self,
         request: &Value,
@@ -162,7 +166,8 @@ impl Link {
         Channel { id, link: self.clone(), incoming }
     }
 
-    /// Returns when the probe stops answering, so that a frozen container or engine does not use up a long limit.
+    /// Returns when the probe stops answering, so that a frozen container or engine does not use up
+    /// a long limit.
     async fn freezes(self: Arc<Self>) {
         loop {
             tokio::time::sleep(SLACK / 6).await;

@@ -49,7 +49,6 @@ def main() -> None:
             "write": commands.write,
             "export": source.export,
             "original": files.answer_question,
-            "has-baseline": snapshots.has_baseline,
             "take-baseline": snapshots.take_baseline,
             "compare": snapshots.compare,
             "restore": snapshots.restore,

@@ -35,9 +35,6 @@ class Snapshots:
         self._baseline: Baseline | None = None
         self._busy = threading.Lock()
 
-    def has_baseline(self, _channel: Channel, _request: Request, _body: bytes) -> Reply:
-        return os.path.exists(BASELINE), b""
-
     def take_baseline(self, _channel: Channel, request: Request, _body: bytes) -> Reply:
         with self._busy:
             self._baseline = None

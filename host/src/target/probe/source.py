@@ -3,7 +3,6 @@
 import glob
 import io
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
 
@@ -16,7 +15,7 @@ METADATA_FILES = ("METADATA", "RECORD", "top_level.txt")
 
 
 def export(channel: Channel, _request: Request, _body: bytes) -> Reply:
-    """Sends the archive in pieces, and answers with A0's release."""
+    """Sends the archive in pieces."""
     import tarfile  # Slow to import, and seldom needed.
 
     root = SOURCE if os.path.isdir(SOURCE) else "/a0"
@@ -31,7 +30,7 @@ def export(channel: Channel, _request: Request, _body: bytes) -> Reply:
             if buffer.tell() > 256 << 10:
                 _flush(buffer, channel)
     _flush(buffer, channel)
-    return _release(root), b""
+    return True, b""
 
 
 def _text_of(path: str) -> bytes:
@@ -61,13 +60,3 @@ def _metadata_files() -> Iterator[tuple[str, str]]:
     for folder in sorted(glob.glob(f"{environment}/lib/python*/site-packages/*.dist-info")):
         for name in METADATA_FILES:
             yield f"{folder}/{name}", f".site-packages/{os.path.basename(folder)}/{name}"
-
-
-def _release(root: str) -> str | None:
-    command = ["git", "-c", "safe.directory=*", "-C", root, "describe", "--tags", "--abbrev=0"]
-    try:
-        return subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
-        ).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
-        return None
