@@ -39,7 +39,7 @@ test-guests:
 	cd policies && $(GUEST_CARGO) test --locked --workspace --package a0kit-sdk
 
 test-host:
-	cargo test --locked
+	cargo test --locked -- $(ONLY)
 
 bundle: a0kit
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(BUILTIN)
