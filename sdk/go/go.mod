@@ -1,0 +1,3 @@
+module a0kit
+
+go 1.25

@@ -1,0 +1,25 @@
+/** The ways in which a rule, a hook or a step ends early. */
+
+/** The plugin did not behave. */
+export class Failure extends Error {}
+
+/** It lacks its input, and is reported as skipped with this reason. */
+export class Skip extends Error {}
+
+/** A file of the repository cannot be read. Left alone, that skips the rule. */
+export class Unreadable extends Skip {}
+
+/** The rule's `options` are wrong in this way. */
+export class BadOptions extends Error {}
+
+/** It cannot do its work. That is never held against the plugin. */
+export class Trouble extends Error {}
+
+/** Makes a call to a0kit, and throws what `convert` makes of its WIT error. */
+export function converting<T, E>(call: () => T, convert: (error: E) => Error): T {
+  try {
+    return call();
+  } catch (error) {
+    throw error instanceof Error && "payload" in error ? convert(error.payload as E) : error;
+  }
+}

@@ -1,0 +1,88 @@
+/** Assertions that say what was expected and what was found. */
+
+import { Failure } from "./errors.ts";
+
+const LONGEST_SHOWN = 300;
+
+/** `subject` leads the message of a failure: `expect(reply.status, "the status").toBe(200)`. */
+export function expect(found: unknown, subject?: string): Expectation {
+  return new Expectation(found, subject, false);
+}
+
+export class Expectation {
+  readonly #found: unknown;
+  readonly #subject: string | undefined;
+  readonly #negated: boolean;
+
+  constructor(found: unknown, subject: string | undefined, negated: boolean) {
+    this.#found = found;
+    this.#subject = subject;
+    this.#negated = negated;
+  }
+
+  get not(): Expectation {
+    return new Expectation(this.#found, this.#subject, !this.#negated);
+  }
+
+  toBe(expected: unknown): void {
+    this.#demand(Object.is(this.#found, expected), show(expected));
+  }
+
+  /** Compares arrays and objects by their content. */
+  toEqual(expected: unknown): void {
+    this.#demand(equal(this.#found, expected), show(expected));
+  }
+
+  toBeTruthy(): void {
+    this.#demand(Boolean(this.#found), "something true");
+  }
+
+  /** A part of a string, or an item of an array. */
+  toContain(part: unknown): void {
+    const found = this.#found;
+    const holds = Array.isArray(found)
+      ? found.some((item) => equal(item, part))
+      : typeof found === "string" && typeof part === "string" && found.includes(part);
+    this.#demand(holds, `something with ${show(part)}`);
+  }
+
+  toMatch(pattern: RegExp): void {
+    this.#demand(typeof this.#found === "string" && this.#found.search(pattern) >= 0, `a match of ${pattern}`);
+  }
+
+  toBeLessThan(limit: number): void {
+    this.#demand(typeof this.#found === "number" && this.#found < limit, `less than ${limit}`);
+  }
+
+  toBeGreaterThan(limit: number): void {
+    this.#demand(typeof this.#found === "number" && this.#found > limit, `more than ${limit}`);
+  }
+
+  #demand(holds: boolean, expected: string): void {
+    if (holds !== this.#negated) return;
+    const mismatch = `expected ${this.#negated ? "anything but " : ""}${expected}, found ${show(this.#found)}`;
+    throw new Failure(this.#subject === undefined ? mismatch : `${this.#subject}: ${mismatch}`);
+  }
+}
+
+function equal(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
+  if (Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) return false;
+  const [ours, theirs] = [content(a), content(b)];
+  return ours.size === theirs.size && [...ours].every(([key, value]) => theirs.has(key) && equal(value, theirs.get(key)));
+}
+
+/** Maps, sets, dates and patterns have no properties of their own to tell them apart. */
+function content(value: object): Map<unknown, unknown> {
+  if (value instanceof Map || value instanceof Set) return new Map(value.entries());
+  if (value instanceof Date) return new Map([["time", value.getTime()]]);
+  if (value instanceof RegExp) return new Map([["pattern", String(value)]]);
+  return new Map(Object.entries(value));
+}
+
+function show(value: unknown): string {
+  const plain = (_: string, item: unknown): unknown =>
+    typeof item === "bigint" ? String(item) : item instanceof Map || item instanceof Set ? [...item] : item;
+  const text = typeof value === "object" || typeof value === "string" ? JSON.stringify(value, plain) : String(value);
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+}

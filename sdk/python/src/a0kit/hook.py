@@ -1,0 +1,29 @@
+"""Write hooks: functions that judge a running Agent Zero, and fail by `assert`."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeVar
+
+from ._a0 import A0, Output, Response
+from ._calls import Refused
+from ._rules import Level, declare
+
+__all__ = ["A0", "Output", "Refused", "Response", "Stage", "hook", "live_rule"]
+
+Stage = Literal["install", "verify-installed", "uninstall", "verify-uninstalled"]
+Hook = TypeVar("Hook", bound=Callable[[A0], None])
+
+
+def hook(function: Hook) -> Hook:
+    """Makes a function one of the plugin's own hooks. They run in the order of the file."""
+    declare(f"hook/{function.__name__.replace('_', '-')}", "", "error", function, lambda: function(A0()))
+    return function
+
+
+def live_rule(id: str, stage: Stage, *, level: Level | Mapping[str, Level] = "error") -> Callable[[Hook], Hook]:
+    """Makes a function the rule `family/name` of a bundle. Its docstring is its manual."""
+
+    def decorate(function: Hook) -> Hook:
+        declare(id, stage, level, function, lambda: function(A0()))
+        return function
+
+    return decorate
