@@ -1,6 +1,6 @@
 //! What a component says of a rule, and the words that select one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use clap::ValueEnum;
@@ -139,6 +139,12 @@ words! {
         Browser,
         /// The run's artifact folder
         Artifacts,
+    }
+}
+
+impl Grant {
+    pub fn all() -> BTreeSet<Self> {
+        Self::value_variants().iter().copied().collect()
     }
 }
 

@@ -23,7 +23,7 @@ pub use keys::{Keys, generate_keys, sign};
 pub use loader::{Choice, Loader, signature_path};
 pub use lock::{ImagePin, Lock, Pin};
 pub use manifest::{Component, Manifest};
-pub use pack::pack;
+pub use pack::{folder_name, pack};
 pub use pin::Update;
 pub use source::Source;
 

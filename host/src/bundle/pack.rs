@@ -134,7 +134,8 @@ async fn describe(
     Ok(Component { name, digest: program.digest, world, grants, steps, rules })
 }
 
-fn folder_name(dir: &Path) -> String {
+/// The name of a folder, as a word that suits a bundle or a component.
+pub fn folder_name(dir: &Path) -> String {
     let dir = dir.canonicalize().unwrap_or_default();
     let name = dir.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")

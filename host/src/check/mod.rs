@@ -16,6 +16,7 @@ use std::time::Instant;
 pub use compare::VerdictChange;
 use futures_util::future::try_join_all;
 pub use selection::Selected;
+pub(crate) use subject::Sources;
 pub use subject::Subject;
 use tokio::sync::OnceCell;
 

@@ -190,7 +190,7 @@ impl Subject {
 }
 
 /// The repository's files with their secrets masked, each read once.
-pub(super) struct Sources<'a> {
+pub(crate) struct Sources<'a> {
     view: &'a View,
     read: BTreeMap<String, Option<Source>>,
 }

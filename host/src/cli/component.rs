@@ -1,14 +1,17 @@
 //! `a0kit component`: build and test a guest project.
 
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use crate::engine::{Compiler, Engine};
 use crate::error::{Error, Exit, Result};
-use crate::guest::Project;
+use crate::guest::cases::{self, Tested};
+use crate::guest::{Language, Project, Role, sdk};
 use crate::{files, output};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Compile a guest project in any of the five languages
+    /// Compile a guest project in Rust, Python, JavaScript, Go or C
     Build {
         #[arg(default_value = ".")]
         dir: PathBuf,
@@ -16,12 +19,32 @@ pub enum Command {
         #[arg(long, short, value_name = "PATH")]
         output: Option<PathBuf>,
     },
+    /// Run a guest project against the fixtures in its `cases/`, with no A0
+    Test {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+    },
+    /// Write an SDK into DIR/.a0kit, for an editor or a type checker
+    Sdk {
+        #[arg(default_value = ".")]
+        dir: PathBuf,
+        #[arg(long, ignore_case = true)]
+        lang: Language,
+        /// What the code is
+        #[arg(long = "for", ignore_case = true, default_value = "hook")]
+        role: Role,
+    },
 }
 
 impl Command {
     pub async fn run(self) -> Result<Exit> {
         match self {
             Self::Build { dir, output } => build(&dir, &output.unwrap_or(dir.join("dist"))).await,
+            Self::Test { dir } => test(&dir).await,
+            Self::Sdk { dir, lang, role } => {
+                sdk::write(&dir, lang, role).await?;
+                announce(&dir.join(format!("{}/{lang}", sdk::FOLDER))).map(|()| Exit::Pass)
+            }
         }
     }
 }
@@ -36,7 +59,24 @@ async fn build(dir: &Path, output: &Path) -> Result<Exit> {
     for (name, wasm) in built {
         let path = if is_file { output.into() } else { output.join(format!("{name}.wasm")) };
         files::write(&path, wasm)?;
-        output::print(&output::plain(&format!("wrote {}\n", path.display())))?;
+        announce(&path)?;
     }
     Ok(Exit::Pass)
+}
+
+async fn test(dir: &Path) -> Result<Exit> {
+    let tested = cases::run(Engine::new(Compiler::Quick)?, &Project::open(dir)?).await?;
+    let mut text = String::new();
+    for Tested { name, faults } in &tested {
+        let _ = writeln!(text, "{} {name}", if faults.is_empty() { "pass" } else { "FAIL" });
+        text.extend(faults.iter().flat_map(|it| it.lines()).map(|line| format!("     {line}\n")));
+    }
+    let failed = tested.iter().filter(|it| !it.faults.is_empty()).count();
+    let _ = writeln!(text, "{} passed, {failed} failed", tested.len() - failed);
+    output::print(&output::plain(&text))?;
+    Ok(if failed == 0 { Exit::Pass } else { Exit::Fail })
+}
+
+fn announce(path: &Path) -> Result<()> {
+    output::print(&output::plain(&format!("wrote {}\n", path.display())))
 }

@@ -13,6 +13,9 @@ pub struct Args {
     /// The repository whose own steps are listed too
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Refuse to compile steps in Rust, Go or C
+    #[arg(long)]
+    no_host_code: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -21,7 +24,7 @@ impl Args {
     pub async fn run(self) -> Result<Exit> {
         let checker = Checker::new(self.options)?;
         let subject = checker.open(&self.path).await?;
-        let components = step_components(&subject).await?;
+        let components = step_components(&subject, self.no_host_code).await?;
         let Library { definitions, faults } =
             Library::of(&checker.engine, &subject.view, &components).await?;
         if let Some(fault) = faults.first() {

@@ -11,7 +11,7 @@ use wasmtime::{Store, Trap};
 use super::imports::bindings::exports::a0kit::policy::{extraction, rules};
 use super::live::Live;
 use super::state::{State, clipped};
-use super::{Outcome, Stop, View};
+use super::{Outcome, Program, Stop, View};
 use crate::facts::Extracted;
 use crate::rule::{Level, Rule, World};
 
@@ -20,6 +20,7 @@ use crate::rule::{Level, Rule, World};
 pub struct Guest {
     pub(super) linked: InstancePre<State>,
     world: World,
+    script: Option<Arc<str>>,
     view: Arc<View>,
     live: Live,
     running: Option<(Store<State>, Instance)>,
@@ -34,8 +35,9 @@ pub(super) struct Crash {
 }
 
 impl Guest {
-    pub(super) fn new(linked: InstancePre<State>, world: World, view: Arc<View>) -> Self {
-        Self { linked, world, view, live: Live::default(), running: None }
+    pub(super) fn new(linked: InstancePre<State>, program: &Program, view: Arc<View>) -> Self {
+        let (world, script) = (program.world, program.script.clone());
+        Self { linked, world, script, view, live: Live::default(), running: None }
     }
 
     /// Sets what later calls may reach of a running A0.
@@ -148,7 +150,8 @@ impl Guest {
     }
 
     fn new_store(&self) -> Store<State> {
-        let state = State::new(self.view.clone(), self.world, self.live.clone());
+        let mut state = State::new(self.view.clone(), self.world, self.live.clone());
+        state.script = self.script.clone();
         let mut store = Store::new(self.linked.engine(), state);
         store.limiter(|state| &mut state.memory);
         store.set_epoch_deadline(1);

@@ -155,7 +155,10 @@ impl settings::Host for State {
     }
 
     fn get(&mut self, key: String) -> Option<String> {
-        self.view.settings.get(&key).map(ToString::to_string)
+        match key.as_str() {
+            super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
+            _ => self.view.settings.get(&key).map(ToString::to_string),
+        }
     }
 }
 

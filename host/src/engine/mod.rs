@@ -28,6 +28,9 @@ use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::rule::World;
 
+/// The key of `settings.get` under which an interpreter component finds its script.
+pub const SCRIPT_SETTING: &str = "a0kit:script";
+
 /// A component, whose bytes are fetched only when its compiled code is not cached.
 #[derive(Clone)]
 pub struct Program {
@@ -35,6 +38,8 @@ pub struct Program {
     pub name: String,
     pub digest: Digest,
     pub world: World,
+    /// What it runs, if it is an interpreter.
+    script: Option<Arc<str>>,
     wasm: Arc<dyn Fn() -> Result<Bytes> + Send + Sync>,
 }
 
@@ -51,7 +56,16 @@ impl Program {
         digest: Digest,
         wasm: impl Fn() -> Result<Bytes> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), digest, world, wasm: Arc::new(wasm) }
+        Self { name: name.into(), digest, world, script: None, wasm: Arc::new(wasm) }
+    }
+
+    /// This interpreter with a script. The digest stays, so all scripts share its compiled code.
+    pub fn running(self, script: &str) -> Self {
+        Self { script: Some(script.into()), ..self }
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
     }
 
     pub fn wasm(&self) -> Result<Bytes> {
@@ -104,7 +118,7 @@ impl Engine {
             let compiled = tokio::task::spawn_blocking(move || engine.link(&program)).await;
             compiled.or_no_verdict(|| "the compiler crashed")?
         });
-        Ok(Guest::new(linked.await.clone()?, program.world, view))
+        Ok(Guest::new(linked.await.clone()?, program, view))
     }
 
     fn link(&self, program: &Program) -> Result<InstancePre<State>> {

@@ -26,6 +26,7 @@ pub struct State {
     pub(super) view: Arc<View>,
     /// The running rule's options, as JSON.
     pub(super) options: String,
+    pub(super) script: Option<Arc<str>>,
     pub(super) outcome: Outcome,
     pub(super) live: Live,
     pub(super) table: ResourceTable,
@@ -51,6 +52,7 @@ impl State {
         Self {
             view,
             options: "{}".into(),
+            script: None,
             outcome: Outcome::default(),
             live,
             table: ResourceTable::new(),

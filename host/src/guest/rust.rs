@@ -1,14 +1,15 @@
 //! Builds every `cdylib` of a Cargo package or workspace.
 
 use std::env;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Built;
-use super::tool::Tool;
-use crate::engine::shape;
+use super::tool::{Tool, lock};
+use super::{Built, sdk};
+use crate::engine::shape::{self, Shape};
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::repo::Limits;
@@ -27,6 +28,13 @@ struct Workspace {
     workspace_root: PathBuf,
     workspace_members: Vec<String>,
     target_directory: PathBuf,
+    /// The members.
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
 }
 
 /// A line of `cargo build --message-format json` about a finished crate.
@@ -42,6 +50,7 @@ pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
     let workspace = tool("cargo", dir).args(metadata).compile().await?;
     let workspace: Workspace =
         serde_json::from_slice(&workspace).or_no_verdict(|| "cannot read `cargo metadata`")?;
+    let _alone = claim(&workspace).await?;
     let flags = format!("target.{TARGET}.rustflags={}", json!(anonymous_paths(&workspace)));
     let mut cargo = tool("cargo", dir)
         .args(["build", "--release", "--target", TARGET, "--config", &flags])
@@ -62,6 +71,33 @@ pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
             .help("put `crate-type = [\"cdylib\"]` under `[lib]` in its `Cargo.toml`"));
     }
     Ok(built)
+}
+
+/// Projects may share a target folder. Cargo takes their crates of one name for the same crate,
+/// and would hand one plugin's hook to another.
+async fn claim(workspace: &Workspace) -> Result<File> {
+    let owners = workspace.target_directory.join("a0kit");
+    fs::create_dir_all(&owners).or_no_verdict(|| format!("cannot make `{}`", owners.display()))?;
+    let alone = lock(&owners.join(".lock")).await?;
+    let root = &workspace.workspace_root;
+    let us = root.as_os_str().as_encoded_bytes();
+    for Package { name } in &workspace.packages {
+        let owner = fs::read(owners.join(name)).ok();
+        if owner.as_ref().is_some_and(|owner| owner != us) {
+            let clean = ["clean", "--quiet", "--release", "--target", TARGET, "--package", name];
+            tool("cargo", root).args(clean).compile().await?;
+        }
+        if owner.is_none_or(|owner| owner != us) {
+            files::write(&owners.join(name), us)?;
+        }
+    }
+    Ok(alone)
+}
+
+/// Whether the project takes the SDK from a0kit, and not from a checkout.
+pub(super) fn wants_sdk(dir: &Path) -> bool {
+    let manifest = fs::read_to_string(dir.join(MANIFEST));
+    manifest.is_ok_and(|text| text.contains(&format!("{}/rust", sdk::FOLDER)))
 }
 
 /// `A0KIT_GUEST_RUST` names a toolchain for guests alone.
@@ -107,5 +143,6 @@ fn component(file: &Path) -> Result<Built> {
     let module = files::read(file, Limits::default().bundle_bytes)
         .or_no_verdict(|| format!("cannot read `{}`", file.display()))?;
     let wasm = shape::componentize(&name, module)?;
+    Shape::of(&name, &wasm)?;
     Ok((name, wasm))
 }

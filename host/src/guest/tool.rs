@@ -1,13 +1,14 @@
 //! Runs a program of a guest's toolchain.
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::{Output, Stdio};
 
 use tokio::process::Command;
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 
 pub(super) struct Tool {
     pub command: Command,
@@ -69,4 +70,12 @@ impl Tool {
         let program = Path::new(self.command.as_std().get_program());
         program.file_name().unwrap_or_default().to_string_lossy().into()
     }
+}
+
+/// Waits until no other a0kit, or task of this one, holds the file.
+pub(super) async fn lock(path: &Path) -> Result<File> {
+    let cannot = || format!("cannot lock `{}`", path.display());
+    let file = File::create(path).or_no_verdict(cannot)?;
+    let locked = tokio::task::spawn_blocking(move || file.lock().map(|()| file));
+    locked.await.or_no_verdict(cannot)?.or_no_verdict(cannot)
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
-
 use super::plan::Turn;
 use super::{Plan, Stage, TrialOptions, load_component};
 use crate::browser::{Browser, PageError};
@@ -11,6 +9,7 @@ use crate::check::{Selected, Subject};
 use crate::engine::live::{Live, Scene};
 use crate::engine::{Engine, Outcome, Stop};
 use crate::error::{Error, Result};
+use crate::guest::own;
 use crate::report::{PluginReport, Status};
 use crate::rule::Grant;
 use crate::scenario::{self, Component, Features, Pass, Runner, STEPS, Setup, has_extension};
@@ -33,7 +32,7 @@ pub struct Behaviour {
 }
 
 /// The plugin's own step components, then those of its bundles.
-pub async fn step_components(subject: &Subject) -> Result<Vec<Component>> {
+pub async fn step_components(subject: &Subject, no_host_code: bool) -> Result<Vec<Component>> {
     let repo = subject.repo();
     // Git often ignores what is built.
     let on_disk =
@@ -45,7 +44,7 @@ pub async fn step_components(subject: &Subject) -> Result<Vec<Component>> {
     paths.retain(|path| has_extension(path, &["wasm"]));
     paths.sort();
     paths.dedup();
-    let mut components = Vec::new();
+    let mut programs = own::steps(repo, STEPS, no_host_code).await?;
     for path in paths {
         let Some((program, shape)) = load_component(repo, &path).await? else { continue };
         if !shape.has_steps {
@@ -55,19 +54,14 @@ pub async fn step_components(subject: &Subject) -> Result<Vec<Component>> {
                     "build it for the world `a0kit:hook/step-library`, as `export_steps!` does",
                 ));
         }
-        components.push(Component {
-            program,
-            grants: Grant::value_variants().iter().copied().collect(),
-            own: true,
-        });
+        programs.push(program);
     }
+    let own =
+        programs.into_iter().map(|program| Component { program, grants: Grant::all(), own: true });
     let bundled = subject.catalogue.members().filter(|member| member.component().steps);
-    components.extend(bundled.map(|it| Component {
-        program: it.program(),
-        grants: it.grants(),
-        own: false,
-    }));
-    Ok(components)
+    let bundled =
+        bundled.map(|it| Component { program: it.program(), grants: it.grants(), own: false });
+    Ok(own.chain(bundled).collect())
 }
 
 impl Behaviour {
@@ -105,7 +99,7 @@ impl Behaviour {
             Some(browser) => {
                 let (engine, view, host_code) =
                     (engine.clone(), subject.view.clone(), !options.no_host_code);
-                let components = step_components(subject).await?;
+                let components = step_components(subject, options.no_host_code).await?;
                 Ok(Runner::new(
                     Setup { engine, view, browser, features, components, host_code },
                     browsing,

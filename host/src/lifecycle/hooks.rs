@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use tokio::process::Command;
 
 use super::host_command::{self, last_lines, overran};
@@ -14,6 +13,7 @@ use crate::engine::live::{HookEnding, HookFinding, HookRun, Live};
 use crate::engine::shape::Shape;
 use crate::engine::{Engine, Guest, Program, Reported, Spot, Stop};
 use crate::error::{Error, Result};
+use crate::guest::{Role, own};
 use crate::repo::Repo;
 use crate::rule::{Grant, LIVE_STAGES, World};
 use crate::text::{self, Place, Source};
@@ -42,8 +42,11 @@ pub async fn find(
     no_host_code: bool,
 ) -> Result<Vec<Hook>> {
     let (repo, stem) = (subject.repo(), format!("{FOLDER}/{stage}"));
+    let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
+    let executable =
+        if is_folder { None } else { repo.own_file(&stem, repo.limits().bundle_bytes)? };
     let mut hooks = Vec::new();
-    if let Some((program, _)) = load_component(repo, &format!("{stem}.wasm")).await? {
+    for program in components(repo, &stem, executable.is_some(), no_host_code).await? {
         let rules = rules_for(stage, engine.guest(&program, subject.view.clone()).await?).await;
         let rules = rules.map_err(|why| {
             Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
@@ -52,9 +55,7 @@ pub async fn find(
         })?;
         hooks.push(Hook::Component(program, rules));
     }
-    // A folder of that name holds the component's source.
-    let is_source = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
-    if !is_source && let Some(content) = repo.own_file(&stem, repo.limits().bundle_bytes)? {
+    if let Some(content) = executable {
         if no_host_code {
             return Err(Error::usage(format!("`--no-host-code` refuses to run `{stem}`"))
                 .at(Place::file(&stem))
@@ -69,12 +70,33 @@ pub async fn find(
     match lookalikes.next().filter(|_| hooks.is_empty()) {
         Some(entry) => Err(Error::usage(format!("`{}` would not run as a hook", entry.path))
             .at(Place::file(&entry.path))
-            .help(match is_source {
-                true => format!("build it with `a0kit component build {stem}`"),
-                false => format!("name it `{stem}`, or build it to `{stem}.wasm`"),
-            })),
+            .help(format!(
+                "name it `{stem}`, alone or with `.py`, `.js`, `.ts` or `.wasm`; a folder of that \
+                 name must be a project as from `a0kit new hook`"
+            ))),
         None => Ok(hooks),
     }
+}
+
+/// `<stem>.wasm` or else the project in `<stem>/`, then the scripts of that name.
+async fn components(
+    repo: &Repo,
+    stem: &str,
+    has_executable: bool,
+    no_host_code: bool,
+) -> Result<Vec<Program>> {
+    let mut programs = match load_component(repo, &format!("{stem}.wasm")).await? {
+        Some((built, _)) => vec![built],
+        None => own::project(repo, stem, no_host_code).await?,
+    };
+    for path in ["py", "js", "ts"].map(|extension| format!("{stem}.{extension}")) {
+        // An executable hook may have a helper of the same name, which is for the host.
+        let is_helper = || !repo.read_text(&path).is_ok_and(|text| text.contains("a0kit"));
+        if repo.entry(&path).is_some() && !(has_executable && is_helper()) {
+            programs.extend(own::scripts(repo, FOLDER, &[&path], Role::Hook).await?);
+        }
+    }
+    Ok(programs)
 }
 
 async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String> {
@@ -100,8 +122,7 @@ impl Hook {
             }
             Self::Component(program, rules) => {
                 let mut guest = engine.guest(program, subject.view.clone()).await?;
-                let grants = Grant::value_variants().iter().copied().collect();
-                guest.connect(live.acting_as(&program.name, program.digest, grants));
+                guest.connect(live.acting_as(&program.name, program.digest, Grant::all()));
                 let mut runs = Vec::new();
                 for id in rules {
                     let outcome = guest.check(id, "{}").await;

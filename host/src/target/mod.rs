@@ -25,7 +25,9 @@ mod tunnel;
 use crate::error::{Context, Result};
 
 pub use boot::{Boot, Network};
-pub use client::{Answer, Client, Credentials, Installed, Plugin, Refusal, Request, Response};
+pub use client::{
+    Answer, Client, Credentials, Installed, Plugin, Refusal, Request, Response, overlaid,
+};
 pub use engine::{Engine, EngineKind};
 pub use exec::{Command, Output};
 pub use image::{Image, Pull};

@@ -15,6 +15,9 @@ impl http::Host for State {
         let arguments = format!("{method} {path}");
         let summary = |it: &http::Response| format!("{}, {} bytes", it.status, it.body.len());
         let sending = async {
+            if let Some(canned) = live.canned() {
+                return canned.send(&arguments);
+            }
             let it =
                 granted(live.reach_a0()?.request(&Request { method, path, headers, body }).await)?;
             Ok(http::Response { status: it.status, headers: it.headers, body: it.body })
@@ -27,6 +30,9 @@ impl plugin::Host for State {
     async fn is_enabled(&mut self) -> Result<bool, CallError> {
         let live = &self.live;
         let asking = async {
+            if let Some(canned) = live.canned() {
+                return Ok(!canned.disabled);
+            }
             let listed = live.reach_a0()?.plugins().await?;
             Ok(listed
                 .iter()
@@ -37,21 +43,33 @@ impl plugin::Host for State {
 
     async fn set_enabled(&mut self, enabled: bool) -> Result<(), CallError> {
         let live = &self.live;
-        let toggling =
-            async { granted(live.reach_a0()?.set_enabled(live.plugin_name(), enabled).await) };
+        let toggling = async {
+            if let Some(mut canned) = live.canned() {
+                canned.disabled = !enabled;
+                return Ok(());
+            }
+            granted(live.reach_a0()?.set_enabled(live.plugin_name(), enabled).await)
+        };
         live.call((Grant::Plugin, "set-enabled"), &enabled.to_string(), done, toggling).await
     }
 
     async fn config(&mut self) -> Result<String, CallError> {
         let live = &self.live;
-        let reading =
-            async { granted(live.reach_a0()?.config(live.plugin_name()).await).map(object) };
+        let reading = async {
+            if let Some(canned) = live.canned() {
+                return Ok(object(canned.config()));
+            }
+            granted(live.reach_a0()?.config(live.plugin_name()).await).map(object)
+        };
         live.call((Grant::Plugin, "config"), "", done, reading).await
     }
 
     async fn default_config(&mut self) -> Result<String, CallError> {
         let live = &self.live;
         let reading = async {
+            if let Some(canned) = live.canned() {
+                return Ok(object(canned.default_config.clone().into()));
+            }
             granted(live.reach_a0()?.default_config(live.plugin_name()).await).map(object)
         };
         live.call((Grant::Plugin, "default-config"), "", done, reading).await
@@ -65,6 +83,10 @@ impl plugin::Host for State {
         let saving = async {
             let config = (config.as_ref())
                 .map_err(|why| Denial::Refused(format!("the config is no JSON object: {why}")))?;
+            if let Some(mut canned) = live.canned() {
+                canned.saved_config = config.clone();
+                return Ok(());
+            }
             granted(live.reach_a0()?.configure(live.plugin_name(), config).await)
         };
         live.call((Grant::Plugin, "save-config"), &keys.join(", "), done, saving).await

@@ -29,6 +29,9 @@ impl exec::Host for State {
             None => "killed at its time limit".into(),
         };
         let running = async {
+            if let Some(canned) = live.canned() {
+                return canned.run(&command.argv);
+            }
             let container = live.reach_container()?;
             let mut words = command.argv.iter().chain([&command.cwd]).chain(command.env.values());
             let is_name = |name: &String| !name.is_empty() && !name.contains(['=', '\0']);
@@ -53,6 +56,9 @@ impl exec::Host for State {
             content.as_ref().map_or("no such file".into(), |bytes| format!("{} bytes", bytes.len()))
         };
         let reading = async {
+            if let Some(canned) = live.canned() {
+                return Ok(canned.read_file(&path));
+            }
             let container = live.reach_container()?;
             if path.contains('\0') {
                 return Ok(None);

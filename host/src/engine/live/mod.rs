@@ -4,6 +4,7 @@
 mod a0;
 pub mod behaviour;
 mod browser;
+mod canned;
 mod container;
 mod scene;
 pub mod steps;
@@ -16,6 +17,7 @@ use wasmtime::component::{HasSelf, Linker};
 
 use self::bindings::a0kit::hook::errors::{self, CallError};
 pub use self::bindings::a0kit::hook::lifecycle::{HookEnding, HookFinding, HookRun};
+pub use self::canned::Canned;
 pub use self::scene::{Baseline, Listed, Scene};
 use super::state::State;
 use crate::artifacts::Artifacts;
@@ -195,6 +197,10 @@ impl Live {
         };
         self.record(&format!("{grant}.{function}"), arguments, &outcome);
         result
+    }
+
+    fn canned(&self) -> Option<MutexGuard<'_, Canned>> {
+        Some(self.scene.canned.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn reach_a0(&self) -> Result<&Client, Denial> {

@@ -1,14 +1,14 @@
 //! Where a run stands.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::HookRun;
 use super::behaviour::Record;
 use super::bindings::a0kit::hook::lifecycle;
+use super::{Canned, HookRun};
 use crate::artifacts::Artifacts;
 use crate::browser::Browser;
 use crate::engine::state::State;
@@ -22,6 +22,8 @@ pub struct Scene {
     pub client: Option<Client>,
     /// None when a0kit attached to somebody's A0.
     pub instance: Option<Arc<Instance>>,
+    /// Answers in A0's place, under `a0kit component test`.
+    pub canned: Option<Arc<Mutex<Canned>>>,
     pub baseline: Arc<Baseline>,
     pub plugin: String,
     pub stage: &'static str,

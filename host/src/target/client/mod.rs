@@ -15,7 +15,7 @@ use url::Url;
 
 use self::message::read;
 pub use self::message::{Answer, Refusal, Request, Response};
-pub use self::plugins::{Installed, Plugin};
+pub use self::plugins::{Installed, Plugin, overlaid};
 use self::session::Session;
 use super::{explain, lock};
 use crate::error::{Context, Error, Result};

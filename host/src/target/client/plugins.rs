@@ -199,7 +199,7 @@ impl Client {
 }
 
 /// Mappings are joined key by key. Any other value replaces the one below it.
-fn overlaid(below: &Value, above: &Map<String, Value>) -> Value {
+pub fn overlaid(below: &Value, above: &Map<String, Value>) -> Value {
     let mut joined = below.as_object().cloned().unwrap_or_default();
     for (key, value) in above {
         let value = value.as_object().map_or_else(|| value.clone(), |it| overlaid(&below[key], it));
