@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -22,7 +22,8 @@ const UPSTREAM: &str = "docker.io/agent0ai/agent-zero:latest";
 
 /// The A0 that one plugin needs.
 pub struct Order<'a> {
-    pub plugin: String,
+    plugin: String,
+    repo: PathBuf,
     /// None under `--url`.
     pub image: Option<Image>,
     pub boot: Boot,
@@ -42,7 +43,7 @@ impl<'a> Order<'a> {
         let mut env: BTreeMap<_, _> = companions.iter().flat_map(|it| it.env.clone()).collect();
         env.extend(environment::of(subject.repo(), &subject.view.secrets)?);
         let boot = Boot { env, network: options.network(), time_limit: options.time_limit() };
-        Ok(Self { plugin, image, boot, companions })
+        Ok(Self { plugin, repo: subject.repo().path.clone(), image, boot, companions })
     }
 
     pub(super) fn packages(&self) -> impl Iterator<Item = &'a Package> {
@@ -62,7 +63,7 @@ pub struct Dock {
     kept_as: Option<String>,
     site: Option<Site>,
     /// The plugins that this process has had in it.
-    tenants: BTreeSet<String>,
+    tenants: BTreeSet<PathBuf>,
     /// What a0kit put into somebody's A0, and must take out again.
     added: Vec<(Client, String)>,
 }
@@ -152,7 +153,7 @@ impl Dock {
             let step = progress.step("restore A0");
             if site.restore().await.unwrap_or(false) {
                 step.finish(Status::Pass);
-                self.tenants.insert(order.plugin.clone());
+                self.tenants.insert(order.repo.clone());
                 return Ok(site);
             }
         }
@@ -165,7 +166,7 @@ impl Dock {
             instance.keep(key).await?;
         }
         step.finish(Status::Pass);
-        self.tenants.insert(order.plugin.clone());
+        self.tenants.insert(order.repo.clone());
         Ok(self.site.insert(site).clone())
     }
 

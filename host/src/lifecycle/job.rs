@@ -167,7 +167,9 @@ impl Job<'_> {
 
         let played = async {
             let site = site?;
-            report.target = Some(site.describe().await?);
+            let target = report.target.insert(site.describe().await?);
+            // Facts that were read from the image do not name its release.
+            report.a0.release = report.a0.release.take().or(target.release.clone());
             site.demand_ready_for(plan.subject.repo())?;
             let played = self.cases(&plan, &site, &mut behaviour, report).await;
             played.and(self.save_log(&plan, &site, report).await)

@@ -1,0 +1,73 @@
+//! Runs that cannot go on: each ends with its own exit code and the next step, and cleans up.
+
+use super::*;
+
+#[test]
+fn no_engine_no_image_and_no_boot_give_no_verdict() {
+    let sandbox = plugin();
+    let without_engine = |sandbox: &Sandbox| {
+        let socket = format!("unix://{}", sandbox.path("none.sock").display());
+        Ran::of(booting(sandbox, "run --format json").env("CONTAINER_HOST", socket))
+    };
+    let ran = without_engine(&sandbox).exits(3).says("install podman or start Docker");
+    assert_eq!(ran.result("manifest/name")["status"], "pass");
+    assert_eq!(ran.result("residue/files")["status"], "skipped");
+    // A fault that the check finds needs no engine.
+    let broken = without_engine(&plugin().with("api/bad.py", "def\n")).exits(1);
+    assert!(text(&broken.result("install/loads")["reason"]).starts_with("the check failed"));
+
+    sandbox
+        .a0kit("run --image localhost/a0kit-none --pull never")
+        .exits(3)
+        .says("does not have the image");
+    sandbox.write("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: hang }\n");
+    run(&sandbox, "--boot-timeout 1").exits(3).says("trying once more").says("Preload completed.");
+}
+
+#[test]
+fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
+    let sandbox = plugin().with("hooks.py", "def install():\n    raise RuntimeError('no key')\n");
+    let ran = run(&sandbox, "--no-check").exits(1);
+    assert_lines(&faults(&ran.json()["plugins"][0]), &["default: fail install/refused: *no key"]);
+    assert_eq!(ran.result("residue/files")["reason"], "the plugin was not installed");
+    run(&sandbox, "--only residue").exits(3).says("A0 refused to install the plugin");
+}
+
+#[test]
+fn ctrl_c_removes_the_container_and_ends_the_hook() {
+    let sandbox =
+        plugin().with(HOOK, "echo $$ > pid\necho $A0_CONTAINER > container\nexec sleep 999\n");
+    let mut a0kit = spawn(booting(&sandbox, "run --only hook"));
+    let container = await_lines(&sandbox.path("container"), 1, &mut a0kit);
+    interrupt(a0kit).exits(130);
+    assert!(!container_exists(&container[0]));
+    sandbox.sh("! grep -qs '^State:.[RS]' /proc/$(cat pid)/status");
+    assert!(sandbox.read("artifacts/report.json").contains(r#""kind": "interrupted""#));
+}
+
+#[test]
+fn wrong_input_is_refused_at_its_place_before_anything_boots() {
+    let refused = |path: &str, content: &str, args: &str| {
+        let ran = run(&plugin().with(path, content), args).exits(2);
+        assert!(!ran.stderr.contains("boot "), "{}", ran.stderr);
+        ran
+    };
+    refused(CASES, "- name: a\n- name: a\n", "")
+        .says("two cases are named `a`")
+        .says("cases.yaml:2:3");
+    refused(CASES, "- config: {}\n", "").says("name").says("cases.yaml:1");
+    refused(CASES, "- name: a\n  config: [1]\n", "").says("cases.yaml:2");
+    refused(CASES, "- name: french\n", "--case frensh").says("`french`");
+    refused("a0kit.yml", "e2e_pod_env: { 'A B': c }\n", "").says("`A B` cannot be set");
+    refused("a0kit.yml", "build: touch built\n", "--no-host-code").says("a0kit.yml:1:1");
+    refused("README.md", "", "--no-check --only readme").says("no rule is selected");
+    refused("README.md", "", "--keep . .").says("`--keep` keeps one A0");
+}
+
+#[test]
+fn a_link_in_place_of_the_artifact_folder_leads_nowhere() {
+    let (sandbox, outside) = (plugin(), Sandbox::empty());
+    std::os::unix::fs::symlink(outside.path(""), sandbox.path("artifacts")).unwrap();
+    run(&sandbox, "").exits(3).says("--artifacts");
+    assert_eq!(std::fs::read_dir(outside.path("")).unwrap().count(), 0);
+}

@@ -1,0 +1,155 @@
+//! `a0kit run` and its stages, against the stand-in.
+
+mod faults;
+mod fleets;
+mod hooks;
+mod package;
+mod rules;
+mod stages;
+
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::a0::stand_in;
+use crate::support::{MANIFEST, Ran, Sandbox, checkout};
+
+const HOOK: &str = "tests/e2e/hooks/verify-installed";
+const CASES: &str = "tests/e2e/cases.yaml";
+
+const PING: &str = "\
+from helpers.api import ApiHandler
+
+class Ping(ApiHandler):
+    async def process(self, input, request):
+        return {'pong': True}
+";
+
+/// The plugin `demo`, with one handler and nothing for a browser to look at.
+fn plugin() -> Sandbox {
+    Sandbox::empty().with("plugin.yaml", MANIFEST).with("api/ping.py", PING)
+}
+
+/// Adds such a plugin in the folder `name`, with more files.
+fn add_plugin(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
+    sandbox.write(&format!("{name}/plugin.yaml"), MANIFEST.replace("demo", name));
+    for (path, text) in [("api/ping.py", PING)].iter().chain(files) {
+        sandbox.write(&format!("{name}/{path}"), text);
+    }
+}
+
+/// A command that boots the stand-in.
+fn booting(sandbox: &Sandbox, args: &str) -> Command {
+    sandbox.command(&format!("{args} --image {} --pull never --engine podman", stand_in()))
+}
+
+fn run(sandbox: &Sandbox, args: &str) -> Ran {
+    Ran::of(&mut booting(sandbox, &format!("run --format json {args}")))
+}
+
+fn spawn(mut command: Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn interrupt(child: Child) -> Ran {
+    Ran::of(Command::new("kill").args(["-INT", &child.id().to_string()])).exits(0);
+    child.wait_with_output().unwrap().into()
+}
+
+/// Waits until a hook has written this many lines to a file, and gives them.
+fn await_lines(path: &Path, count: usize, a0kit: &mut Child) -> Vec<String> {
+    loop {
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        if text.matches('\n').count() >= count {
+            return text.lines().map(String::from).collect();
+        }
+        assert!(a0kit.try_wait().unwrap().is_none(), "a0kit ended before its hook ran");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+fn container_exists(id: &str) -> bool {
+    Ran::of(Command::new("podman").args(["container", "exists", id.trim()])).code == Some(0)
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// Each result that is not a pass or a skip, as `case: status rule: message`, one line per finding.
+fn faults(plugin: &Value) -> Vec<String> {
+    let mut lines = Vec::new();
+    for result in list(&plugin["results"]).iter().filter(|it| it["case"].is_string()) {
+        let head = format!(
+            "{}: {} {}",
+            text(&result["case"]),
+            text(&result["status"]),
+            text(&result["rule"])
+        );
+        let said = list(&result["findings"]).iter().map(|finding| &finding["message"]);
+        let broke = (result["status"] == "error").then_some(&result["reason"]);
+        lines.extend(
+            said.chain(broke).map(|it| format!("{head}: {}", text(it).replace('\n', " | "))),
+        );
+    }
+    lines
+}
+
+/// Demands one line for each pattern, in order. A `*` stands for any text.
+#[track_caller]
+fn assert_lines(lines: &[String], patterns: &[&str]) {
+    let fits = |(line, pattern): (&String, &&str)| {
+        regex::Regex::new(&format!("^{}$", regex::escape(pattern).replace(r"\*", ".*")))
+            .unwrap()
+            .is_match(line)
+    };
+    assert!(
+        lines.len() == patterns.len() && lines.iter().zip(patterns).all(fits),
+        "{lines:#?}\n{patterns:#?}"
+    );
+}
+
+fn stages(plugin: &Value) -> Vec<String> {
+    let line = |it: &Value| {
+        format!("{} {} {}", text(&it["case"]), text(&it["stage"]), text(&it["status"]))
+    };
+    list(&plugin["stages"]).iter().map(|stage| line(stage).trim().into()).collect()
+}
+
+#[test]
+fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
+    let greeter = checkout("examples/plugins/greeter");
+    let sandbox = Sandbox::empty();
+    let hook = crate::test_guests::build_in(&greeter.join(HOOK), "verify-installed");
+    sandbox.sh(&format!("cp -R '{}/.' . && rm -rf artifacts", greeter.display()));
+    sandbox.write(&format!("{HOOK}.wasm"), hook);
+
+    let ran = run(&sandbox, "").exits(0).says("french: verify-uninstalled: pass");
+    let report = ran.json();
+    let plugin = &report["plugins"][0];
+    assert_eq!(faults(plugin), [""; 0]);
+    assert_eq!(plugin["target"]["stand_in"], true);
+    assert_eq!(ran.result("hook/verify-installed")["status"], "pass");
+    assert_eq!(ran.result("install/doctor")["status"], "pass");
+    let played = ["install", "verify-installed", "uninstall", "verify-uninstalled"];
+    let cases =
+        ["default", "french"].map(|case| played.map(|stage| format!("{case} {stage} pass")));
+    assert_eq!(stages(plugin)[..3], ["check pass", "package pass", "up pass"]);
+    assert_eq!(stages(plugin)[3..], cases.concat());
+    let residue = list(&plugin["results"]).iter().filter(|it| it["rule"] == "residue/files");
+    assert_eq!(residue.map(|it| text(&it["case"])).collect::<Vec<_>>(), ["default", "french"]);
+
+    assert_eq!(
+        serde_json::from_str::<Value>(&sandbox.read("artifacts/report.json")).unwrap(),
+        report
+    );
+    assert!(sandbox.read("artifacts/report.html").contains("greeter"));
+    assert!(sandbox.read("artifacts/a0.log").contains("Starting UI/API server"));
+    assert_eq!(sandbox.read("artifacts/.gitignore"), "*\n");
+}

@@ -1,0 +1,120 @@
+//! An A0 that outlives one run: the stage commands, `--keep`, `--watch` and `--url`.
+
+use super::*;
+
+/// Removes a repository's kept A0, also when its test fails.
+struct Down<'a>(&'a Sandbox);
+
+impl Drop for Down<'_> {
+    fn drop(&mut self) {
+        self.0.a0kit("down --engine podman");
+    }
+}
+
+const NOTE_CONTAINER: &str = "echo $A0_CONTAINER >> artifacts/containers\n";
+const LITTERS: &str = "def install():\n    open('/tmp/litter', 'w').close()\n";
+
+#[test]
+fn each_stage_is_a_command() {
+    let sandbox = plugin()
+        .with(CASES, "- name: first\n- { name: second, config: { size: 2 } }\n")
+        .with(HOOK, format!("{NOTE_CONTAINER}test $CASE_NAME = second\n"))
+        .with("scripts/doctor.py", "print('PASS')\n");
+    let (_down, a0kit) =
+        (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
+    a0kit("install").exits(2).says("run `a0kit up` first");
+    Ran::of(&mut booting(&sandbox, "up")).exits(0).says("A0 is up at http://127.0.0.1:");
+    a0kit("enable").exits(2).says("run `a0kit install` first");
+    a0kit("install --case second").exits(0);
+    a0kit("install").exits(2).says("already installed");
+    assert_eq!(
+        a0kit("verify-installed --format json").exits(0).result("install/config")["case"],
+        "second"
+    );
+    assert_eq!(a0kit("doctor --format json").exits(0).rules_that("pass"), ["install/doctor"]);
+
+    let container = sandbox.read("artifacts/containers");
+    let has = |file| {
+        sandbox.sh(&format!("podman exec {} test -e /a0/usr/plugins/demo/{file}", container.trim()))
+    };
+    a0kit("disable").exits(0);
+    has(".toggle-0");
+    a0kit("enable").exits(0);
+    has(".toggle-1");
+    a0kit("verify-uninstalled").exits(1).says("A0 still lists the plugin `demo`");
+    a0kit("remove").exits(0);
+    a0kit("verify-uninstalled").exits(0);
+    a0kit("down").exits(0).says("A0 is removed");
+    assert!(!container_exists(&container));
+    a0kit("down").exits(0).says("no A0 was running");
+}
+
+#[test]
+fn a_kept_a0_is_restored_and_used_again_until_its_variables_change() {
+    let sandbox = plugin().with(HOOK, NOTE_CONTAINER).with("hooks.py", LITTERS);
+    let _down = Down(&sandbox);
+    run(&sandbox, "--keep --no-check").exits(1).says("`/tmp/litter` is left behind");
+    sandbox.write("hooks.py", "");
+    run(&sandbox, "--keep --no-check").exits(0);
+    sandbox.write("a0kit.yml", "e2e_pod_env: { NEW: value }\n");
+    run(&sandbox, "--keep --no-check").exits(0);
+    let containers = sandbox.read("artifacts/containers");
+    let [first, second, third] = containers.lines().collect::<Vec<_>>()[..] else {
+        panic!("{containers}")
+    };
+    assert_eq!(first, second);
+    assert!(!container_exists(first) && container_exists(third));
+}
+
+#[test]
+fn watch_runs_again_at_a_save_in_the_same_a0() {
+    let sandbox = plugin()
+        .with(HOOK, "echo $A0_CONTAINER $(cat word) >> artifacts/seen\n")
+        .with("word", "one");
+    let mut a0kit = spawn(booting(&sandbox, "run --watch --only hook"));
+    let seen = sandbox.path("artifacts/seen");
+    let container = await_lines(&seen, 1, &mut a0kit)[0].replace(" one", "");
+    sandbox.write("word", "two");
+    assert_eq!(await_lines(&seen, 2, &mut a0kit)[1], format!("{container} two"));
+    interrupt(a0kit).exits(130).says("waiting for a save");
+    assert!(!container_exists(&container));
+}
+
+#[test]
+fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
+    let theirs = plugin();
+    let _down = Down(&theirs);
+    let up = Ran::of(&mut booting(&theirs, "up")).exits(0).stdout;
+    theirs.a0kit("install --engine podman").exits(0);
+    let last_word = |line: usize| up.lines().nth(line).unwrap().rsplit(' ').next().unwrap();
+    let ours = Sandbox::empty();
+    let attached = |args: &str| {
+        let mut command =
+            ours.command(&format!("run --no-check --format json --url {} {args}", last_word(0)));
+        command.env("A0_USERNAME", "a0kit").env("A0_PASSWORD", last_word(1));
+        command
+    };
+    for name in ["demo", "base"] {
+        add_plugin(&ours, name, &[]);
+    }
+    let cases = "- name: default\n- { name: boot, requires_reboot: true }\n";
+    add_plugin(&ours, "top", &[("a0kit.yml", "depends_on: [base, demo]\n"), (CASES, cases)]);
+    add_plugin(&ours, "slow", &[(HOOK, "echo > started\nsleep 999\n")]);
+
+    Ran::of(&mut attached("demo")).exits(2).says("`demo` is already installed");
+    let ran =
+        Ran::of(&mut attached("top --with base --with demo")).exits(0).says("does not restart");
+    assert_eq!(ran.result("residue/listing")["status"], "pass");
+    assert!(text(&ran.result("residue/files")["reason"]).contains("`--url`"));
+    assert_eq!(ran.json()["request"]["narrowed_by"], serde_json::json!(["--no-check", "--url"]));
+    Ran::of(&mut attached("top --with base --only residue/files"))
+        .exits(3)
+        .says("every live rule was skipped");
+    let mut a0kit = spawn(attached("slow --with base"));
+    await_lines(&ours.path("slow/started"), 1, &mut a0kit);
+    interrupt(a0kit).exits(130);
+
+    theirs.a0kit("verify-installed --engine podman").exits(0);
+    theirs.a0kit("uninstall --engine podman").exits(0);
+    theirs.a0kit("verify-uninstalled --engine podman").exits(0);
+}
