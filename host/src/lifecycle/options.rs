@@ -103,7 +103,11 @@ pub struct RunOptions {
 impl RunOptions {
     /// The flags that leave part of a full run out.
     pub fn narrowed_by(&self) -> Vec<String> {
-        let flags = [("--no-check", self.no_check), ("--url", self.url.is_some())];
+        let flags = [
+            ("--no-check", self.no_check),
+            ("--no-host-code", self.trial.no_host_code),
+            ("--url", self.url.is_some()),
+        ];
         let given = flags.into_iter().filter(|&(_, is_given)| is_given);
         given.map(|(flag, _)| flag.into()).chain(self.trial.narrowed_by()).collect()
     }
