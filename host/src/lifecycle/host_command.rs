@@ -57,7 +57,7 @@ pub async fn run(mut command: Command, limits: Limits) -> io::Result<Ended> {
     let _ = timeout(LINGER, read_tail(&mut reader, &mut tail, limits.output_bytes)).await;
     let status = waited.ok().transpose()?;
     Ok(Ended {
-        code: status.and_then(|status| status.code().or(Some(128 + status.signal()?))),
+        code: status.and_then(|status| status.code().or(status.signal().map(|it| 128 + it))),
         output: String::from_utf8_lossy(tail.make_contiguous()).into(),
     })
 }
