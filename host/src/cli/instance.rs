@@ -43,11 +43,7 @@ impl Up {
         let mut rules = Options::default();
         rules.bundles.locked = self.locked;
         let subject = Checker::new(rules)?.open(&self.path).await?;
-        let mut companions = Vec::new();
-        for path in &self.boot.with {
-            companions
-                .push(Companion::prepare(path, self.no_host_code, &subject.view.secrets).await?);
-        }
+        let companions = Companion::all(&self.boot.with, self.no_host_code).await?;
         let (mut dock, progress) =
             (Dock::new(&self.boot.engine, Some(&self.path))?, Progress::default());
         let image = dock.image(chosen.as_deref(), &subject, self.boot.pull, &progress).await?;

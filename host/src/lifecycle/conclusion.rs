@@ -4,20 +4,24 @@ use crate::check::Subject;
 use crate::engine::{Outcome, Stop};
 use crate::error::Error;
 use crate::report::{PluginReport, Stage, Status};
-use crate::rule::LIVE_STAGES;
+use crate::rule::{CHECK, LIVE_STAGES};
 
-/// Lists each stage and each rule of a case that has not had its turn as skipped, for `reason`.
-pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: &str, reason: &str) {
-    let is_own = |other: &Option<String>| other.as_deref() == Some(case);
-    for stage in LIVE_STAGES {
-        if !report.stages.iter().any(|it| it.stage == stage && is_own(&it.case)) {
-            let (case, stage) = (Some(case.into()), stage.into());
+/// Lists each stage and each rule that has not had its turn as skipped, for `reason`: those of a
+/// case, or with none those of the check.
+pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: Option<&str>, reason: &str) {
+    for &stage in if case.is_some() { &LIVE_STAGES[..] } else { &[CHECK] } {
+        let rules: Vec<_> = subject.rules.iter().filter(|it| it.rule().stage == stage).collect();
+        let is_listed =
+            report.stages.iter().any(|it| it.stage == stage && it.case.as_deref() == case);
+        if !is_listed && (case.is_some() || !rules.is_empty()) {
+            let (case, stage) = (case.map(String::from), stage.into());
             report.stages.push(Stage { case, stage, status: Status::Skipped, seconds: 0.0 });
         }
-        for selected in subject.rules.iter().filter(|it| it.rule().stage == stage) {
-            if !report.results.iter().any(|it| it.rule == selected.rule().id && is_own(&it.case)) {
+        for selected in rules {
+            let id = &selected.rule().id;
+            if !report.results.iter().any(|it| it.rule == *id && it.case.as_deref() == case) {
                 let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
-                report.results.extend(subject.judge(selected, skipped, Some(case)));
+                report.results.extend(subject.judge(selected, skipped, case));
             }
         }
     }

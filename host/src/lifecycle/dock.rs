@@ -6,54 +6,16 @@ use std::env;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::site::install_companion;
-use super::{BootOptions, Companion, EngineOptions, Package, Progress, Site, environment};
+use super::{BootOptions, EngineOptions, Order, Progress, Site};
 use crate::check::Subject;
 use crate::digest::Digest;
 use crate::engine::live::Listed;
 use crate::error::{Context, Error, Result};
-use crate::repo::Repo;
 use crate::report::Status;
-use crate::target::{Boot, Client, Credentials, Engine, Image, Pull};
+use crate::target::{Client, Credentials, Engine, Image, Pull};
 
 const UPSTREAM: &str = "docker.io/agent0ai/agent-zero:latest";
-
-/// The A0 that one plugin needs.
-pub struct Order<'a> {
-    plugin: String,
-    repo: PathBuf,
-    /// None under `--url`.
-    pub image: Option<Image>,
-    pub boot: Boot,
-    companions: Vec<&'a Companion>,
-}
-
-impl<'a> Order<'a> {
-    pub fn new(
-        subject: &Subject,
-        image: Option<Image>,
-        companions: &'a [Companion],
-        options: &BootOptions,
-    ) -> Result<Self> {
-        let plugin = Package::name_of(subject.repo());
-        // In a fleet, a plugin that others need is under test itself too.
-        let companions: Vec<_> = companions.iter().filter(|it| it.package.name != plugin).collect();
-        let mut env: BTreeMap<_, _> = companions.iter().flat_map(|it| it.env.clone()).collect();
-        env.extend(environment::of(subject.repo(), &subject.view.secrets)?);
-        let boot = Boot { env, network: options.network(), time_limit: options.time_limit() };
-        Ok(Self { plugin, repo: subject.repo().path.clone(), image, boot, companions })
-    }
-
-    pub(super) fn packages(&self) -> impl Iterator<Item = &'a Package> {
-        self.companions.iter().map(|companion| &companion.package)
-    }
-
-    pub(super) fn digests(&self) -> Vec<Digest> {
-        self.packages().map(|package| package.digest).collect()
-    }
-}
 
 pub struct Dock {
     options: EngineOptions,
@@ -237,34 +199,6 @@ impl Dock {
             self.scrap().await?;
         }
         self.release().await
-    }
-}
-
-impl Site {
-    /// Fails unless this A0 has each plugin that `depends_on` names, and not the plugin itself.
-    pub fn demand_ready_for(&self, repo: &Repo) -> Result<()> {
-        let name = Package::name_of(repo);
-        if self.baseline.plugins.contains(&Listed { name: name.clone(), built_in: false }) {
-            return Err(Error::usage(format!("the image already has the plugin `{name}`"))
-                .help("name one without it with `--image`"));
-        }
-        let place = || repo.settings.locate(&["depends_on"]);
-        let needed = match repo.config().depends_on.clone() {
-            Some(Value::String(only)) => vec![only],
-            Some(list) => serde_json::from_value(list).map_err(|_| {
-                let error = Error::usage("`depends_on` is not a list of names").at(place());
-                error.help("write it as `depends_on: [one, another]`")
-            })?,
-            None => Vec::new(),
-        };
-        match needed.iter().find(|needed| !self.baseline.lists(needed)) {
-            Some(missing) => Err(Error::usage(format!(
-                "the plugin depends on `{missing}`, which A0 does not have"
-            ))
-            .at(place())
-            .help("give its repository or its zip with `--with PATH`")),
-            None => Ok(()),
-        }
     }
 }
 

@@ -7,17 +7,14 @@ use std::time::Instant;
 use futures_util::future::try_join;
 
 use super::conclusion::{conclude, skip_rest};
-use super::{
-    Behaviour, Companion, Dock, Order, Package, Plan, Progress, RunOptions, Site, Trial, build,
-    cases,
-};
+use super::matrix::Matrix;
+use super::{Behaviour, Companion, Dock, Order, Package, Plan, Progress, RunOptions, build, cases};
 use crate::artifacts::Artifacts;
 use crate::check::{Checker, Subject};
-use crate::engine::live::Live;
 use crate::error::{Context, Error, Result};
 use crate::finding::Finding;
 use crate::interrupt::Interrupt;
-use crate::repo::{MANIFEST, Repo};
+use crate::repo::MANIFEST;
 use crate::report::{self, PluginReport, Status, Verdict};
 use crate::rule::CHECK;
 use crate::target::{Engine, Image, Network};
@@ -75,7 +72,7 @@ impl Job<'_> {
         dock: &mut Dock,
         interrupt: &Interrupt,
     ) -> (PluginReport, Vec<report::Bundle>) {
-        let mut subject = match interrupt.cuts(self.open(Repo::open(self.path))).await {
+        let mut subject = match interrupt.cuts(self.open()).await {
             Ok(subject) => subject,
             Err(error) => return (self.unjudged(error), Vec::new()),
         };
@@ -98,15 +95,14 @@ impl Job<'_> {
             && report.error.is_none()
             && stages.all(|stage| stage.status < Status::Error);
         let (cases, _) = cases::load(subject.repo(), &self.options.trial.cases).unwrap_or_default();
-        cases.iter().for_each(|case| skip_rest(&subject, &mut report, &case.name, reason));
+        skip_rest(&subject, &mut report, None, reason);
+        cases.iter().for_each(|case| skip_rest(&subject, &mut report, Some(&case.name), reason));
         conclude(&subject, &mut report);
         (report, subject.bundles())
     }
 
-    async fn open(&self, repo: Result<Repo>) -> Result<Subject> {
-        let repo = Arc::new(repo?);
-        let catalogue = self.checker.loader.catalogue(&repo).await?;
-        let mut subject = self.checker.prepare(repo, catalogue).await?;
+    async fn open(&self) -> Result<Subject> {
+        let mut subject = self.checker.open(self.path).await?;
         subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
         if subject.rules.is_empty() {
             return Err(Error::usage("no rule is selected")
@@ -171,8 +167,10 @@ impl Job<'_> {
             // Facts that were read from the image do not name its release.
             report.a0.release = report.a0.release.take().or(target.release.clone());
             site.demand_ready_for(plan.subject.repo())?;
-            let played = self.cases(&plan, &site, &mut behaviour, report).await;
-            played.and(self.save_log(&plan, &site, report).await)
+            let (keep_going, progress) = (self.options.keep_going, &self.progress);
+            Matrix { plan: &plan, site: &site, keep_going, progress }
+                .play(&mut behaviour, report)
+                .await
         };
         Ok(played.await?)
     }
@@ -252,66 +250,5 @@ impl Job<'_> {
         step.finish(Status::Pass);
         let (engine, options) = (&self.checker.engine, &self.options.trial);
         Plan::new(engine, subject, package, &self.artifacts, options, report).await
-    }
-
-    async fn cases(
-        &self,
-        plan: &Plan,
-        site: &Site,
-        behaviour: &mut Behaviour,
-        report: &mut PluginReport,
-    ) -> Result<()> {
-        if let Some(first) = plan.cases.first() {
-            behaviour.baseline(&Live::new(plan.scene(site, first))).await?;
-        }
-        let mut cases = plan.cases.iter().peekable();
-        while let Some(case) = cases.next() {
-            if case.requires_reboot && site.instance.is_none() {
-                skip_rest(
-                    &plan.subject,
-                    report,
-                    &case.name,
-                    "a0kit does not restart the A0 at `--url`",
-                );
-                continue;
-            }
-            let refused =
-                Trial::new(plan, site, case, behaviour, report, &self.progress).play_all().await?;
-            refused.inspect(|reason| skip_rest(&plan.subject, report, &case.name, reason));
-            let own = report.stages.iter().filter(|stage| stage.case.as_ref() == Some(&case.name));
-            if own.map(|stage| stage.status).max() < Some(Status::Fail) {
-                continue;
-            }
-            if !self.options.keep_going || cases.peek().is_none() {
-                break;
-            }
-            if !self.tear_down(plan, site).await? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Clears away a failed case, so that the next answers only for itself. False if that cannot be.
-    async fn tear_down(&self, plan: &Plan, site: &Site) -> Result<bool> {
-        let is_stuck = site.is_installed(&plan.package.name).await?;
-        let Some(instance) = &site.instance else { return Ok(!is_stuck) };
-        let step = self.progress.step("restore A0");
-        site.restore().await?;
-        if is_stuck {
-            // Its files went behind A0's back, and A0 still holds its code.
-            instance.restart(&|news| step.tell(news)).await?;
-        }
-        Ok(true)
-    }
-
-    async fn save_log(&self, plan: &Plan, site: &Site, report: &mut PluginReport) -> Result<()> {
-        let Some(instance) = &site.instance else { return Ok(()) };
-        if let Ok(log) = instance.log().await {
-            report
-                .evidence
-                .push(self.artifacts.save("a0.log", plan.subject.view.secrets.mask(log))?);
-        }
-        Ok(())
     }
 }

@@ -1,19 +1,18 @@
 //! All that is known of a plugin before A0 is touched.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::hooks::{self, Hook};
-use super::{Case, Package, TrialOptions, build, cases, environment};
+use super::{Case, Package, TrialOptions, build, cases};
 use crate::artifacts::Artifacts;
 use crate::check::{Selected, Subject};
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::repo::Repo;
 use crate::report::PluginReport;
 use crate::rule::{LIVE_STAGES, Rule};
-use crate::secrets::Secrets;
 
 pub struct Plan {
     pub engine: Arc<Engine>,
@@ -93,17 +92,23 @@ impl Plan {
 /// Another plugin that is installed first, and is part of the baseline.
 pub struct Companion {
     pub package: Package,
-    pub env: BTreeMap<String, String>,
+    pub repo: Arc<Repo>,
 }
 
 impl Companion {
-    pub async fn prepare(path: &Path, no_host_code: bool, secrets: &Secrets) -> Result<Self> {
-        let preparing = async {
-            let repo = Repo::open(path)?;
-            let repo = build(&repo, no_host_code).await??.unwrap_or(repo);
-            let env = environment::of(&repo, secrets)?;
-            Ok::<_, Error>(Self { package: Package::pack(Arc::new(repo)).await?, env })
-        };
-        preparing.await.map_err(|error| error.context(format!("`--with {}`", path.display())))
+    /// Builds and packs each plugin that `--with` names.
+    pub async fn all(paths: &[PathBuf], no_host_code: bool) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for path in paths {
+            let prepared = Self::prepare(path, no_host_code).await;
+            all.push(prepared.map_err(|it| it.context(format!("`--with {}`", path.display())))?);
+        }
+        Ok(all)
+    }
+
+    async fn prepare(path: &Path, no_host_code: bool) -> Result<Self> {
+        let repo = Repo::open(path)?;
+        let repo = Arc::new(build(&repo, no_host_code).await??.unwrap_or(repo));
+        Ok(Self { package: Package::pack(repo.clone()).await?, repo })
     }
 }

@@ -12,7 +12,6 @@ use crate::interrupt::Interrupt;
 use crate::output::{self, Format};
 use crate::repo::Repo;
 use crate::report::{Report, Request};
-use crate::secrets::Secrets;
 
 const REPORTS: [(&str, Format); 2] = [("report.json", Format::Json), ("report.html", Format::Html)];
 
@@ -47,11 +46,8 @@ impl Runner {
         let is_single = paths.len() == 1 && images.len() == 1 && request.shard.is_none();
         let only = paths.first().filter(|_| is_single).map(PathBuf::as_path);
         let folder = evidence_folder(self.options.trial.artifacts.as_deref(), only)?;
-        let (mut companions, secrets) = (Vec::new(), Secrets::default());
-        for path in &self.options.boot.with {
-            let preparing = Companion::prepare(path, self.options.trial.no_host_code, &secrets);
-            companions.push(interrupt.cuts(preparing).await?);
-        }
+        let companions = Companion::all(&self.options.boot.with, self.options.trial.no_host_code);
+        let companions = interrupt.cuts(companions).await?;
         let mut report = Report::new(request);
         let work = images.iter().flat_map(|image| paths.iter().map(move |path| (path, image)));
         for (number, (path, image)) in (1..).zip(work) {

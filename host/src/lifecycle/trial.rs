@@ -158,13 +158,16 @@ impl<'a> Trial<'a> {
                 for hook in self.plan.hooks(scene.stage) {
                     let live = Live::new(self.scene.clone());
                     scene.hook_runs.extend(hook.run(engine, subject, &live).await?);
-                    self.collect(&live)?;
+                    self.collect(&live, rules)?;
                 }
             }
             let live = Live::new(scene);
             if turn == Turn::AfterScenarios {
                 let outcomes = self.behaviour.judge(subject, rules, &live, self.report).await;
-                self.collect(&live)?;
+                if let Err(trouble) = &outcomes {
+                    live.fail(trouble.clone());
+                }
+                self.collect(&live, rules)?;
                 for (selected, outcome) in rules.iter().zip(outcomes?) {
                     self.record(selected, outcome).await?;
                 }
@@ -172,7 +175,7 @@ impl<'a> Trial<'a> {
             }
             for selected in rules {
                 let outcome = self.ask(selected, &mut guests, &live).await;
-                self.collect(&live)?;
+                self.collect(&live, &[selected])?;
                 self.record(selected, outcome).await?;
             }
         }
@@ -199,10 +202,17 @@ impl<'a> Trial<'a> {
         guest.check(id, &selected.options).await
     }
 
-    /// Moves the calls into the report. Trouble in one of them voids what the guest said.
-    fn collect(&mut self, live: &Live) -> Result<()> {
+    /// Moves the calls into the report. Trouble in one of them leaves `rules` with no verdict,
+    /// whatever they said.
+    fn collect(&mut self, live: &Live, rules: &[&Selected]) -> Result<()> {
         self.report.calls.extend(live.take_calls());
-        live.trouble().map_or(Ok(()), Err)
+        let Some(trouble) = live.trouble() else { return Ok(()) };
+        for selected in rules {
+            let broke = Outcome::stopped(Stop::Broke(trouble.to_string()));
+            let result = self.plan.subject.judge(selected, broke, Some(&self.case.name))?;
+            self.report.results.push(result);
+        }
+        Err(trouble)
     }
 
     async fn record(&mut self, selected: &Selected, outcome: Outcome) -> Result<()> {
