@@ -12,6 +12,10 @@ const CONSOLE_BYTES: usize = 4 << 20;
 const ERRORS: usize = 1_000;
 const MESSAGE_BYTES: usize = 2_000;
 
+/// Chromium drops all open requests, even to loopback, when an address of the machine changes.
+/// That happens each time any container starts or ends, and no flag turns it off.
+pub const NETWORK_CHANGED: &str = "net::ERR_NETWORK_CHANGED";
+
 /// An uncaught exception, or a call of `console.error`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PageError {
@@ -27,6 +31,8 @@ pub(super) struct Journal {
     pub console: String,
     pub errors: Vec<PageError>,
     pub crashed: bool,
+    /// Whether a request was dropped with [`NETWORK_CHANGED`].
+    pub disturbed: bool,
     pub document: Document,
     pub recording: Recording,
 }
@@ -85,6 +91,7 @@ impl Journal {
             "Log.entryAdded" => {
                 let entry = &event["entry"];
                 let message = format!("{} {}", text(&entry["text"]), text(&entry["url"]));
+                self.disturbed |= message.contains(NETWORK_CHANGED);
                 self.log(text(&entry["source"]), message.trim_end());
             }
             "Page.frameNavigated" if event["frame"].get("parentId").is_none() => {

@@ -16,8 +16,8 @@ use std::time::Duration;
 
 pub use actions::{Miss, Task};
 pub use channel::Channel;
-pub use journal::PageError;
-pub use page::{Page, VIEWPORT};
+pub use journal::{NETWORK_CHANGED, PageError};
+pub use page::{Page, Retries, VIEWPORT};
 pub(crate) use process::lock;
 pub use process::{Process, find_program};
 pub use serve::Served;

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::actions::Patience;
 use super::clip::Recording;
-use super::journal::Journal;
+use super::journal::{Journal, NETWORK_CHANGED};
 use super::{Browser, Channel, Miss, PageError, Served, lock, serve};
 use crate::error::{Context, Error, Result};
 use crate::target::Client;
@@ -25,6 +25,24 @@ const LOAD_TIME: Duration = Duration::from_secs(90);
 const SETTLE_TIME: Duration = Duration::from_secs(15);
 /// Chromium sends the next frame once the last is acknowledged.
 const FRAME_PAUSE: Duration = Duration::from_millis(700);
+
+/// Counts how often something starts over because its page was disturbed.
+#[derive(Default)]
+pub struct Retries(u32);
+
+impl Retries {
+    pub fn spend(&mut self) -> Result<()> {
+        self.0 += 1;
+        tracing::debug!(times = self.0, "starting over, as the machine's network changed");
+        match self.0 {
+            ..8 => Ok(()),
+            _ => Err(Error::no_verdict(format!(
+                "Chromium keeps dropping requests with {NETWORK_CHANGED}"
+            ))
+            .help("run again when no other containers are starting, or give those `--offline`")),
+        }
+    }
+}
 
 pub struct Page {
     browser: Arc<Browser>,
@@ -143,6 +161,31 @@ impl Page {
     }
 
     pub async fn visit(&self, path: &str) -> Result<(), Miss> {
+        let mut retries = Retries::default();
+        loop {
+            let (known_errors, was_disturbed) = {
+                let mut journal = lock(&self.journal);
+                (journal.errors.len(), mem::take(&mut journal.disturbed))
+            };
+            let loaded = self.load(path).await;
+            let mut journal = lock(&self.journal);
+            let is_disturbed = mem::replace(&mut journal.disturbed, was_disturbed);
+            if !is_disturbed
+                && !loaded.as_ref().is_err_and(|it| it.to_string().contains(NETWORK_CHANGED))
+            {
+                return loaded;
+            }
+            journal.errors.truncate(known_errors);
+            retries.spend()?;
+        }
+    }
+
+    /// Whether it lost requests through no fault of A0 or the plugin, so that a failure says nothing.
+    pub fn is_disturbed(&self) -> bool {
+        lock(&self.journal).disturbed
+    }
+
+    async fn load(&self, path: &str) -> Result<(), Miss> {
         let url = self
             .a0
             .join(path)

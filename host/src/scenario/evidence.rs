@@ -112,9 +112,8 @@ impl<'a> Evidence<'a> {
     fn note(&mut self, play: &Play<'_>, scenario: Option<&str>) {
         let title = scenario.unwrap_or("The tour of the web UI");
         self.console.extend(["== ", title, "\n", &play.page.take_console()]);
-        self.errors.extend(
-            play.page.take_errors().into_iter().map(|error| (error, scenario.map(Into::into))),
-        );
+        let errors = play.page.take_errors().into_iter().filter(|_| !play.page.is_disturbed());
+        self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 
     pub async fn finish(mut self, pass: &mut Pass) -> Result<()> {

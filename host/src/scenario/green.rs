@@ -10,6 +10,7 @@ use super::options::Trace;
 use super::pass::{Pass, Run};
 use super::play::{Play, client};
 use super::{Runner, plugin_state};
+use crate::browser::Retries;
 use crate::engine::live::Live;
 use crate::engine::live::behaviour::Ending;
 use crate::error::Result;
@@ -69,9 +70,20 @@ impl Runner {
                 true => plugin_state::read(client(live)?, live.plugin_name()).await?,
                 false => None,
             };
-            let mut play =
-                Play::open(self, live, scenario, &run.bindings, self.trace != Trace::Off).await?;
-            let mut ending = self.play(&mut play, scenario, run).await?;
+            let mut retries = Retries::default();
+            let (play, mut ending) = loop {
+                let mut play =
+                    Play::open(self, live, scenario, &run.bindings, self.trace != Trace::Off)
+                        .await?;
+                let ending = self.play(&mut play, scenario, run).await?;
+                if !play.is_void(&ending) {
+                    break (play, ending);
+                }
+                retries.spend()?;
+                run.step_times.clear();
+                play.hooks("after", scenario).await?;
+                plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
+            };
             let picture = evidence.take_picture(&play, &ending).await?;
             for moment in ["after"].into_iter().chain(run.is_last_in_node.then_some("afterAll")) {
                 if let (Ending::Passed, failed @ Ending::Failed(_)) =
@@ -82,7 +94,8 @@ impl Runner {
             }
             run.time = started.elapsed();
             run.evidence = evidence.of_scenario(scenario, &play, &ending, picture).await?;
-            let restored = plugin_state::restore(client(live)?, live.plugin_name(), before).await?;
+            let restored =
+                plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             tracing::debug!(scenario = scenario.name, time = ?run.time, steps = ?run.step_times, "played");
             used = (ending == Ending::Passed && !restored).then_some(play);
             run.ending = Some(ending);

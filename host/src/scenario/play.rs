@@ -12,7 +12,7 @@ use super::features::Scenario;
 use super::gherkin::{PickleStep, StepKind};
 use super::library::{Binding, Body};
 use super::playwright::Seat;
-use crate::browser::Page;
+use crate::browser::{NETWORK_CHANGED, Page};
 use crate::engine::Guest;
 use crate::engine::live::Live;
 use crate::engine::live::behaviour::{Ending, Fault, Location};
@@ -64,6 +64,11 @@ impl<'a> Play<'a> {
         let (seat, target) = playwright.open(scenario, trace).await?;
         let page = Page::adopt(&runner.browser, client(live)?, &target).await?;
         Ok(Self { runner, live, page: Arc::new(page), seat: Some(seat), guests: HashMap::new() })
+    }
+
+    /// Whether the scenario failed on a page that was disturbed, and so has to start over.
+    pub fn is_void(&self, ending: &Ending) -> bool {
+        matches!(ending, Ending::Failed(fault) if self.page.is_disturbed() || fault.message.contains(NETWORK_CHANGED))
     }
 
     /// Runs the `before`, `after` or `afterAll` hooks of the Playwright steps.

@@ -20,7 +20,7 @@ pub async fn read(client: &Client, name: &str) -> Result<Option<PluginState>> {
 }
 
 /// Says whether there was anything to undo.
-pub async fn restore(client: &Client, name: &str, before: Option<PluginState>) -> Result<bool> {
+pub async fn restore(client: &Client, name: &str, before: Option<&PluginState>) -> Result<bool> {
     let Some(before) = before else { return Ok(false) };
     let Some(now) = read(client, name).await? else { return Ok(false) };
     let failed = || "cannot undo what a scenario did to the plugin's settings";
@@ -34,5 +34,5 @@ pub async fn restore(client: &Client, name: &str, before: Option<PluginState>) -
             None => client.delete_config(name).await?.or_no_verdict(failed)?,
         }
     }
-    Ok(now != before)
+    Ok(now != *before)
 }

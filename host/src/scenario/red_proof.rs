@@ -21,6 +21,7 @@ use super::features::Scenario;
 use super::gherkin::StepKind;
 use super::pass::{Pass, Run};
 use super::play::{Allowance, Play, client};
+use crate::browser::Retries;
 use crate::engine::live::behaviour::Ending;
 use crate::engine::live::{Live, Scene};
 use crate::error::{Error, Result};
@@ -41,11 +42,12 @@ struct Haste {
     overlaps: bool,
 }
 
-/// How a scenario's run ended.
-enum Lap {
-    Ended(Ending),
+/// Why a round does not count.
+enum Void {
     /// A step passed after the next scenario had been let in.
     Overtaken,
+    /// A step failed on a page that had lost requests.
+    Disturbed,
 }
 
 /// How this run of a scenario compares with the green one so far.
@@ -78,6 +80,7 @@ impl Runner {
         let mut passed: Vec<_> =
             scenarios.filter(|(_, run)| run.ending == Some(Ending::Passed)).collect();
         let mut haste = Haste { shortens: true, overlaps: true };
+        let mut retries = Retries::default();
         while !passed.is_empty() {
             // Each round starts with fresh module variables.
             if let Some(fault) =
@@ -97,9 +100,10 @@ impl Runner {
             };
             check_serving(client(live)?).await?;
             match endings {
-                None => haste.overlaps = false,
-                Some(_) if stalled.load(Relaxed) && haste.shortens => haste.shortens = false,
-                Some(endings) => {
+                Err(Void::Overtaken) => haste.overlaps = false,
+                Err(Void::Disturbed) => retries.spend()?,
+                Ok(_) if stalled.load(Relaxed) && haste.shortens => haste.shortens = false,
+                Ok(endings) => {
                     passed
                         .drain(..)
                         .zip(endings)
@@ -111,13 +115,12 @@ impl Runner {
         Ok(())
     }
 
-    /// None if the overlap has to be given up.
     async fn round(
         &self,
         live: &Live,
         work: &[(&Scenario, &Run)],
         haste: Haste,
-    ) -> Result<Option<Vec<Ending>>> {
+    ) -> Result<Result<Vec<Ending>, Void>> {
         let mut endings = vec![Ending::Unrunnable; work.len()];
         let mut waiting = work.iter().enumerate();
         let mut running = FuturesUnordered::new();
@@ -136,12 +139,11 @@ impl Runner {
             }
             tokio::select! {
                 Some(_) = async { Some(gate.as_mut()?.await) } => gate = None,
-                lap = running.next(), if !running.is_empty() => match lap {
-                    Some((index, Ok(Lap::Ended(ending)))) => endings[index] = ending,
-                    Some((_, Err(error))) => return Err(error),
-                    Some((_, Ok(Lap::Overtaken))) | None => return Ok(None),
+                Some((index, lap)) = running.next() => match lap? {
+                    Ok(ending) => endings[index] = ending,
+                    Err(void) => return Ok(Err(void)),
                 },
-                else => return Ok(Some(endings)),
+                else => return Ok(Ok(endings)),
             }
         }
     }
@@ -153,7 +155,7 @@ impl Runner {
         run: &Run,
         haste: Haste,
         key: oneshot::Sender<()>,
-    ) -> Result<Lap> {
+    ) -> Result<Result<Ending, Void>> {
         let mut key = Some(key);
         let mut play = Play::open(self, live, scenario, &run.bindings, false).await?;
         // An `After` hook would clean up under the feet of the next scenario.
@@ -192,9 +194,12 @@ impl Runner {
             };
             tracing::debug!(step = step.written(), ?green, ?expected, took = ?started.elapsed(), "without the plugin");
             if key.is_none() && ending == Ending::Passed {
-                return Ok(Lap::Overtaken);
+                return Ok(Err(Void::Overtaken));
             }
             pace = Pace { green: pace.green + green, red: pace.red + started.elapsed() };
+        }
+        if play.is_void(&ending) {
+            return Ok(Err(Void::Disturbed));
         }
         if ending != Ending::Passed {
             play.page.check_on_a0()?;
@@ -204,7 +209,7 @@ impl Runner {
         if run.is_last_in_node {
             play.hooks("afterAll", scenario).await?;
         }
-        Ok(Lap::Ended(ending))
+        Ok(Ok(ending))
     }
 }
 

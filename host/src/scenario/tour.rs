@@ -4,7 +4,7 @@ use super::Runner;
 use super::gherkin::{PickleStep, StepKind};
 use super::library::Library;
 use super::play::Play;
-use crate::browser::PageError;
+use crate::browser::{PageError, Retries};
 use crate::engine::live::Live;
 use crate::engine::live::behaviour::{Ending, Location};
 use crate::error::Result;
@@ -39,14 +39,21 @@ impl Runner {
         };
         if let Some(mut play) = used
             && let Ok(Ending::Passed) = go(&mut play).await
+            && !play.page.is_disturbed()
         {
             return Ok(play);
         }
-        let mut play = Play::plain(self, live).await?;
-        // A UI that the tour does not fit still has errors and a picture.
-        let ending = go(&mut play).await?;
-        tracing::debug!(?ending, "took the tour");
-        Ok(play)
+        let mut retries = Retries::default();
+        loop {
+            let mut play = Play::plain(self, live).await?;
+            // A UI that the tour does not fit still has errors and a picture.
+            let ending = go(&mut play).await?;
+            tracing::debug!(?ending, "took the tour");
+            if !play.page.is_disturbed() {
+                return Ok(play);
+            }
+            retries.spend()?;
+        }
     }
 
     /// The errors of the web UI without the plugin. They are kept in the container beside its other

@@ -7,3 +7,11 @@
     return getItem.call(this, key) ?? (dismissed.test(key) ? "1" : null);
   };
 }
+
+// After an install A0 advises every page to reload, in a toast that stays and takes clicks.
+{
+  const sheet = new CSSStyleSheet();
+  const reloads = String.raw`[onclick="window.location.reload()"], [\@click\.stop*="dismissToastAndReload"]`;
+  sheet.replaceSync(`.toast-item:has(${reloads}) { display: none !important }`);
+  document.adoptedStyleSheets.push(sheet);
+}

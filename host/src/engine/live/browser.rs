@@ -50,6 +50,9 @@ impl Live {
         if !self.has(Grant::Browser) {
             return Err(BrowserError::NotGranted(Grant::Browser.to_string()));
         }
+        if let Some(page) = self.page.get() {
+            return Ok(page.clone());
+        }
         let Some((browser, client)) = self.scene.browser.as_ref().zip(self.client()) else {
             return Err(BrowserError::Unavailable("this run has no browser".into()));
         };

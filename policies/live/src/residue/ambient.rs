@@ -15,6 +15,8 @@ const FILES: &[&str] = &[
     "/a0/usr/chats/*/chat.json",
     "/a0/usr/chats/*/messages/*.txt",
     "/a0/usr/scheduler/tasks.json",
+    // A built-in plugin writes its defaults when the web UI first opens.
+    "/a0/usr/plugins/_whisper_stt/config.json",
     // A0 asks Git for its version and for updates.
     "/a0/.git/index",
     "/a0/.git/index.lock",
@@ -40,6 +42,7 @@ const FOLDERS: &[&str] = &[
     "/a0/usr/chats",
     "/a0/usr/chats/*",
     "/a0/usr/plugins",
+    "/a0/usr/plugins/_whisper_stt",
     "/a0/usr/projects",
     "/a0/usr/uploads",
     "/a0/usr/workdir",
