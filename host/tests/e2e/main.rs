@@ -24,6 +24,7 @@ mod registry;
 mod releases;
 mod repositories;
 mod run;
+mod scenarios;
 mod schemas;
 mod standard;
 mod stored;

@@ -1,0 +1,59 @@
+//! Scenarios in real Chromium, on the stand-in.
+
+mod faults;
+mod playwright;
+mod showcase;
+mod wasm;
+
+use serde_json::Value;
+
+use crate::a0::stand_in;
+use crate::support::{Ran, Sandbox};
+
+const FEATURE: &str = "tests/e2e/features/demo.feature";
+
+fn demo(feature: &str) -> Sandbox {
+    Sandbox::plugin()
+        .with("extensions/webui/sidebar-end/greeting.html", include_str!("demo.html"))
+        .with(FEATURE, feature)
+}
+
+fn on_stand_in() -> String {
+    format!("--image {} --pull never --offline --no-check", stand_in())
+}
+
+fn run(sandbox: &Sandbox, flags: &str) -> Ran {
+    sandbox.a0kit(&format!("run {} --format json {flags}", on_stand_in()))
+}
+
+#[track_caller]
+fn scenario(ran: &Ran, name: &str) -> Value {
+    let scenarios = ran.json()["plugins"][0]["scenarios"].take();
+    let found = scenarios.as_array().into_iter().flatten().find(|it| it["name"] == name);
+    found.unwrap_or_else(|| panic!("`{name}` is not in the report:\n{}", ran.stdout)).clone()
+}
+
+#[track_caller]
+fn assert_red_at(ran: &Ran, name: &str, step: &str) {
+    let scenario = scenario(ran, name);
+    assert!(scenario["status"] == "pass" && scenario["red_at"] == step, "{scenario:#}");
+}
+
+/// Demands one finding for each item, in order, whose line, message and help hold all its parts.
+#[track_caller]
+fn assert_findings(ran: &Ran, rule: &str, expected: &[&[&str]]) {
+    let result = ran.result(rule);
+    let text = |it: &Value| it.as_str().unwrap_or_default().to_owned();
+    let findings = result["findings"].as_array().unwrap().iter();
+    let shown = |it: &Value| {
+        format!("line {}: {}\n{}", it["line"], text(&it["message"]), text(&it["help"]))
+    };
+    let findings: Vec<_> = findings.map(shown).collect();
+    assert_eq!(findings.len(), expected.len(), "{result:#}");
+    for (finding, parts) in findings.iter().zip(expected) {
+        assert!(
+            parts.iter().all(|part| finding.contains(part)),
+            "{parts:?} are not all in:\n{finding}"
+        );
+    }
+}
