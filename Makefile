@@ -36,7 +36,7 @@ lint:
 	tools/lint.sh
 
 test-guests:
-	cd policies && $(GUEST_CARGO) test --locked --workspace --package a0kit-sdk
+	cd policies && $(GUEST_CARGO) test --locked --workspace
 
 test-host:
 	cargo test --locked -- $(ONLY)

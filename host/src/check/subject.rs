@@ -129,12 +129,17 @@ impl Subject {
     }
 
     pub fn learn_secrets(&self, outcome: &Outcome) {
-        for reported in outcome.findings.iter().filter(|reported| reported.concealed) {
-            if let (Some(path), Spot::Span(range)) = (&reported.path, &reported.spot)
-                && let Ok(text) = self.repo().read_text(path)
-            {
-                self.view.secrets.add(text.get(range.clone()).unwrap_or_default());
+        let concealed: Vec<_> = outcome.findings.iter().filter(|it| it.concealed).collect();
+        for in_one_file in concealed.chunk_by(|a, b| a.path == b.path) {
+            let text = in_one_file[0].path.as_ref().and_then(|path| self.repo().read_text(path).ok());
+            for reported in in_one_file {
+                if let (Some(text), Spot::Span(range)) = (&text, &reported.spot) {
+                    self.view.secrets.add(text.get(range.clone()).unwrap_or_default());
+                }
             }
+        }
+        if outcome.omitted > 0 && !concealed.is_empty() {
+            self.view.secrets.admit_unknown();
         }
     }
 
@@ -209,11 +214,12 @@ impl<'a> Sources<'a> {
                 Some(Source::new(&shown, secrets.mask(repo.read_text(path).ok()?)))
             }),
         };
-        match (source, spot) {
+        let place = match (source, spot) {
             (Some(source), Spot::Span(range)) => source.span(range),
             (Some(source), Spot::Position { line, column }) => source.at(line, column),
             (None, Spot::Position { line, column }) => Place::position(shown, line, column),
             _ => Place::file(shown),
-        }
+        };
+        Place { excerpt: place.excerpt.filter(|_| secrets.are_all_known()), ..place }
     }
 }

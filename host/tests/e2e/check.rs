@@ -113,6 +113,17 @@ fn a_secret_is_masked_in_the_excerpts_of_other_rules_too() {
 }
 
 #[test]
+fn a_secret_past_the_limit_of_findings_is_not_quoted_either() {
+    let [first, second] = ["Zx9Qw4Er7Ty1Ui3Op5As", "Lk8Jh6Gf4Ds2Aq1Wm7Nb"].map(|it| it.repeat(2));
+    let ran = Sandbox::plugin()
+        .with("a0kit.yml", "limits: { findings: 1 }\n")
+        .with("tools/ask.py", format!("keys = [\"sk-proj-{first}\", \"sk-proj-{second}\"]\n"))
+        .a0kit("check --format json");
+    assert_eq!(ran.result("layout/secret")["omitted"]["count"], 1);
+    assert!(!ran.stdout.contains(&second[..20]), "{}", ran.stdout);
+}
+
+#[test]
 fn a_closed_standard_output_keeps_the_exit_code() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
@@ -17,14 +16,11 @@ pub fn component(name: &str) -> Vec<u8> {
 
 /// The same for a crate of another workspace.
 pub fn build_in(workspace: &Path, name: &str) -> Vec<u8> {
-    let toolchain = env::var("A0KIT_GUEST_RUST").expect("`make test` sets A0KIT_GUEST_RUST");
     let target = env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
-    let mut cargo = Command::new(format!("{toolchain}/bin/cargo"));
-    cargo.args(["build", "--release", "--target", "wasm32-unknown-unknown", "-p", name]);
-    cargo.env("PATH", format!("{toolchain}/bin:{}", env::var("PATH").unwrap()));
-    Ran::of(cargo.env("CARGO_TARGET_DIR", &target).current_dir(workspace)).exits(0);
-    let module = format!("wasm32-unknown-unknown/release/{}.wasm", name.replace('-', "_"));
-    a0kit::engine::shape::componentize(name, fs::read(target.join(module)).unwrap()).unwrap()
+    let out = Sandbox::empty();
+    let mut build = out.command("component build -o .");
+    Ran::of(build.arg(workspace.join(name)).env("CARGO_TARGET_DIR", target)).exits(0);
+    fs::read(out.path(&format!("{}.wasm", name.replace('-', "_")))).unwrap()
 }
 
 impl Sandbox {

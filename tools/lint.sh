@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Runs each language's formatter, linter and type checker. Run it through `make lint`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# The tracked files that match, without the links through which the host embeds some of them.
+files() {
+    git ls-files --stage -- "$@" | awk '$1 != 120000 { print $4 }'
+}
+
+folders_with() {
+    files "*$1" | xargs dirname
+}
+
+host() {
+    cargo fmt --check
+    cargo clippy --locked --all-targets -- -D warnings
+}
+
+guests() (
+    export PATH=$A0KIT_GUEST_RUST/bin:$PATH CARGO_TARGET_DIR=$A0KIT_GUEST_TARGET
+    for manifest in $(files '*/Cargo.toml' | xargs grep -l '^\[workspace\]'); do
+        cargo fmt --check --all --manifest-path "$manifest"
+        cargo clippy --quiet --workspace --all-targets --manifest-path "$manifest" -- -D warnings
+    done
+)
+
+python() {
+    files '*.py' | xargs ruff check --quiet
+    files '*.py' | xargs ruff format --quiet --check
+    for folder in $(folders_with pyproject.toml); do
+        (cd "$folder" && mypy --no-error-summary)
+    done
+}
+
+javascript() {
+    for folder in $(folders_with package.json); do
+        (
+            cd "$folder"
+            [ node_modules -nt package.json ] || npm install --silent --no-audit --no-fund --no-save
+            npm run --silent lint
+        )
+    done
+}
+
+others() {
+    files '*.sh' .ci/run | xargs shellcheck --external-sources
+    files '*.go' | xargs gofmt -d | diff /dev/null -
+}
+
+[ $# -gt 0 ] || set -- others python javascript host guests
+for part; do
+    "$part"
+done
