@@ -17,6 +17,7 @@ mod escaping;
 mod fix;
 mod formats;
 mod guest_limits;
+mod guests;
 mod house;
 mod html;
 mod merge;

@@ -1,0 +1,58 @@
+//! Guests in five languages: scaffolds, builds, test cases, and what a guest can reach.
+
+mod cases;
+mod examples;
+mod frozen;
+mod languages;
+mod misfits;
+mod sandbox;
+mod scripts;
+
+use std::env;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::a0::stand_in;
+use crate::support::{MANIFEST, Ran, Sandbox, checkout, lasting};
+
+const HOOK: &str = "tests/e2e/hooks/verify-installed";
+
+impl Sandbox {
+    /// a0kit with one target folder for all Rust guests, so that they share their dependencies.
+    fn building(&self, args: &str) -> Ran {
+        let target =
+            env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
+        Ran::of(self.command(args).env("CARGO_TARGET_DIR", target))
+    }
+
+    fn run_on_stand_in(&self, args: &str) -> Ran {
+        let image = stand_in();
+        self.building(&format!("run --image {image} --pull never --no-check --format json {args}"))
+    }
+
+    /// Copies a file or a folder of this checkout, without what building it left there.
+    fn with_copy(self, from: &str, to: &str) -> Self {
+        let from = checkout(from);
+        if from.is_file() {
+            return self.with(to, std::fs::read(from).unwrap());
+        }
+        let litter = "--exclude=.a0kit --exclude=target --exclude=dist --exclude=artifacts";
+        self.sh(&format!("mkdir -p {to}; tar -chC '{}' {litter} . | tar -xC {to}", from.display()));
+        self
+    }
+
+    /// A project of one source file, with one case that expects what `case` says.
+    fn project(file: &str, source: &str, case: &str) -> Self {
+        Self::empty().with(file, source).with("cases/only/case.yml", case)
+    }
+}
+
+/// The status of a rule in one plugin's report, then its findings' messages.
+#[track_caller]
+fn verdict(plugin: &Value, rule: &str) -> Vec<String> {
+    let result = plugin["results"].as_array().unwrap().iter().find(|it| it["rule"] == rule);
+    let result = result.unwrap_or_else(|| panic!("`{rule}` is not in:\n{plugin:#}"));
+    let messages = result["findings"].as_array().unwrap().iter().map(|it| &it["message"]);
+    [&result["status"]].into_iter().chain(messages).map(|it| it.as_str().unwrap().into()).collect()
+}
