@@ -1,5 +1,6 @@
 //! Finding A0's image, and pulling it when that is allowed.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use docker_credential::DockerCredential;
@@ -90,8 +91,10 @@ impl Engine {
             // A credential helper is a program, and may wait for a keychain.
             let login = tokio::task::spawn_blocking(move || saved_login(&registry)).await?;
             let mut lines = self.backend().pull(&reference, login);
+            let mut told = HashSet::new();
             while let Some(text) = lines.try_next().await? {
-                text.lines().for_each(|line| on_progress(Progress::Pulling(line.into())));
+                let news = text.lines().filter(|&line| told.insert(line.to_owned()));
+                news.for_each(|line| on_progress(Progress::Pulling(line.into())));
             }
             Ok(())
         };

@@ -208,10 +208,11 @@ fn status(error: &Error) -> Option<u16> {
     }
 }
 
+/// In steps of ten percent: Docker reports several times a second, which would flood a log.
 fn progress_line(report: CreateImageInfo) -> String {
     let share = report
         .progress_detail
         .and_then(|bytes| bytes.current?.saturating_mul(100).checked_div(bytes.total?));
-    let words = [report.status, report.id, share.map(|percent| format!("{percent}%"))];
+    let words = [report.status, report.id, share.map(|it| format!("{}%", it / 10 * 10))];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
