@@ -68,7 +68,10 @@ fn the_action_ends_as_a0kit_did_and_renders_its_report() {
     repo.sh(&format!("grep -qi '<html' {}/report.html", runner.output("evidence")));
 
     repo.write("plugin.yaml", MANIFEST.replace("demo", "\"a\\nverdict=pass\""));
-    runner.step(&repo, "judge.sh").exits(1).says("::error file=plugin.yaml,line=1");
+    runner
+        .step(&repo, "judge.sh")
+        .exits(1)
+        .says("::error title=manifest/name,file=plugin.yaml,line=1");
     assert_eq!(runner.0.read("output").matches("verdict=").count(), 1);
     assert_eq!(runner.output("verdict"), "fail");
 

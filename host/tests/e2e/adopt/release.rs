@@ -65,7 +65,9 @@ fn the_package_has_every_file_that_the_build_reads() {
         // As written and not as resolved, because only `host/` is packaged.
         let mut written = host.parent().unwrap().to_owned();
         for part in Path::new(&path.replace("\\ ", " ")) {
-            if part == ".." { drop(written.pop()) } else { written.push(part) }
+            if part != ".." || !written.pop() {
+                written.push(part);
+            }
         }
         // A macro may have resolved a link such as `host/wit` itself.
         let is_linked = || {
