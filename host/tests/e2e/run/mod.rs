@@ -126,7 +126,7 @@ fn stages(plugin: &Value) -> Vec<String> {
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let greeter = checkout("examples/plugins/greeter");
     let sandbox = Sandbox::empty();
-    let hook = crate::test_guests::build_in(&greeter.join(HOOK), "verify-installed");
+    let hook = crate::test_guests::build_in(&greeter.join("tests/e2e/hooks"), "verify-installed");
     sandbox.sh(&format!("cp -R '{}/.' . && rm -rf artifacts", greeter.display()));
     sandbox.write(&format!("{HOOK}.wasm"), hook);
 
