@@ -1,14 +1,14 @@
 //! Reads that cannot hang or exhaust memory, and writes that are whole or absent.
 
+use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
-use std::process;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
+use cap_tempfile::TempFile;
 use rustix::fs::OFlags;
 
 use crate::error::{Context, Help, Result};
@@ -47,11 +47,9 @@ pub(crate) fn read_capped(reader: impl Read, size: u64, limit: u64) -> io::Resul
 /// Writes a file that the user named, making its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let attempt = || {
-        let name = path.file_name().ok_or_else(|| io::Error::other("it names no file"))?;
-        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-        let parent = parent.unwrap_or(Path::new("."));
-        std::fs::create_dir_all(parent)?;
-        replace(&Dir::open_ambient_dir(parent, ambient_authority())?, name.as_ref(), bytes.as_ref())
+        let (folder, name) = split(path)?;
+        std::fs::create_dir_all(folder)?;
+        replace(&Dir::open_ambient_dir(folder, ambient_authority())?, name.as_ref(), bytes.as_ref())
     };
     explain(attempt(), path)
 }
@@ -69,19 +67,21 @@ fn explain(written: io::Result<()>, path: &Path) -> Result<()> {
         .help("check the folder's permissions and the free space")
 }
 
+/// The draft has no name until it is whole, so on Linux even SIGKILL leaves nothing of it.
 fn replace(dir: &Dir, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static DRAFTS: AtomicU64 = AtomicU64::new(0);
-    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_file_name(format!(".a0kit-{}-{number}.tmp", process::id()));
-    let mut file =
-        dir.open_with(&draft, cap_std::fs::OpenOptions::new().write(true).create_new(true))?;
-    let mut finish = || {
-        if let Some(old) = dir.symlink_metadata(path).ok().filter(|old| old.is_file()) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.write_all(bytes)?;
-        file.sync_data()?;
-        dir.rename(&draft, dir, path)
-    };
-    finish().inspect_err(|_| drop(dir.remove_file(&draft)))
+    let (folder, name) = split(path)?;
+    let folder = dir.open_dir(folder)?;
+    let mut draft = TempFile::new(&folder)?;
+    if let Some(old) = folder.symlink_metadata(name).ok().filter(|old| old.is_file()) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_data()?;
+    draft.replace(name)
+}
+
+fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
+    let name = path.file_name().ok_or_else(|| io::Error::other("it names no file"))?;
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    Ok((folder.unwrap_or(Path::new(".")), name))
 }
