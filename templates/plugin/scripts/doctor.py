@@ -42,7 +42,7 @@ def main() -> int:
     for name, check in checks():
         try:
             check()
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - any error fails the check
             failed = True
             print(f"FAIL {name}: {error!r}")
         else:

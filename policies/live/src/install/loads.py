@@ -21,7 +21,7 @@ def failures(paths: list[str]) -> dict[str, str]:
             spec = importlib.util.spec_from_file_location(Path(path).stem, path)
             if spec and spec.loader:
                 spec.loader.exec_module(importlib.util.module_from_spec(spec))
-        except BaseException:  # A file may call sys.exit.
+        except BaseException:  # noqa: BLE001 - a file may call sys.exit
             failed[path] = traceback.format_exc()
 
     deadline = time.monotonic() + SECONDS
