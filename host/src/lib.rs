@@ -20,6 +20,8 @@ pub mod guest;
 pub mod interrupt;
 pub mod json;
 pub mod lifecycle;
+pub mod logins;
+mod mutex;
 pub mod output;
 pub mod repo;
 pub mod report;

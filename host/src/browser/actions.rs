@@ -7,8 +7,9 @@ use fantoccini::error::{CmdError, ErrorStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Page, keys, lock};
+use super::{Page, keys};
 use crate::error::Error;
+use crate::mutex::lock;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 

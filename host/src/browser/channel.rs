@@ -13,8 +13,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 
-use super::process::lock;
 use crate::error::{Error, Result};
+use crate::mutex::lock;
 
 const ANSWER_TIME: Duration = Duration::from_secs(60);
 

@@ -18,7 +18,6 @@ pub use actions::{Miss, Task};
 pub use channel::Channel;
 pub use journal::{NETWORK_CHANGED, PageError};
 pub use page::{Page, Retries, VIEWPORT};
-pub(crate) use process::lock;
 pub use process::{Process, find_program};
 pub use serve::Served;
 use tokio::sync::OnceCell;

@@ -13,8 +13,9 @@ use url::Url;
 use super::actions::Patience;
 use super::clip::Recording;
 use super::journal::{Journal, NETWORK_CHANGED};
-use super::{Browser, Channel, Miss, PageError, Served, lock, serve};
+use super::{Browser, Channel, Miss, PageError, Served, serve};
 use crate::error::{Context, Error, Result};
+use crate::mutex::lock;
 use crate::target::Client;
 
 /// Playwright's default, which existing steps were written for.

@@ -8,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
@@ -16,6 +16,7 @@ use tempfile::TempDir;
 
 use super::channel::Channel;
 use crate::error::{Context, Error, Result};
+use crate::mutex::lock;
 
 /// Moves a0kit's two pipes to the descriptors 3 and 4, and sends all that is printed to the log.
 const PLUMBING: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
@@ -33,10 +34,6 @@ pub struct Process {
     scratch: TempDir,
     /// The program and its guard.
     children: Mutex<Option<(Child, Child)>>,
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The first of these programs that is on `PATH`. A name with a `/` is taken as it is.

@@ -19,6 +19,7 @@ use semver::Version;
 use super::{Bundle, Loaded, Source, keys};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
+use crate::{logins, tls};
 
 const ARTIFACT_TYPE: &str = "application/vnd.a0kit.bundle.v1";
 const BUNDLE_TYPE: &str = "application/vnd.a0kit.bundle.v1+zip";
@@ -36,7 +37,7 @@ pub struct Registry {
 
 impl Registry {
     pub fn new(reference: &Reference) -> Result<Self> {
-        crate::tls::prepare();
+        tls::prepare();
         let host = reference.resolve_registry();
         let config = ClientConfig {
             protocol: if is_loopback(host) { ClientProtocol::Http } else { ClientProtocol::Https },
@@ -46,16 +47,14 @@ impl Registry {
             ..ClientConfig::default()
         };
         let client = Client::try_from(config).or_no_verdict(|| "cannot set up HTTPS")?;
-        let credential = docker_credential::get_podman_credential(host)
-            .or_else(|_| docker_credential::get_credential(host));
-        let auth = match credential {
-            Ok(DockerCredential::UsernamePassword(user, password)) => {
+        let auth = match logins::saved(reference.registry()) {
+            Some(DockerCredential::UsernamePassword(user, password)) => {
                 RegistryAuth::Basic(user, password)
             }
-            Ok(DockerCredential::IdentityToken(token)) => {
+            Some(DockerCredential::IdentityToken(token)) => {
                 RegistryAuth::Basic("<token>".into(), token)
             }
-            Err(_) => RegistryAuth::Anonymous,
+            None => RegistryAuth::Anonymous,
         };
         Ok(Self { client, auth, reference: reference.clone() })
     }

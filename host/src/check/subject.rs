@@ -131,7 +131,8 @@ impl Subject {
     pub fn learn_secrets(&self, outcome: &Outcome) {
         let concealed: Vec<_> = outcome.findings.iter().filter(|it| it.concealed).collect();
         for in_one_file in concealed.chunk_by(|a, b| a.path == b.path) {
-            let text = in_one_file[0].path.as_ref().and_then(|path| self.repo().read_text(path).ok());
+            let text =
+                in_one_file[0].path.as_ref().and_then(|path| self.repo().read_text(path).ok());
             for reported in in_one_file {
                 if let (Some(text), Spot::Span(range)) = (&text, &reported.spot) {
                     self.view.secrets.add(text.get(range.clone()).unwrap_or_default());

@@ -12,7 +12,7 @@ mod view;
 mod warm;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bytes::Bytes;
 pub use guest::Guest;
@@ -26,6 +26,7 @@ use self::state::State;
 use self::tier::Tier;
 use crate::digest::Digest;
 use crate::error::{Context, Result};
+use crate::mutex::lock;
 use crate::rule::World;
 
 /// The key of `settings.get` under which an interpreter component finds its script.
@@ -110,7 +111,7 @@ impl Engine {
     /// Compiles a component if need be. Its first call instantiates it.
     pub async fn guest(self: &Arc<Self>, program: &Program, view: Arc<View>) -> Result<Guest> {
         let cell = {
-            let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut linked = lock(&self.linked);
             linked.entry(program.digest).or_default().clone()
         };
         let linked = cell.get_or_init(|| async {

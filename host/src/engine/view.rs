@@ -1,12 +1,13 @@
 //! All that static rules can learn about one repository, and the record of what they asked for.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
 
 use crate::digest::Digest;
 use crate::facts::Facts;
+use crate::mutex::lock;
 use crate::repo::{ReadError, Repo};
 use crate::rule::Profile;
 use crate::secrets::Secrets;
@@ -65,12 +66,12 @@ impl View {
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let bytes = self.repo.read(path)?;
         let digest = Digest::of(&bytes);
-        self.reads.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), digest);
+        lock(&self.reads).insert(path.into(), digest);
         Ok(bytes)
     }
 
     /// The digest of each file that was read so far.
     pub fn reads(&self) -> BTreeMap<String, Digest> {
-        self.reads.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.reads).clone()
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use zip::ZipArchive;
 
 use super::{Entry, Kind, MANIFEST};
 use crate::files;
+use crate::mutex::lock;
 
 pub(super) struct Archive {
     zip: Mutex<ZipArchive<BufReader<File>>>,
@@ -53,7 +54,7 @@ impl Archive {
 
     pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (index, entry) = self.members.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut zip = lock(&self.zip);
         files::read_capped(zip.by_index(*index)?, entry.size, limit)
     }
 }

@@ -12,8 +12,9 @@ use tokio::sync::oneshot;
 use super::engine::backend::{OWNER_LABEL, Spec, Summary};
 use super::owner::Owner;
 use super::probe::Probe;
-use super::{Engine, Image, Network, lock, random_token};
+use super::{Engine, Image, Network, random_token};
 use crate::error::{Context, Error, Result};
+use crate::mutex::lock;
 
 /// Shorter than for other calls: this may be all that stands between Ctrl-C and the prompt.
 const REMOVE_LIMIT: Duration = Duration::from_secs(60);

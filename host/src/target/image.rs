@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use docker_credential::DockerCredential;
 use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +10,7 @@ use super::engine::backend::ImageInfo;
 use super::image_name::ImageName;
 use super::{Engine, OnProgress, Progress};
 use crate::error::{Error, Help, Result};
+use crate::logins;
 
 /// The official image is several gigabytes, and podman is silent while a layer downloads.
 const PULL_LIMIT: Duration = Duration::from_secs(2 * 60 * 60);
@@ -89,7 +89,7 @@ impl Engine {
         );
         let pulling = async {
             // A credential helper is a program, and may wait for a keychain.
-            let login = tokio::task::spawn_blocking(move || saved_login(&registry)).await?;
+            let login = tokio::task::spawn_blocking(move || logins::saved(&registry)).await?;
             let mut lines = self.backend().pull(&reference, login);
             let mut told = HashSet::new();
             while let Some(text) = lines.try_next().await? {
@@ -100,15 +100,6 @@ impl Engine {
         };
         self.call_within(PULL_LIMIT, &format!("pull `{reference}`"), pulling).await.help(help)
     }
-}
-
-/// What `podman login` or `docker login` saved for a registry. Either serves both engines.
-fn saved_login(registry: &str) -> Option<DockerCredential> {
-    let dockers_name =
-        if registry == "docker.io" { "https://index.docker.io/v1/" } else { registry };
-    docker_credential::get_podman_credential(registry)
-        .or_else(|_| docker_credential::get_credential(dockers_name))
-        .ok()
 }
 
 fn digest(name: &ImageName, info: &ImageInfo) -> String {

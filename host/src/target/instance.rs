@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use serde_json::json;
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -10,9 +11,10 @@ use super::boot::{self, RECORD_LABEL, Record};
 use super::container::{self, Container};
 use super::owner::KEPT_PREFIX;
 use super::tunnel::Tunnel;
-use super::{Boot, Client, Engine, Image, Network, OnProgress, STATE_DIR, lock};
+use super::{Boot, Client, Engine, Image, Network, OnProgress, STATE_DIR};
 use crate::digest::Digest;
 use crate::error::{Context, Error, Help, Result};
+use crate::mutex::lock;
 
 /// The longest that A0 may leave a ping unanswered.
 const MAX_SILENCE: Duration = Duration::from_secs(60);
@@ -82,10 +84,10 @@ impl Instance {
         self.container.log().await
     }
 
-    /// Fails, with the log, unless A0 answers. Ask before blaming a plugin for something that went
-    /// wrong.
+    /// Fails unless A0 answers and has room to write. Ask before blaming a plugin for something
+    /// that went wrong.
     pub async fn check_alive(&self) -> Result<()> {
-        let Err(silence) = self.client.ping().await else { return Ok(()) };
+        let Err(silence) = self.client.ping().await else { return self.check_room().await };
         let error = if self.container.has_stopped().await? {
             Error::no_verdict("A0's container stopped")
                 .help("read its log; the machine may be short of memory")
@@ -93,6 +95,17 @@ impl Instance {
             silence
         };
         Err(self.container.with_log(error).await)
+    }
+
+    async fn check_room(&self) -> Result<()> {
+        let (probe, request) = (self.container.probe().await?, json!({ "op": "full-disk" }));
+        match probe.call::<Option<String>>(&request, &[], Duration::ZERO).await? {
+            (None, _) => Ok(()),
+            (Some(mount), _) => Err(Error::no_verdict(format!(
+                "the disk under `{mount}` in A0's container is full"
+            ))
+            .help("free some space where the engine keeps its containers, and run again")),
+        }
     }
 
     /// Restarts the container and logs in again. Files stay; the URL may change.

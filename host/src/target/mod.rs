@@ -64,11 +64,6 @@ fn random_token() -> Result<String> {
     Ok(hex::encode(bytes))
 }
 
-/// Locks data that stays valid even if another holder panicked.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
 /// An error with all its causes. The HTTP libraries keep the useful part in the innermost one.
 fn explain(error: &(dyn std::error::Error + 'static)) -> String {
     let mut text = error.to_string();

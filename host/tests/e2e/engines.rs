@@ -2,17 +2,16 @@
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::process::{Child, Command};
 
 use base64::prelude::*;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use serde_json::{Value, json};
 
 use crate::a0::stand_in;
+use crate::podman::Service;
 use crate::registry::Registry;
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, eventually};
 
 /// Holds the run in its install stage until [`Run::release`].
 const WAITS: &str = "import os, time
@@ -125,7 +124,7 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
 
 #[test]
 fn losing_the_engine_gives_no_verdict_and_the_next_run_cleans_up() {
-    let (plugin, service) = (Sandbox::plugin().with("hooks.py", WAITS), Service::start(""));
+    let (plugin, service) = (Sandbox::plugin().with("hooks.py", WAITS), Service::start());
     let mut command = run(&plugin, "");
     command.env("CONTAINER_HOST", &service.address);
     let run = Run::start(command);
@@ -141,7 +140,7 @@ fn losing_the_engine_gives_no_verdict_and_the_next_run_cleans_up() {
 
 #[test]
 fn dockers_api_gives_the_same_verdicts_and_offline_has_no_route_out() {
-    let service = Service::start("");
+    let service = Service::start();
     let hook = "def install():
     open('/git/agent-zero/.gitignore', 'a').write('left-behind\\n')
     assert len(open('/proc/net/route').readlines()) <= 1, 'there is a way out'
@@ -162,7 +161,8 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
     home.sh("htpasswd -cbB users me secret");
     let registry = Registry::with(home, "auth: { htpasswd: { realm: test, path: users } }");
     let (host, plugin) = (&registry.host, Sandbox::plugin());
-    let service = Service::start(&format!("[[registry]]\nlocation = '{host}'\ninsecure = true\n"));
+    let service =
+        Service::with(&format!("[[registry]]\nlocation = '{host}'\ninsecure = true\n"), "");
     let image = format!("{host}/team/not-a0:1");
     let desk = Sandbox::empty().with("name", &image);
     desk.sh(&format!(
@@ -265,38 +265,6 @@ impl Drop for Run {
     }
 }
 
-/// podman's API on a private socket, until it is dropped. It serves Docker's API as well.
-struct Service {
-    address: String,
-    process: Child,
-    _home: Sandbox,
-}
-
-impl Service {
-    fn start(registries: &str) -> Self {
-        let home = Sandbox::empty().with("registries.conf", registries).with("auth.json", "{}");
-        let address = format!("unix://{}", home.path("api.sock").display());
-        let mut command = Command::new("podman");
-        command
-            .args(["system", "service", "--time=0", &address])
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        command.env("CONTAINERS_REGISTRIES_CONF", home.path("registries.conf"));
-        let process = command.env("REGISTRY_AUTH_FILE", home.path("auth.json")).spawn().unwrap();
-        eventually("podman listens", || home.path("api.sock").exists());
-        Self { address, process, _home: home }
-    }
-}
-
-impl Drop for Service {
-    fn drop(&mut self) {
-        // Not SIGKILL: a rootless podman runs as a child of this process, which passes other
-        // signals on.
-        let _ = kill_process(Pid::from_child(&self.process), Signal::TERM);
-        let _ = self.process.wait();
-    }
-}
-
 fn containers_of(pid: Pid) -> Vec<Value> {
     let mut command = Command::new("podman");
     command.args(["ps", "--all", "--filter", "label=a0kit.owner", "--format", "json"]);
@@ -307,13 +275,4 @@ fn containers_of(pid: Pid) -> Vec<Value> {
     all.into_iter()
         .filter(|it| owner(it).is_some_and(|owner| owner["pid"] == pid.as_raw_nonzero().get()))
         .collect()
-}
-
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(180);
-    while !holds() {
-        assert!(Instant::now() < deadline, "never happened: {what}");
-        sleep(Duration::from_millis(100));
-    }
 }

@@ -10,7 +10,7 @@ mod scene;
 pub mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::OnceCell;
 use wasmtime::component::{HasSelf, Linker};
@@ -24,6 +24,7 @@ use crate::artifacts::Artifacts;
 use crate::browser::Page;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::mutex::lock;
 use crate::report::Call;
 use crate::rule::Grant;
 use crate::target::{Answer, Client, Instance};
@@ -164,7 +165,7 @@ impl Live {
     }
 
     fn journal(&self) -> MutexGuard<'_, Journal> {
-        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.journal)
     }
 
     /// Does `work` if its interface is granted, and records the call with a summary of its value.
@@ -200,7 +201,7 @@ impl Live {
     }
 
     fn canned(&self) -> Option<MutexGuard<'_, Canned>> {
-        Some(self.scene.canned.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+        Some(lock(self.scene.canned.as_ref()?))
     }
 
     fn reach_a0(&self) -> Result<&Client, Denial> {

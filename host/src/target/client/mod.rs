@@ -17,8 +17,9 @@ use self::message::read;
 pub use self::message::{Answer, Refusal, Request, Response};
 pub use self::plugins::{Installed, Plugin, overlaid};
 use self::session::Session;
-use super::{explain, lock};
+use super::explain;
 use crate::error::{Context, Error, Result};
+use crate::mutex::lock;
 
 /// How often A0's health is checked while it works on a request.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{Client, Credentials, Request, Response};
 use crate::error::{Error, Result};
-use crate::target::lock;
+use crate::mutex::lock;
 
 const LOGIN_HELP: &str =
     "give A0's user name and password in the URL, as http://USER:PASSWORD@HOST:PORT";

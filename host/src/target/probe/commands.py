@@ -1,8 +1,9 @@
-"""Running a program, and reading or writing one file."""
+"""Running a program, reading or writing one file, and whether there is room to."""
 
 import contextlib
 import os
 import selectors
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -12,6 +13,10 @@ from pathlib import Path
 from link import STATE_DIR, Channel, Reply, Request
 
 MAX_FILE = 32 << 20
+
+# A write that fails for want of space gives back what it took, so a full disk is seldom at zero.
+LEAST_ROOM = 16 << 20
+WRITTEN_TO = ("/", "/tmp", "/a0", "/a0/usr")
 
 # Children inherit it, so that those which left the process group are found too.
 MARK = "A0KIT_COMMAND"
@@ -93,3 +98,8 @@ def write(_channel: Channel, request: Request, content: bytes) -> Reply:
     draft.write_bytes(content)
     draft.replace(path)
     return True, b""
+
+
+def full_disk(_channel: Channel, _request: Request, _body: bytes) -> Reply:
+    folders = filter(os.path.isdir, WRITTEN_TO)
+    return next((folder for folder in folders if shutil.disk_usage(folder).free < LEAST_ROOM), None), b""

@@ -20,8 +20,9 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::engine::backend::{Chunk, Printed};
-use super::{Credentials, Engine, PYTHON, STATE_DIR, lock};
+use super::{Credentials, Engine, PYTHON, STATE_DIR};
 use crate::error::{Context, Error, Help, Result};
+use crate::mutex::lock;
 
 /// In import order. The last one has `main`.
 const MODULES: [(&str, &str); 9] = [

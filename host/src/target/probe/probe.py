@@ -47,6 +47,7 @@ def main() -> None:
             "exec": commands.run,
             "read": commands.read,
             "write": commands.write,
+            "full-disk": commands.full_disk,
             "export": source.export,
             "original": files.answer_question,
             "take-baseline": snapshots.take_baseline,

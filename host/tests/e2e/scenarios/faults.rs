@@ -1,11 +1,10 @@
 //! Trouble with the browser, Node or A0 is never a verdict, and leaves no process behind.
 
+use std::fs;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use super::{demo, on_stand_in, run};
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, eventually};
 
 const FEATURE: &str = "Feature: F\n  Scenario: Greeting\n    Then it greets\n";
 
@@ -59,15 +58,6 @@ fn leftovers(temp: &Sandbox) -> Vec<String> {
         .filter(|it| it.contains(&mark))
         .map(|it| it.chars().take(200).collect())
         .collect()
-}
-
-#[track_caller]
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(300), "never: {what}");
-        thread::sleep(Duration::from_millis(200));
-    }
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! A podman service that a test owns.
+
+use std::process::{Child, Command, Stdio};
+use std::{env, fs};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::{Sandbox, eventually};
+
+/// podman's API on a private socket, until it is dropped. It serves Docker's API as well.
+pub struct Service {
+    pub address: String,
+    process: Child,
+    _home: Sandbox,
+}
+
+impl Service {
+    pub fn start() -> Self {
+        Self::with("", "")
+    }
+
+    /// `registries` is its whole `registries.conf`, and `containers` adds to that table of its
+    /// `containers.conf`.
+    pub fn with(registries: &str, containers: &str) -> Self {
+        const TABLE: &str = "[containers]\n";
+        let usual = env::var("CONTAINERS_CONF").map(|path| fs::read_to_string(path).unwrap());
+        let settings =
+            usual.unwrap_or(TABLE.into()).replace(TABLE, &format!("{TABLE}{containers}\n"));
+        let home = Sandbox::empty()
+            .with("registries.conf", registries)
+            .with("auth.json", "{}")
+            .with("containers.conf", settings);
+        let address = format!("unix://{}", home.path("api.sock").display());
+        let mut command = Command::new("podman");
+        command
+            .args(["system", "service", "--time=0", &address])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        command.env("CONTAINERS_CONF", home.path("containers.conf"));
+        command.env("CONTAINERS_REGISTRIES_CONF", home.path("registries.conf"));
+        let process = command.env("REGISTRY_AUTH_FILE", home.path("auth.json")).spawn().unwrap();
+        eventually("podman listens", || home.path("api.sock").exists());
+        Self { address, process, _home: home }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        // Not SIGKILL: a rootless podman runs as a child of this process, which passes other
+        // signals on.
+        let _ = kill_process(Pid::from_child(&self.process), Signal::TERM);
+        let _ = self.process.wait();
+    }
+}
