@@ -4,7 +4,6 @@ import ast
 import importlib.abc
 import importlib.util
 import linecache
-import os
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
@@ -52,7 +51,8 @@ class ScriptSources(Sources):
 
 def remember_standard_library() -> None:
     """Runs while the component is built, when the library's files are still there."""
-    home = Path(os.__file__).parent
+    # A frozen module, such as `os`, names a folder that is not there.
+    home = Path(ast.__file__).parent
     paths = (path for path in home.rglob("*.py") if path.relative_to(home).parts[0] not in USELESS_IN_A_SANDBOX)
     sys.meta_path.append(Sources(f"{home}/", {str(path): zlib.compress(path.read_bytes()) for path in paths}))
 
