@@ -20,6 +20,7 @@ export function converting<T, E>(call: () => T, convert: (error: E) => Error): T
   try {
     return call();
   } catch (error) {
-    throw error instanceof Error && "payload" in error ? convert(error.payload as E) : error;
+    const isWitError = typeof error === "object" && error !== null && "payload" in error;
+    throw isWitError ? convert(error.payload as E) : error;
   }
 }
