@@ -1,8 +1,8 @@
 #include "../common.h"
-#include "../hook-imports.h"
-#include "../policy-imports.h"
 
 void exports_a0kit_policy_rules_describe(exports_a0kit_policy_rules_list_rule_t *rules) {
+#include "../hook-imports.h"
+#include "../policy-imports.h"
     rules->len = 1;
     rules->ptr = calloc(1, sizeof *rules->ptr);
     a0kit_string_dup(&rules->ptr->id, "frozen/echo");
@@ -11,7 +11,7 @@ void exports_a0kit_policy_rules_describe(exports_a0kit_policy_rules_list_rule_t 
 
 // Reports what `echo` prints in the container, or else the interface that is not granted.
 bool exports_a0kit_policy_rules_check(a0kit_string_t *id, exports_a0kit_policy_rules_stop_t *stop) {
-    a0kit_string_t argv[] = {*TEXT("echo"), *TEXT("-n"), *TEXT("from the container")};
+    a0kit_string_t argv[] = {*TEXT("sh"), *TEXT("-c"), *TEXT("echo -n from the container")};
     a0kit_hook_exec_command_t command = {.argv = {argv, 3}};
     a0kit_hook_exec_output_t output;
     a0kit_hook_exec_call_error_t error;

@@ -1,7 +1,7 @@
 #include "../common.h"
-#include "../policy-imports.h"
 
 void exports_a0kit_policy_rules_describe(exports_a0kit_policy_rules_list_rule_t *rules) {
+#include "../policy-imports.h"
     rules->len = 1;
     rules->ptr = calloc(1, sizeof *rules->ptr);
     a0kit_string_dup(&rules->ptr->id, "frozen/readme");
