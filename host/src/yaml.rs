@@ -5,7 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess};
-use serde_saphyr::{MessageFormatter, Spanned, UserMessageFormatter};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::{Error as Fault, MessageFormatter, Spanned, UserMessageFormatter};
 
 use crate::error::{Error, Result};
 use crate::finding::Finding;
@@ -83,15 +84,29 @@ impl Document {
         }
     }
 
-    fn explain(&self, error: &serde_saphyr::Error) -> Error {
+    fn explain(&self, error: &Fault) -> Error {
         let place = error.location().filter(|at| at.line() > 0).map_or_else(
             || Place::file(self.path()),
             |at| self.source.at(at.line() as u32, at.column() as u32),
         );
-        let cause = UserMessageFormatter.format_message(error.without_snippet());
-        Error::usage(format!("`{}` is wrong: {cause}", self.path())).at(place).help(
-            "correct it there; YAML indents with spaces, and text with `: ` or `#` needs quotes",
-        )
+        let (cause, help) = match error.without_snippet() {
+            Fault::Budget { breach: BudgetBreach::Depth { .. }, .. } => (
+                format!("it is nested deeper than the limit of {} levels", self.max_depth),
+                "flatten it, or raise `limits.yaml_depth`",
+            ),
+            Fault::Budget { .. }
+            | Fault::AliasReplayLimitExceeded { .. }
+            | Fault::AliasExpansionLimitExceeded { .. }
+            | Fault::AliasReplayStackDepthExceeded { .. } => (
+                "it has too many values, with its aliases expanded".into(),
+                "use fewer aliases, or make it shorter",
+            ),
+            other => (
+                UserMessageFormatter.format_message(other).into(),
+                "correct it there; YAML indents with spaces, and text with `: ` or `#` needs quotes",
+            ),
+        };
+        Error::usage(format!("`{}` is wrong: {cause}", self.path())).at(place).help(help)
     }
 
     fn unknown_key<T: JsonSchema>(&self, path: &[String]) -> Finding {

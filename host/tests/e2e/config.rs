@@ -103,7 +103,7 @@ fn the_size_and_depth_of_a_yaml_file_are_limited() {
     check("\n".repeat((1 << 20) + 1)).exits(2).says("limit of 1048576 bytes");
     let nested = |depth| format!("depends_on: {}{}\n", "[".repeat(depth), "]".repeat(depth));
     check(nested(127)).exits(0);
-    check(nested(128)).exits(2).says("128");
+    check(nested(128)).exits(2).says("limit of 128 levels").says("limits.yaml_depth");
 }
 
 #[test]
