@@ -133,6 +133,8 @@ impl Guest {
                 return Ok((value, outcome));
             }
             Ok(Err(error)) => match error.downcast_ref::<Trap>() {
+                // How a panic, or an exception at the top of a script, ends.
+                Some(Trap::UnreachableCodeReached) => ("it aborted".into(), false),
                 Some(trap) => (format!("it crashed ({trap})"), false),
                 None => (error.root_cause().to_string(), false),
             },

@@ -1,10 +1,10 @@
 //! A scratch repository, and a0kit run in it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -55,6 +55,17 @@ impl Sandbox {
         self
     }
 
+    /// Copies a file or a folder of this checkout, without what building it left there.
+    pub fn with_copy(self, from: &str, to: &str) -> Self {
+        let from = checkout(from);
+        if from.is_file() {
+            return self.with(to, fs::read(from).unwrap());
+        }
+        let litter = "--exclude=.a0kit --exclude=target --exclude=dist --exclude=artifacts";
+        self.sh(&format!("mkdir -p {to}; tar -chC '{}' {litter} . | tar -xC {to}", from.display()));
+        self
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -73,8 +84,12 @@ impl Sandbox {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_a0kit"));
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
-        let cache = std::env::var_os("A0KIT_CACHE").map_or_else(|| lasting("cache"), PathBuf::from);
+        let cache = env::var_os("A0KIT_CACHE").map_or_else(|| lasting("cache"), PathBuf::from);
         command.env("A0KIT_CACHE", cache).env("A0KIT_COMPILER", "quick");
+        // All Rust guests share their compiled dependencies.
+        let guests =
+            env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
+        command.env("CARGO_TARGET_DIR", guests);
         command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
         command
     }

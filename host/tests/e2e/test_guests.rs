@@ -1,26 +1,22 @@
 //! The components in `tests/guests`, built on first use.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::fs;
 use std::sync::{Mutex, PoisonError};
-use std::{env, fs};
 
-use crate::support::{Ran, Sandbox, checkout, lasting};
+use crate::support::{Ran, Sandbox, checkout};
 
 /// The component that the crate `name` builds.
 pub fn component(name: &str) -> Vec<u8> {
     static BUILT: Mutex<BTreeMap<String, Vec<u8>>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    built.entry(name.into()).or_insert_with(|| build_in(&checkout("tests/guests"), name)).clone()
-}
-
-/// The same for a crate of another workspace.
-pub fn build_in(workspace: &Path, name: &str) -> Vec<u8> {
-    let target = env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
-    let out = Sandbox::empty();
-    let mut build = out.command("component build -o .");
-    Ran::of(build.arg(workspace.join(name)).env("CARGO_TARGET_DIR", target)).exits(0);
-    fs::read(out.path(&format!("{}.wasm", name.replace('-', "_")))).unwrap()
+    let build = || {
+        let out = Sandbox::empty();
+        Ran::of(out.command("component build -o .").arg(checkout("tests/guests").join(name)))
+            .exits(0);
+        fs::read(out.path(&format!("{}.wasm", name.replace('-', "_")))).unwrap()
+    };
+    built.entry(name.into()).or_insert_with(build).clone()
 }
 
 impl Sandbox {

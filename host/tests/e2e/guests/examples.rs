@@ -52,8 +52,8 @@ fn javascript_steps_drive_the_browser() {
 #[test]
 fn a_bundle_for_claude_code_judges_a_repository_that_is_no_a0_plugin() {
     let sandbox = Sandbox::empty().with_copy("examples/bundles/claude-plugin", "rules");
-    sandbox.building("component test rules").exits(0).says("13 passed");
-    sandbox.building("bundle pack rules -o claude.zip").exits(0).says("claude-plugin 1.0.0");
+    sandbox.a0kit("component test rules").exits(0).says("13 passed");
+    sandbox.a0kit("bundle pack rules -o claude.zip").exits(0).says("claude-plugin 1.0.0");
     let check = |case: &str| {
         sandbox.a0kit(&format!("check --bundle claude.zip --format json rules/cases/{case}/repo"))
     };

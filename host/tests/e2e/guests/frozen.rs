@@ -1,6 +1,7 @@
 //! Components of earlier contracts, which must run for good. Never rebuild them.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use wit_parser::{Resolve, WorldItem};
 

@@ -21,8 +21,8 @@ fn new(sandbox: &Sandbox, kind: &str, dir: &str, language: &str) {
 fn a_new_policy_judges_a_plugin(language: &str) {
     let sandbox = Sandbox::empty().with("plugin/README.md", "# Démo\r\n\r\né TODO\r\n");
     new(&sandbox, "policy", "house-rules", language);
-    sandbox.building("component test house-rules").exits(0).says("pass cases/unfinished");
-    sandbox.building("bundle pack house-rules -o rules.zip").exits(0).says("house-rules 0.1.0");
+    sandbox.a0kit("component test house-rules").exits(0).says("pass cases/unfinished");
+    sandbox.a0kit("bundle pack house-rules -o rules.zip").exits(0).says("house-rules 0.1.0");
 
     let result = sandbox
         .a0kit("check --bundle rules.zip --format json plugin")
@@ -40,9 +40,9 @@ fn a_new_hook_tells_a_sound_plugin_from_a_broken_one(language: &str) {
         .with("sound/plugin.yaml", MANIFEST)
         .with("sound/webui/main.html", "<p>Hello</p>\n");
     new(&sandbox, "hook", &format!("sound/{HOOK}"), language);
-    sandbox.building(&format!("component build sound/{HOOK} -o hook.wasm")).exits(0);
+    sandbox.a0kit(&format!("component build sound/{HOOK} -o hook.wasm")).exits(0);
     assert!(std::fs::read(sandbox.path("hook.wasm")).unwrap().starts_with(b"\0asm\x0d"));
-    sandbox.building(&format!("component test sound/{HOOK}")).exits(0).says("2 passed, 0 failed");
+    sandbox.a0kit(&format!("component test sound/{HOOK}")).exits(0).says("2 passed, 0 failed");
 
     sandbox.sh("cp -R sound broken");
     sandbox.write("broken/hooks.py", CARELESS_INSTALL);
@@ -80,7 +80,7 @@ fn rust_projects_of_one_name_are_told_apart_and_build_the_same_in_any_folder() {
     }
     sandbox.sh("sed -i s/unfinished/rough/ edited/twin/src/lib.rs");
     let build = |dir: &str| {
-        sandbox.building(&format!("component build {dir}/twin")).exits(0);
+        sandbox.a0kit(&format!("component build {dir}/twin")).exits(0);
         std::fs::read(sandbox.path(&format!("{dir}/twin/dist/twin.wasm"))).unwrap()
     };
     let [here, edited, far_away] = ["here", "edited", "far/away"].map(build);

@@ -8,38 +8,17 @@ mod misfits;
 mod sandbox;
 mod scripts;
 
-use std::env;
-use std::path::PathBuf;
-
 use serde_json::Value;
 
 use crate::a0::stand_in;
-use crate::support::{MANIFEST, Ran, Sandbox, checkout, lasting};
+use crate::support::{MANIFEST, Ran, Sandbox, checkout};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 
 impl Sandbox {
-    /// a0kit with one target folder for all Rust guests, so that they share their dependencies.
-    fn building(&self, args: &str) -> Ran {
-        let target =
-            env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
-        Ran::of(self.command(args).env("CARGO_TARGET_DIR", target))
-    }
-
     fn run_on_stand_in(&self, args: &str) -> Ran {
         let image = stand_in();
-        self.building(&format!("run --image {image} --pull never --no-check --format json {args}"))
-    }
-
-    /// Copies a file or a folder of this checkout, without what building it left there.
-    fn with_copy(self, from: &str, to: &str) -> Self {
-        let from = checkout(from);
-        if from.is_file() {
-            return self.with(to, std::fs::read(from).unwrap());
-        }
-        let litter = "--exclude=.a0kit --exclude=target --exclude=dist --exclude=artifacts";
-        self.sh(&format!("mkdir -p {to}; tar -chC '{}' {litter} . | tar -xC {to}", from.display()));
-        self
+        self.a0kit(&format!("run --image {image} --pull never --no-check --format json {args}"))
     }
 
     /// A project of one source file, with one case that expects what `case` says.

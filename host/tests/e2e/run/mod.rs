@@ -14,7 +14,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::a0::stand_in;
-use crate::support::{MANIFEST, Ran, Sandbox, checkout};
+use crate::support::{MANIFEST, Ran, Sandbox};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 const CASES: &str = "tests/e2e/cases.yaml";
@@ -124,12 +124,7 @@ fn stages(plugin: &Value) -> Vec<String> {
 
 #[test]
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
-    let greeter = checkout("examples/plugins/greeter");
-    let sandbox = Sandbox::empty();
-    let hook = crate::test_guests::build_in(&greeter.join("tests/e2e/hooks"), "verify-installed");
-    sandbox.sh(&format!("cp -R '{}/.' . && rm -rf artifacts", greeter.display()));
-    sandbox.write(&format!("{HOOK}.wasm"), hook);
-
+    let sandbox = Sandbox::empty().with_copy("examples/plugins/greeter", ".");
     let ran = run(&sandbox, "").exits(0).says("french: verify-uninstalled: pass");
     let report = ran.json();
     let plugin = &report["plugins"][0];

@@ -83,7 +83,7 @@ fn trouble_in_the_red_proof_is_never_red() {
             report["scenarios"][0]["status"] == "pass"
                 && report["scenarios"][0]["red_at"].is_null()
         );
-        assert_eq!(ran.result("behaviour/fake-green")["status"], "skipped");
+        assert_eq!(ran.result("behaviour/fake-green")["status"], "error");
         eventually("all is gone", || leftovers(&temp).is_empty());
     }
 }

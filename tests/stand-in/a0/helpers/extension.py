@@ -52,6 +52,7 @@ def get_webui_extensions(extension_point: str, filters: list[str]) -> list[str]:
 
 
 def _files(folder: str, pattern: str) -> Iterator[Path]:
+    yield from sorted(Path("/a0/usr/extensions", folder).glob(pattern))
     for plugin in plugins.get_enabled_plugins():
         yield from sorted(Path(plugins.find_plugin_dir(plugin) or "", "extensions", folder).glob(pattern))
 
