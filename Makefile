@@ -37,6 +37,7 @@ lint:
 
 test-guests:
 	cd policies && $(GUEST_CARGO) test --locked --workspace
+	cd sdk/rust && $(GUEST_CARGO) test
 
 test-host:
 	cargo test --locked -- $(ONLY)

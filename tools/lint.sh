@@ -13,16 +13,20 @@ folders_with() {
 }
 
 host() {
-    cargo fmt --check
     cargo clippy --locked --all-targets -- -D warnings
 }
 
 guests() (
     export PATH=$A0KIT_GUEST_RUST/bin:$PATH CARGO_TARGET_DIR=$A0KIT_GUEST_TARGET
-    for manifest in $(files '*/Cargo.toml' | xargs grep -l '^\[workspace\]'); do
-        cargo fmt --check --all --manifest-path "$manifest"
+    for manifest in sdk/rust/Cargo.toml $(files '*/Cargo.toml' | xargs grep -l '^\[workspace\]'); do
+        # Where `a0kit component build` would write the SDK.
+        if grep -q '"\.a0kit/rust"' "$manifest"; then
+            rm -rf "${manifest%/*}/.a0kit" && mkdir "${manifest%/*}/.a0kit"
+            ln -s "$PWD/sdk/rust" "${manifest%/*}/.a0kit/rust"
+        fi
         cargo clippy --quiet --workspace --all-targets --manifest-path "$manifest" -- -D warnings
     done
+    cargo clippy --quiet --manifest-path sdk/rust/Cargo.toml --target wasm32-unknown-unknown -- -D warnings
 )
 
 python() {
@@ -44,6 +48,7 @@ javascript() {
 }
 
 others() {
+    files '*.rs' | xargs rustfmt --check --edition 2024
     files '*.sh' .ci/run | xargs shellcheck --external-sources
     files '*.go' | xargs gofmt -d | diff /dev/null -
 }

@@ -1,5 +1,7 @@
 //! `a0kit run`.
 
+use futures_util::FutureExt;
+
 use super::plugins::Plugins;
 use crate::check::{Checker, Options};
 use crate::error::{Exit, Result};
@@ -85,7 +87,7 @@ impl Args {
                 output::print_error(&error);
             }
             output::note("waiting for a save; Ctrl-C ends it");
-            let _ = interrupt.cuts(async { Ok(stamp.outdated(&watched).await) }).await;
+            let _ = interrupt.cuts(stamp.outdated(&watched).map(Ok)).await;
         }
         close(runner).await;
         Ok(Exit::Interrupted)

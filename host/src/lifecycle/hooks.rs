@@ -1,7 +1,7 @@
 //! A plugin's own hooks, in `tests/e2e/hooks/`. They are run here and judged by a rule.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -174,7 +174,7 @@ async fn execute(path: &str, content: &[u8], subject: &Subject, live: &Live) -> 
         let argv = argv(copy.as_ref().map_or(&file, |copy| copy.path()), text.as_deref().ok());
         let mut command = Command::new(&argv[0]);
         command.args(&argv[1..]).current_dir(&repo.path).envs(env);
-        io::Result::Ok(host_command::run(command, repo.limits()).await?)
+        host_command::run(command, repo.limits()).await
     };
     let (ending, output) = match running.await {
         Ok(ended) => {

@@ -112,7 +112,10 @@ impl<'a> Trial<'a> {
             Stage::Install => {
                 match client.install(plugin, &self.plan.package.zip).await? {
                     Ok(installed) => *plugin = installed.name,
-                    Err(refusal) => return Ok(drop(refusals.insert("install", refusal.message))),
+                    Err(refusal) => {
+                        refusals.insert("install", refusal.message);
+                        return Ok(());
+                    }
                 }
                 if !config.is_empty()
                     && let Err(refusal) = client.configure(plugin, config).await?

@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule {
     explanation: "The call then stops at a permission prompt, or is denied where nobody can \
         answer. The rule knows orders such as \"use the Write tool\" and \"call `Grep`\", and shell \
         lines that start with `!`. A command without `allowed-tools` is left alone.",
-    bad: &[(MANIFEST, "{}"), ("commands/a.md", "---\nallowed-tools: Read\n---\nUse the Write tool.\n")],
-    good: &[(MANIFEST, "{}"), ("commands/a.md", "---\nallowed-tools: Read\n---\nNever use `Write`.\n")],
+    bad: &[
+        (MANIFEST, "{}"),
+        ("commands/a.md", "---\nallowed-tools: Read\n---\nUse the Write tool.\n"),
+    ],
+    good: &[
+        (MANIFEST, "{}"),
+        ("commands/a.md", "---\nallowed-tools: Read\n---\nNever use `Write`.\n"),
+    ],
     check,
     ..Rule::STATIC
 };
@@ -55,7 +61,8 @@ fn check_command(repo: &Repo, path: &str, command: &Document) {
         let line = body[..name.start()].rsplit('\n').next().unwrap_or_default();
         let is_order = name.as_str() == "!" || !NEGATION.is_match(line);
         if is_order && !allowed.iter().any(|it| covers(it, tool)) && reported.insert(tool) {
-            let finding = Finding::new(format!("the command needs `{tool}`, and does not allow it"));
+            let finding =
+                Finding::new(format!("the command needs `{tool}`, and does not allow it"));
             let span = start + name.start()..start + name.end();
             repo.report(finding.span(path, span).help(format!("add `{tool}` to `allowed-tools`")));
         }

@@ -32,10 +32,11 @@ impl Document {
         let first = lines.next()?;
         let continued = lines.take_while(|line| line.starts_with([' ', '\t', '-', '#', ']', '\n']));
         let block: String = [first].into_iter().chain(continued).collect();
-        let scalars = Parser::new_from_str(&block).map_while(Result::ok).filter_map(|it| match it {
-            (Event::Scalar(text, ..), _) => Some(text),
-            _ => None,
-        });
+        let scalars =
+            Parser::new_from_str(&block).map_while(Result::ok).filter_map(|it| match it {
+                (Event::Scalar(text, ..), _) => Some(text),
+                _ => None,
+            });
         let values = scalars.skip(1).collect::<Vec<_>>().join(",");
         let mut searched = key.len();
         let items = values.split(',').map(str::trim).filter(|&item| !["", "~"].contains(&item));

@@ -55,9 +55,11 @@ fn check_file(repo: &Repo, plugin: &Plugin, file: &Json) {
 fn commands(value: &Value) -> Vec<&str> {
     match value {
         Value::Array(items) => items.iter().flat_map(commands).collect(),
-        Value::Object(fields) => {
-            value["command"].as_str().into_iter().chain(fields.values().flat_map(commands)).collect()
-        }
+        Value::Object(fields) => value["command"]
+            .as_str()
+            .into_iter()
+            .chain(fields.values().flat_map(commands))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -66,7 +68,8 @@ fn commands(value: &Value) -> Vec<&str> {
 fn script(words: &[String]) -> Option<(&str, bool)> {
     let is_preamble = |word: &str| word.contains('=') || word.starts_with('-');
     let mut words = words.iter().map(|word| word.trim_end_matches(';'));
-    let mut next = || words.find(|&word| !is_preamble(word) && !["env", "exec", "run"].contains(&word));
+    let mut next =
+        || words.find(|&word| !is_preamble(word) && !["env", "exec", "run"].contains(&word));
     let program = next()?;
     let is_interpreter = INTERPRETERS.contains(&program.rsplit('/').next()?);
     let file = if is_interpreter { next()? } else { program };

@@ -57,6 +57,7 @@ fn names(repo: &Repo, plugin: &Plugin) -> Outcome<BTreeSet<String>> {
         names.extend(named.into_iter().map(|(name, _)| name));
     }
     let commands = plugin.documents(repo, "commands").into_iter();
-    names.extend(commands.filter_map(|it| Some(it.rsplit('/').next()?.strip_suffix(".md")?.into())));
+    names
+        .extend(commands.filter_map(|it| Some(it.rsplit('/').next()?.strip_suffix(".md")?.into())));
     Ok(names)
 }

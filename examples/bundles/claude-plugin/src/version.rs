@@ -27,7 +27,8 @@ fn check(repo: &Repo) -> Outcome {
             && let Some(own) = manifest.value["version"].as_str().filter(|&own| own != listed)
         {
             let name = entry["name"].as_str().unwrap_or_default();
-            let message = format!("`{name}` is listed as {listed}, but `{}` says {own}", manifest.path);
+            let message =
+                format!("`{name}` is listed as {listed}, but `{}` says {own}", manifest.path);
             let finding = marketplace.finding(&["plugins", name, listed], message);
             repo.report(finding.help("make them equal, or drop the version here"));
         }

@@ -89,10 +89,11 @@ fn is_loaded(name: &str) -> bool {
         ["agents", _profile, rest @ ..] => rest,
         all => all,
     };
-    let is_in_place = match parts {
-        ["extensions", "python", "_functions", .., "start" | "end", _] => true,
-        ["extensions", "python", _, _] | ["tools" | "api", _] => true,
-        _ => false,
-    };
+    let is_in_place = matches!(
+        parts,
+        ["extensions", "python", "_functions", .., "start" | "end", _]
+            | ["extensions", "python", _, _]
+            | ["tools" | "api", _]
+    );
     is_in_place && name.ends_with(".py") && !name.ends_with("/__init__.py")
 }

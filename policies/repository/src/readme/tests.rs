@@ -31,7 +31,7 @@ fn only_links_into_the_repository_are_followed() {
         `[i](gone)` <!-- <img src=gone> -->\n\n```\n[j](gone)\n```\n";
     let fixture = readme(sound).file("docs/a b.md", "").entry("kit", Kind::Submodule, "");
     assert_passes(&broken_link::RULE, &fixture);
-    assert_fires(&broken_link::RULE, &readme("```\r```\r[a](gone)"), "README.md:1", "`gone`");
+    assert_fires(&broken_link::RULE, &readme("```\r```\r[a](gone)"), "README.md:3", "`gone`");
     for broken in
         ["![a](gone.png)", "<p><IMG alt='a=b' SRC=\"gone.png\"></p>", "[a]\n\n[a]: gone.png"]
     {

@@ -161,7 +161,9 @@ impl Host for Fixture {
     fn read_text(&self, path: &str) -> Result<String, ReadError> {
         let bytes = self.read(path)?;
         match std::str::from_utf8(&bytes) {
-            Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
+            Ok(text) => {
+                Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+            }
             Err(error) => {
                 let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
                 let line = valid.split('\n').count();

@@ -40,7 +40,7 @@ fn hold(mebibytes: u32) -> Outcome {
 }
 
 fn recurse(depth: u64) -> Outcome {
-    if black_box(true) { black_box(recurse(depth + 1)) } else { Ok(()) }
+    if black_box(true) { black_box(recurse(black_box(depth) + 1)) } else { Ok(()) }
 }
 
 /// Reports `warnings` lowered findings, then `errors` others.

@@ -16,7 +16,10 @@ const fn rule(id: &'static str, check: fn(&Repo) -> Outcome) -> Rule {
 a0kit_sdk::export_policy!(&[
     rule("probe/acts", |repo| live::conclude(repo, act(repo))),
     rule("probe/after", |_| Ok(artifacts::save("after.txt", b"it ran")?)),
-    Rule { stage: Stage::Uninstall, ..rule("probe/other-stage", |_| Ok(http::get("/").map(drop)?)) },
+    Rule {
+        stage: Stage::Uninstall,
+        ..rule("probe/other-stage", |_| Ok(http::get("/").map(drop)?))
+    },
 ]);
 
 fn act(repo: &Repo) -> live::Result {
@@ -54,7 +57,8 @@ fn calls() -> live::Result {
     expect_eq("the answer", &plugin::call("ping", &json!({}))?["pong"], true)?;
     expect_eq("the status", http::get("/api/nothing")?.status, 404)?;
 
-    let echo = Command::shell("cat; echo \" $WORD\"; exit 3").input("in").env("WORD", "out").run()?;
+    let echo =
+        Command::shell("cat; echo \" $WORD\"; exit 3").input("in").env("WORD", "out").run()?;
     expect_eq("the output", (echo.text(), echo.exit_code), ("in out\n", 3))?;
     let sleep = Command::new(&["sleep", "60"]).time_limit(Duration::from_millis(50)).run()?;
     expect_eq("the code", sleep.exit_code, None::<i32>)?;
