@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use zip::write::SimpleFileOptions;
 
 use super::{Answer, Client, Refusal};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::target::random_token;
 
 /// A plugin as A0 lists it.
@@ -186,15 +186,17 @@ impl Client {
 
     /// A0 caches a hook that failed, and would run it again in place of a corrected one. Installing
     /// and deleting an empty plugin is the one way to clear that cache that leaves no file behind.
+    /// It also shows whether the refusal was the plugin's doing.
     async fn forget_failed_hooks(&self) -> Result<()> {
         let name = format!("a0kit_{}", random_token()?);
         let zip = empty_plugin(&name).or_no_verdict(|| "could not make a zip")?;
-        if self.upload(&zip).await?.is_ok() {
-            self.uninstall(&name)
-                .await?
-                .or_no_verdict(|| format!("A0 did not delete a0kit's empty plugin `{name}`"))?;
+        if let Err(refusal) = self.upload(&zip).await? {
+            return Err(Error::no_verdict("A0 cannot install even an empty plugin")
+                .detail(refusal.message)
+                .help("read A0's log, and try another image"));
         }
-        Ok(())
+        let deleted = self.uninstall(&name).await?;
+        deleted.or_no_verdict(|| format!("A0 did not delete a0kit's empty plugin `{name}`"))
     }
 }
 

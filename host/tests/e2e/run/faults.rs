@@ -34,6 +34,15 @@ fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
 }
 
 #[test]
+fn an_a0_whose_installer_is_broken_blames_no_plugin() {
+    let (sandbox, others) = (plugin(), Sandbox::empty());
+    let breaks = "import zipfile\ndef install():\n    zipfile.ZipFile = None\n";
+    add_plugin(&others, "vandal", &[("hooks.py", breaks)]);
+    let ran = run(&sandbox, &format!("--no-check --with {}", others.path("vandal").display()));
+    assert_eq!(ran.exits(3).says("even an empty plugin").rules_that("fail"), [""; 0]);
+}
+
+#[test]
 fn ctrl_c_removes_the_container_and_ends_the_hook() {
     let sandbox =
         plugin().with(HOOK, "echo $$ > pid\necho $A0_CONTAINER > container\nexec sleep 999\n");
