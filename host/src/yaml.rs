@@ -101,6 +101,9 @@ impl Document {
                 "it has too many values, with its aliases expanded".into(),
                 "use fewer aliases, or make it shorter",
             ),
+            Fault::InvalidScalar { ty: "u32" | "u64" | "usize", .. } => {
+                ("this is not a whole number".into(), "write only digits, with no quotes or unit")
+            }
             other => (
                 UserMessageFormatter.format_message(other).into(),
                 "correct it there; YAML indents with spaces, and text with `: ` or `#` needs quotes",

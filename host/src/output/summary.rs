@@ -151,7 +151,10 @@ pub fn loads_on(plugin: &PluginReport) -> Option<String> {
 
 /// What the plugin was judged by and against.
 pub fn setting(plugin: &PluginReport) -> Vec<Fact> {
-    let profile = plugin.profile.map(|profile| match &plugin.a0.release {
+    // Only static rules use the facts of a release.
+    let was_checked = plugin.results.iter().any(|result| result.stage == CHECK);
+    let release = plugin.a0.release.as_ref().filter(|_| was_checked);
+    let profile = plugin.profile.map(|profile| match release {
         Some(release) if plugin.a0.exact => format!("{profile}, against A0 {release}"),
         Some(release) => format!("{profile}, against the known A0 nearest to {release}"),
         None => profile.to_string(),

@@ -76,11 +76,12 @@ fn a_rule_setting_wins_over_its_family() {
 fn a_wrong_setting_is_shown_in_its_file() {
     let bomb: String =
         (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9))).collect();
-    let cases: [(Vec<u8>, &str, &str); 12] = [
+    let cases: [(Vec<u8>, &str, &str); 13] = [
         ("\nprofile: fussy\n".into(), "a0kit.yml:2:", "none of plugin, hub, devkit, strict"),
         ("rules:\n  manifest: loud\n".into(), "a0kit.yml:2:", "none of off, warn, error"),
         ("profile: hub\nprofile: hub\n".into(), "a0kit.yml:2:", "profile"),
         ("rules:\n\tmanifest: warn\n".into(), "a0kit.yml:2:", "spaces"),
+        ("limits:\n  files: 5k\n".into(), "a0kit.yml:2:", "not a whole number"),
         ("- profile\n".into(), "a0kit.yml:1:", "is wrong"),
         ("waivers:\n  - rule: readme\n".into(), "a0kit.yml:2:", "reason"),
         ("waivers:\n  - { rule: readme, reason: ' ' }\n".into(), "a0kit.yml:2:", "has no reason"),
@@ -88,7 +89,7 @@ fn a_wrong_setting_is_shown_in_its_file() {
         ("plugin_dir: ../other\n".into(), "a0kit.yml:1:", "leaves the repository"),
         (b"#\ndisplay_name: Caf\xe9\n".into(), "a0kit.yml:2:18", "save the file as UTF-8"),
         (format!("depends_on: {}", "[".repeat(100_000)).into(), "a0kit.yml", "is wrong"),
-        (format!("k0: &k0 x\n{bomb}").into(), "a0kit.yml", "is wrong"),
+        (format!("k0: &k0 x\n{bomb}").into(), "a0kit.yml", "use fewer aliases"),
     ];
     for (text, place, cause) in cases {
         Sandbox::plugin().with("a0kit.yml", text).a0kit("check").exits(2).says(place).says(cause);

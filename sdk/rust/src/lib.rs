@@ -21,7 +21,8 @@
 //! fn no_todo(repo: &Repo) -> Outcome {
 //!     let readme = repo.text("README.md")?;
 //!     for (start, word) in readme.match_indices("TODO") {
-//!         repo.report(Finding::new("unfinished text").span("README.md", start..start + word.len()));
+//!         let finding = Finding::new("unfinished text").help("finish it, or delete it");
+//!         repo.report(finding.span("README.md", start..start + word.len()));
 //!     }
 //!     Ok(())
 //! }
