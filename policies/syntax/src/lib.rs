@@ -10,3 +10,8 @@ pub mod yaml;
 
 pub use manifest::Manifest;
 pub use suggest::nearest;
+
+/// Parsers allocate much, and the default allocator is slow. Every rule crate links this one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

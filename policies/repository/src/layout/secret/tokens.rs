@@ -1,5 +1,8 @@
 //! Credentials that can be told by their shape.
 
+use std::iter;
+use std::ops::Range;
+
 use super::{Secret, is_placeholder};
 
 /// A kind of token that starts with a fixed prefix.
@@ -36,11 +39,9 @@ const TUTORIAL_JWT: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
 /// With `illustration`, values that look made up are let through too.
 pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
     let mut secrets = private_keys(text);
-    let mut at = 0;
-    for word in text.as_bytes().split(|&byte| !in_token(byte)) {
-        let start = at;
-        at += word.len() + 1;
-        if word.len() < SHORTEST || secrets.last().is_some_and(|last| last.span.contains(&start)) {
+    for word in long_words(text.as_bytes()) {
+        let start = word.start;
+        if secrets.last().is_some_and(|last| last.span.contains(&start)) {
             continue;
         }
         let Some((kind, length)) = token(&text[..start], &text[start..], word.len()) else {
@@ -59,6 +60,19 @@ pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
         }
     }
     secrets
+}
+
+/// Searching backwards from where a long word would have to reach passes over most of the text.
+fn long_words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    iter::from_fn(move || {
+        while let Some(gap) = text.get(at..at + SHORTEST)?.iter().rposition(|&it| !in_token(it)) {
+            at += gap + 1;
+        }
+        let start = at;
+        at += text[start..].iter().take_while(|&&it| in_token(it)).count();
+        Some(start..at)
+    })
 }
 
 fn in_token(byte: u8) -> bool {
