@@ -58,12 +58,16 @@ struct Pace {
 }
 
 impl Pace {
-    /// What a step that took `green` should take now. If the run is behind, the machine is slower;
-    /// if it is ahead, the page has had less time to get where it was.
-    fn expect(&self, green: Duration) -> Duration {
+    /// What a step that took `green` should take now. If the run is behind, the machine is slower.
+    fn likely(&self, green: Duration) -> Duration {
         let second = Duration::from_secs(1);
         let slowdown = (self.red + second).div_duration_f64(self.green + second).max(1.0);
-        green.mul_f64(slowdown) + self.green.saturating_sub(self.red)
+        green.mul_f64(slowdown)
+    }
+
+    /// What it may need. If the run is ahead, the page has had less time to get where it was.
+    fn expect(&self, green: Duration) -> Duration {
+        self.likely(green) + self.green.saturating_sub(self.red)
     }
 }
 
@@ -182,7 +186,7 @@ impl Runner {
             };
             let mut running = pin!(play.step(&step.at, &step.gherkin, binding, allowance));
             let patience = match overlaps && step.gherkin.kind != StepKind::Context {
-                true => expected.mul_f64(1.25) + OVERDUE_MARGIN,
+                true => pace.likely(green).mul_f64(1.25) + OVERDUE_MARGIN,
                 false => Duration::MAX,
             };
             ending = match timeout(patience, &mut running).await {
