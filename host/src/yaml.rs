@@ -89,7 +89,7 @@ impl Document {
             || Place::file(self.path()),
             |at| self.source.at(at.line() as u32, at.column() as u32),
         );
-        let (cause, help) = match error.without_snippet() {
+        let (cause, help) = match error.original_error() {
             Fault::Budget { breach: BudgetBreach::Depth { .. }, .. } => (
                 format!("it is nested deeper than the limit of {} levels", self.max_depth),
                 "flatten it, or raise `limits.yaml_depth`",
@@ -104,8 +104,8 @@ impl Document {
             Fault::InvalidScalar { ty: "u32" | "u64" | "usize", .. } => {
                 ("this is not a whole number".into(), "write only digits, with no quotes or unit")
             }
-            other => (
-                UserMessageFormatter.format_message(other).into(),
+            _ => (
+                UserMessageFormatter.format_message(error.without_snippet()).into(),
                 "correct it there; YAML indents with spaces, and text with `: ` or `#` needs quotes",
             ),
         };

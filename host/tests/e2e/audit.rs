@@ -113,6 +113,12 @@ fn a_package_is_refused_if_its_run_failed_or_left_out_what_matters() {
     audit_package(|report| set_all(report, "results", json!("verify-uninstalled"), "skipped"))
         .exits(1)
         .says("no rule judged `verify-uninstalled` in case `default`");
+    audit_package(|report| {
+        let results = report["plugins"][0]["results"].as_array_mut().unwrap().iter_mut();
+        results.for_each(|result| result["reason"] = json!("it stopped half way"));
+    })
+    .exits(1)
+    .says("no static rule ran");
     audit_package(|report| set_all(report, "scenarios", Value::Null, "skipped"))
         .exits(1)
         .says("none of them ran");

@@ -130,9 +130,19 @@ fn a_pinned_file_is_hashed_on_every_run() {
 }
 
 #[test]
+fn in_a_fleet_each_copy_of_a_pinned_file_is_checked() {
+    let sound = house_plugin();
+    sound.a0kit("bundle pin house.zip").exits(0);
+    let changed = Sandbox::plugin().with("a0kit.lock", sound.read("a0kit.lock"));
+    let changed = changed.with_bundle("house.zip", "house 1.0.0", "house-2");
+    let fleet = format!("check --only house {} {}", ". ".repeat(8), changed.path("").display());
+    sound.a0kit(&fleet).exits(2).says("is not the bundle that `a0kit.lock` pins");
+}
+
+#[test]
 fn locked_demands_a_lock_that_covers_the_configuration() {
     let plugin = house_plugin();
-    plugin.a0kit("check --locked").exits(2).says("a0kit bundle pin");
+    plugin.a0kit("check --locked").exits(2).says("and there is none").says("a0kit bundle pin");
     plugin.a0kit("bundle pin").exits(0);
     plugin.a0kit("check --locked --only manifest").exits(0);
     plugin.a0kit("check --locked --bundle house.zip").exits(2).says("does not pin");
@@ -196,6 +206,8 @@ fn a_repository_cannot_switch_off_a_mandatory_rule() {
         plugin.a0kit(&format!("{check} --write-baseline"));
         assert_eq!(plugin.a0kit(&check).exits(1).rules_that("fail"), ["house/gate"], "{escape}");
     }
+    let gate = gate.with("a0kit.yml", "rules: { house/gate: { options: { allow: DRAFT } } }");
+    gate.a0kit("check --bundle house.zip").says("is mandatory, so this setting does not apply");
 }
 
 #[test]

@@ -46,6 +46,14 @@ fn all_shards_merge_into_the_verdict_of_the_whole() {
 }
 
 #[test]
+fn a_shard_that_draws_no_plugin_passes() {
+    assert_eq!(
+        Sandbox::plugin().a0kit("check --shard 2/2 --format json").exits(0).json()["plugins"],
+        serde_json::json!([])
+    );
+}
+
+#[test]
 fn a_missing_repeated_or_foreign_shard_is_an_error() {
     let fleet = fleet();
     save(&fleet, "1.json", &format!("{CHECK} --shard 1/2"));

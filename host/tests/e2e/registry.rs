@@ -111,6 +111,10 @@ fn a_moved_tag_does_not_move_the_pin() {
     plugin.a0kit("bundle update").exits(0);
     plugin.a0kit("check --locked --only house").exits(1);
     plugin.a0kit(&format!("bundle pull {}/rules:absent", registry.host)).exits(2).says("the tag");
+    for uncovered in ["rules:2", "other-rules:1"] {
+        plugin.write("a0kit.yml", format!("bundles: ['{}/{uncovered}']\n", registry.host));
+        plugin.a0kit("check").exits(2).says("does not pin the bundle");
+    }
 }
 
 #[test]

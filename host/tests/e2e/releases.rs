@@ -38,6 +38,8 @@ fn a_newer_release_than_the_bundle_knows_explains_an_unknown_name() {
     let plugin = Sandbox::plugin().with("hooks.py", "from helpers import of_the_future\n");
     plugin.a0kit("check").exits(1);
     plugin.a0kit("check --a0-version v99.0").exits(0).says("of_the_future");
+    let strictly = "check --a0-version v99.0 --only python/unresolved-import --profile strict";
+    plugin.a0kit(strictly).exits(1);
     plugin.a0kit("check --a0-version 0.9").exits(2).says("older than any known release");
     plugin.a0kit("check --a0-version newest").exits(2).says("the rules know 1.7");
 }

@@ -76,6 +76,25 @@ fn a_verdict_that_contradicts_its_results_is_not_believed() {
 }
 
 #[test]
+fn trouble_anywhere_in_a_report_rules_out_a_pass() {
+    let results = frozen()["plugins"][0]["results"].take();
+    let warned = results.as_array().unwrap().iter().position(|it| it["status"] == "warn").unwrap();
+    for (parent, key, trouble) in [
+        (format!("/plugins/0/results/{warned}"), "status", json!("error")),
+        ("/plugins/0/stages/2".into(), "status", json!("error")),
+        ("/plugins/0/stages/3".into(), "status", json!("error")),
+        ("/plugins/0".into(), "error", json!({ "kind": "no-verdict", "message": "A0 died" })),
+    ] {
+        let mut report = frozen();
+        report.pointer_mut(&parent).unwrap()[key] = trouble;
+        convert(&report, "human").exits(2).says("its results give `error`");
+        report["verdict"] = json!("error");
+        report["plugins"][0]["verdict"] = json!("error");
+        convert(&report, "human").exits(3);
+    }
+}
+
+#[test]
 fn no_number_in_a_report_breaks_a_format() {
     fn set_numbers(value: &mut Value, whole: u32, seconds: f64) {
         match value {

@@ -31,6 +31,13 @@ fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
     assert_lines(&faults(&ran.json()["plugins"][0]), &["default: fail install/refused: *no key"]);
     assert_eq!(ran.result("residue/files")["reason"], "the plugin was not installed");
     run(&sandbox, "--only residue").exits(3).says("A0 refused to install the plugin");
+    sandbox.write("a0kit.yml", "rules: { install/refused: warn }\n");
+    run(&sandbox, "--no-check").exits(3).says("A0 refused to install the plugin");
+}
+
+#[test]
+fn a_run_in_which_no_live_rule_had_anything_to_judge_is_no_pass() {
+    run(&plugin(), "--only hook").exits(3).says("every live rule was skipped");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod faults;
 mod fleets;
 mod hooks;
+mod locks;
 mod package;
 mod rules;
 mod stages;

@@ -2,6 +2,7 @@
 
 mod faults;
 mod playwright;
+mod red_proof;
 mod showcase;
 mod wasm;
 

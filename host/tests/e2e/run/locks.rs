@@ -1,0 +1,36 @@
+//! What a lock holds a run to: its image and its grants.
+
+use super::*;
+
+#[test]
+fn a_pinned_image_is_used_and_no_other_under_its_name() {
+    let sandbox = plugin();
+    let name = format!("localhost/a0kit-pinned:{}", std::process::id());
+    sandbox.sh(&format!("podman tag {} {name}", stand_in()));
+    sandbox.a0kit(&format!("bundle pin --image {name} --pull never --engine podman")).exits(0);
+    let locked = |flags: &str| {
+        let run = format!("run --only install --locked --pull never --engine podman {flags}");
+        Ran::of(sandbox.command(&run).env_remove("A0_IMAGE"))
+    };
+    locked("").exits(0).says(&name);
+
+    sandbox.write("a0kit.yml", "a0_image: localhost/another\n");
+    locked("").exits(2).says("pins another image than `a0_image`");
+    sandbox.write("a0kit.yml", "");
+
+    sandbox.sh(&format!("tar -c plugin.yaml | podman import - {name}"));
+    let (by_lock, by_flag) = (locked(""), locked(&format!("--image {name}")));
+    sandbox.sh(&format!("podman rmi {name}"));
+    by_lock.exits(0).says("on the stand-in");
+    by_flag.exits(2).says("is not the image that the lock pins");
+}
+
+#[test]
+fn a_pinned_bundle_gets_the_grants_in_the_lock_and_no_more() {
+    let sandbox = plugin().with_bundle("probe.zip", "probe 1.0.0", "live-probe");
+    sandbox.write(CASES, "- name: tries\n");
+    sandbox.a0kit("bundle pin probe.zip --grant http,artifacts,plugin,snapshots").exits(0);
+    let mut refused = faults(&run(&sandbox, "--only probe").exits(0).json()["plugins"][0]);
+    refused.retain(|line| line.contains("NotGranted"));
+    assert_lines(&refused, &["*NotGranted(\"exec\"))"]);
+}
