@@ -4,11 +4,11 @@
 use super::{assert_findings, assert_red_at, demo, run};
 use crate::support::{Ran, Sandbox};
 
-/// One scenario for each step, named after it.
-fn plugin(tag: &str, steps: &[&str]) -> Sandbox {
+/// One scenario for each step, named after it. `hooks` is added to the step file.
+fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
     let scenarios = steps.iter().map(|step| format!("  Scenario: {step}\n    Then {step}\n"));
-    demo(&format!("{tag}\nFeature: F\n{}", String::from_iter(scenarios)))
-        .with("tests/e2e/steps/short-cuts.ts", include_str!("short-cuts.ts.txt"))
+    demo(&format!("Feature: F\n{}", String::from_iter(scenarios)))
+        .with("tests/e2e/steps/short-cuts.ts", [include_str!("short-cuts.ts.txt"), hooks].concat())
         .with("webui/mark.txt", "here")
 }
 
@@ -26,7 +26,8 @@ fn a_scenario_that_overtook_a_slow_one_is_played_again() {
 #[test]
 fn no_scenario_starts_beside_one_that_will_tidy_up() {
     let failing = "it fails slowly without the plugin";
-    let ran = prove(&plugin("@tidy", &[failing, "nobody else tidies up"])).exits(1);
+    let tidy = "After(() => { shared = ''; });";
+    let ran = prove(&plugin(tidy, &[failing, "nobody else tidies up"])).exits(1);
     assert_red_at(&ran, failing, &format!("Then {failing}"));
     assert_findings(&ran, "behaviour/fake-green", &[&["nobody else tidies up"]]);
 }
