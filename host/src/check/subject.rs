@@ -84,6 +84,7 @@ impl Subject {
             component: selected.member.component().digest,
             summary: rule.summary.clone(),
             reason: reason.map(mask),
+            broke: status == Status::Error,
             findings: outcome.findings.into_iter().map(finding).collect(),
             omitted: (outcome.omitted > 0).then(|| Omitted {
                 count: outcome.omitted,

@@ -81,7 +81,7 @@ impl Problem {
                 &format!("and {}", count(omitted.count, "more finding")),
             )
         });
-        let broke = result.broke();
+        let broke = result.broke || result.status == Status::Error;
         let reason = result.reason.as_deref().unwrap_or("no cause is recorded");
         let broke = broke.then(|| Self::new(Status::Error, &format!("the rule broke: {reason}")));
         let problems = findings.chain(omitted).chain(broke).map(|problem| Self {

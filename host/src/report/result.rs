@@ -23,6 +23,9 @@ pub struct RuleResult {
     /// Why it was skipped, or how it broke.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Whether it broke, which the status hides if it had found an error by then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub broke: bool,
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
@@ -86,11 +89,6 @@ impl From<Verdict> for Status {
 }
 
 impl RuleResult {
-    /// A rule that failed and then broke has the status `fail`, and a reason.
-    pub fn broke(&self) -> bool {
-        self.status == Status::Error || (self.status == Status::Fail && self.reason.is_some())
-    }
-
     /// Whether its findings are all that there is to find.
     pub fn ran_to_its_end(&self) -> bool {
         self.reason.is_none() && !matches!(self.status, Status::Skipped | Status::Error)

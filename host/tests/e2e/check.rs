@@ -38,6 +38,13 @@ fn a_finding_has_its_place_however_the_file_was_saved() {
 }
 
 #[test]
+fn a_rule_that_fails_and_then_lacks_its_input_has_not_broken() {
+    let plugin = Sandbox::plugin().with("requirements.txt", b"caf\xe9\n");
+    let ran = plugin.a0kit("check --profile strict --only python").exits(1).says("is not UTF-8");
+    assert!(!ran.stdout.contains("broke"), "{}", ran.stdout);
+}
+
+#[test]
 fn the_profile_sets_the_level() {
     let plugin = Sandbox::plugin().with("plugin.yaml", "name: demo\n");
     for (profile, status, exit) in

@@ -28,7 +28,7 @@ fn a_rule_that_loops_grows_or_traps_costs_only_itself() {
         ("broken/gives-up", "it cannot go on"),
     ] {
         let result = ran.result(rule);
-        assert_eq!(result["status"], "error");
+        assert!(result["status"] == "error" && result["broke"] == true, "{result}");
         assert!(result["reason"].as_str().unwrap().contains(cause), "{result}");
     }
 }
