@@ -125,6 +125,24 @@ fn declared_packages_must_come_and_may_stay_and_no_others() {
 }
 
 #[test]
+fn what_pip_could_not_download_offline_is_not_the_plugins_fault() {
+    let pip = "import subprocess, sys\n\
+        def pip():\n    \
+        subprocess.run([sys.executable, '-m', 'pip', 'install', '--no-index', 'top'], check=True)\n";
+    let needy = || plugin().with("requirements.txt", "top\n");
+    let offline = |sandbox: &Sandbox| run(sandbox, "--only install --offline");
+    assert_eq!(offline(&needy()).exits(1).rules_that("fail"), ["install/dependencies"]);
+
+    let sandbox = needy().with("tools/search.py", format!("{pip}pip()\n"));
+    let both = ["install/loads", "install/dependencies"];
+    assert_eq!(offline(&sandbox).exits(0).says("is offline").rules_that("warn"), both);
+    assert_eq!(run(&sandbox, "--only install").exits(1).rules_that("fail"), both);
+
+    let sandbox = needy().with("hooks.py", format!("{pip}def install():\n    pip()\n"));
+    offline(&sandbox).exits(3).says("is offline");
+}
+
+#[test]
 fn an_install_that_did_not_take_effect_fails_one_rule() {
     let breaks_chats = "p = HERE / 'extensions/python/agent_init/_10_demo.py'; \
         p.write_text(p.read_text().replace('pass', 'raise KeyError(7)'))";

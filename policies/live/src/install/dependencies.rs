@@ -2,6 +2,8 @@ use a0kit_sdk::live::{AFTER_EVERYTHING, json};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use syntax::requirements;
 
+use super::offline;
+
 pub const RULE: Rule = Rule {
     id: "install/dependencies",
     summary: "A declared distribution is absent after the plugin was exercised",
@@ -10,7 +12,8 @@ A0 never installs a plugin's `requirements.txt`: the plugin must, in its `instal
 use. This rule runs after the plugin's hooks and scenarios, and looks each requirement up by the \
 name of its distribution. One whose marker does not apply is left out.
 
-Under `--offline`, pip can install only from files that the plugin ships.",
+Under `--offline`, pip can install only from files that the plugin ships. So if the plugin calls \
+pip at all, a missing distribution is then only a warning.",
     enforces: &["REQ-VER-002", "DEC-027"],
     bad: &[("requirements.txt", "cowsay\n")],
     good: &[("requirements.txt", "cowsay; sys_platform == \"win32\"\n")],
@@ -30,9 +33,10 @@ fn check(repo: &Repo) -> Outcome {
         for (listed, _) in declared.listed.iter().zip(missing).filter(|&(_, missing)| missing) {
             let message = format!("`{}` is not installed in A0", listed.requirement.name);
             let finding = Finding::new(message).span(&listed.path, listed.span.clone());
-            repo.report(finding.help(
+            let finding = finding.help(
                 "install it in the `install` hook, or have a verify hook reach the code that does",
-            ));
+            );
+            repo.report(offline::excuse(finding, offline::calls_pip(repo)?));
         }
     }
     if declared.unreadable.is_empty() { Ok(()) } else { skip("a requirements file is unreadable") }

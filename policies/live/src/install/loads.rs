@@ -4,6 +4,7 @@ use a0kit_sdk::live::exec::Command;
 use a0kit_sdk::live::{CallError, http, json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
+use super::offline;
 use crate::quote;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +16,8 @@ that file. This rule opens a chat, which runs every `agent_init` extension, and 
 Python file that A0 would load, inside A0's own process.
 
 A package that only `execute.py` installs is not there yet. Import it where it is used, or install \
-it in the `install` hook. Under `--url` only the chat is tried.",
+it in the `install` hook. Under `--offline`, a failed call to pip is only a warning. Under `--url` \
+only the chat is tried.",
     enforces: &["DEC-052"],
     bad: &[("tools/search.py", "import not_installed\n")],
     good: &[("tools/search.py", "def search():\n    import not_installed\n")],
@@ -31,7 +33,8 @@ const HANDLER: &str = "a0kit_loads";
 fn check(repo: &Repo) -> Outcome {
     super::demand_listed()?;
     let explain = |headline: &str, text: &str| {
-        quote::traceback(headline, text, |file| super::in_repo(repo, file))
+        let finding = quote::traceback(headline, text, |file| super::in_repo(repo, file));
+        offline::excuse(finding, offline::is_pips(text.trim().lines().last().unwrap_or_default()))
     };
     // First, since an extension may install what the other files import.
     let chat = open_chat()?.map(|why| explain("a new chat does not open", &why));

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod env;
 pub mod files;
 pub mod loads;
+mod offline;
 pub mod refused;
 
 use a0kit_sdk::live::exec::Command;

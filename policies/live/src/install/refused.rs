@@ -1,6 +1,7 @@
 use a0kit_sdk::live::lifecycle;
 use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
+use super::offline;
 use crate::quote;
 
 pub const RULE: Rule = Rule {
@@ -9,7 +10,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 a0kit uploads the package as a user would. A0 refuses it when the manifest does not load, and when \
 `install` in `hooks.py` raises; it then removes the plugin's folder, but not what the hook did \
-until then.
+until then. If the hook raises because pip is `--offline`, the run has no verdict.
 
 a0kit itself holds back a plugin that has the name of a built-in one, since A0 would delete both.",
     enforces: &["REQ-LC-001"],
@@ -25,6 +26,7 @@ fn check(repo: &Repo) -> Outcome {
     let finding = quote::traceback("A0 refused to install the plugin", &refusal, |file| {
         super::in_repo(repo, file)
     });
+    let finding = offline::excuse(finding, offline::is_pips(&refusal));
     // A0 gives no traceback, and words a hook's ValueError like its own complaints.
     let hooks = repo.plugin_path("hooks.py")?;
     repo.report(match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
