@@ -14,6 +14,7 @@ fn nesting_up_to_the_limits_fits_a_guests_stack() {
         nested("", ".b()", 590),
         nested("x => ", "", 590),
         format!("let a: {}", nested("A<", ">", 590)),
+        format!("let b: {}", nested("A<B, ", ">", 190)),
     ];
     let plugin = Sandbox::plugin()
         .with("default_config.yaml", format!("a: {}", nested("[", "]", 127)))

@@ -52,6 +52,8 @@ struct Expression {
     tallest: usize,
     /// Whether a comma goes on with it, as among a lambda's parameters or after `yield`.
     spans_commas: bool,
+    /// Each `<` that may have opened a list of types. A comma does not close it.
+    angles: usize,
 }
 
 impl Expression {
@@ -62,6 +64,12 @@ impl Expression {
 
     fn end(&mut self) {
         *self = Self { tallest: self.tallest.max(self.height), ..Self::default() };
+    }
+
+    fn end_at_comma(&mut self) {
+        let angles = self.angles;
+        self.end();
+        (self.angles, self.chain, self.height) = (angles, angles * LEVEL_COST, angles * LEVEL_COST);
     }
 }
 
@@ -182,9 +190,16 @@ impl<'a> Scanner<'a> {
         match byte {
             b'(' | b'[' | b'{' => self.open_level(None),
             b')' | b']' | b'}' => self.close_level(byte),
-            b',' if !self.expression.spans_commas => self.expression.end(),
+            b',' if !self.expression.spans_commas => self.expression.end_at_comma(),
             b',' | b';' => {}
             _ => self.expression.grow(),
+        }
+        let follows_name = !self.python && !self.last_word.is_empty();
+        match (byte, self.rest()) {
+            (b'<', [b'<' | b'=', ..]) => {}
+            (b'<', _) if follows_name => self.expression.angles += 1,
+            (b'>', _) => self.expression.angles = self.expression.angles.saturating_sub(1),
+            _ => {}
         }
         self.expression.spans_commas &= byte != b':';
         self.last_word = &[];

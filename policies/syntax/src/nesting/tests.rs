@@ -6,7 +6,7 @@ fn stops_every_kind_of_depth() {
     for unit in ["(", "[a, ", "a + ", "a\n.b", "-", "f()", "await ", "x => ", "if (a) b; else "] {
         assert!(guard("a.js", &unit.repeat(5000), JavaScript).is_some(), "{unit}");
     }
-    for unit in ["if (a)\n", "with (a)\n"] {
+    for unit in ["if (a)\n", "with (a)\n", "A<B, "] {
         assert!(guard("a.js", &unit.repeat(5000), JavaScript).is_some(), "{unit}");
     }
     let left_deep = "(".repeat(100) + "1" + &("+1".repeat(300) + ")").repeat(100);
@@ -23,7 +23,7 @@ fn stops_every_kind_of_depth() {
 fn lets_long_flat_code_through() {
     let script =
         ["a = b.c(d)\n", "a = '(';", "// (\n", "x = /[(]/;", "`(${a}`;", "if(a){b}", "if (a) b\n"];
-    for unit in script {
+    for unit in script.into_iter().chain(["A<B, C>, ", "1 << a, ", "a<=b, ", "a < b\n"]) {
         assert_eq!(guard("a.js", &unit.repeat(5000), JavaScript), None, "{unit}");
     }
     for unit in ["# (\n", "a = f'{{({b}'\n", "'''(\n'''\n", "if a:\n  b = -c\nelse:\n  d()\n"] {
