@@ -47,11 +47,13 @@ impl Backend for Docker {
             other => other?,
         };
         let config = image.config.unwrap_or_default();
+        // One empty word is how Docker records an entry point that was cleared.
+        let entrypoint = config.entrypoint.filter(|words| words != &[""]);
         Ok(Some(ImageInfo {
             id: image.id.ok_or("the image has no id")?,
             repo_digests: image.repo_digests.unwrap_or_default(),
             labels: config.labels.unwrap_or_default(),
-            command: [config.entrypoint, config.cmd].into_iter().flatten().flatten().collect(),
+            command: [entrypoint, config.cmd].into_iter().flatten().flatten().collect(),
         }))
     }
 
