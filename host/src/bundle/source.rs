@@ -7,8 +7,9 @@ use std::sync::Arc;
 use oci_client::Reference;
 
 use super::{Bundle, builtin};
-use crate::error::{Context, Help, Result};
+use crate::error::{Context, Error, Help, Result};
 use crate::files;
+use crate::target::ImageName;
 
 const KINDS: &str =
     "a bundle is a file, a folder, an OCI reference such as `host/name:tag`, or `builtin`";
@@ -32,12 +33,21 @@ impl Source {
         } else if !names_a_host || text.ends_with(".zip") || base.join(text).exists() {
             Ok(Self::Local(text.into()))
         } else {
-            let reference = text.trim_start_matches("oci://").parse::<Reference>();
-            reference
-                .or_usage(|| format!("`{text}` is no OCI reference"))
-                .help(KINDS)
-                .map(Self::Registry)
+            let name = ImageName::parse(text.trim_start_matches("oci://"))
+                .map_err(|_| Error::usage(format!("`{text}` is no OCI reference")).help(KINDS))?;
+            Ok(Self::Registry(reference(name)))
         }
+    }
+}
+
+/// The crate's own parser compiles a pattern that costs more than three whole checks.
+fn reference(ImageName { registry, repository, tag, digest }: ImageName) -> Reference {
+    match (tag, digest) {
+        (Some(tag), Some(digest)) => {
+            Reference::with_tag_and_digest(registry, repository, tag, digest)
+        }
+        (None, Some(digest)) => Reference::with_digest(registry, repository, digest),
+        (tag, None) => Reference::with_tag(registry, repository, tag.unwrap_or("latest".into())),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 pub struct ImageName {
     pub registry: String,
     pub repository: String,
-    tag: Option<String>,
+    pub tag: Option<String>,
     pub digest: Option<String>,
 }
 

@@ -31,6 +31,7 @@ pub use client::{
 pub use engine::{Engine, EngineKind};
 pub use exec::{Command, Output};
 pub use image::{Image, Pull};
+pub use image_name::ImageName;
 pub use instance::Instance;
 pub use snapshot::{
     Change, Changes, Ecosystem, FileChange, FileKind, Listener, PackageChange, Process,
