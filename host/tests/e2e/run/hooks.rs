@@ -26,7 +26,7 @@ fn a_wasm_hook_reaches_a0_and_nothing_else_and_a_broken_one_costs_only_its_case(
         &[
             "asserts: fail hook/verify-installed: the answer: expected false, found true",
             "grows: fail hook/verify-installed: the hook did not finish: * 512 MiB *",
-            "traps: fail hook/verify-installed: the hook did not finish: it aborted *the hook's own words",
+            "traps: fail hook/verify-installed: the hook did not finish: it aborted*the hook's own words",
         ],
     );
     assert_eq!(sandbox.read("artifacts/traps/after.txt"), "it ran");
