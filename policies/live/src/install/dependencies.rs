@@ -30,13 +30,14 @@ fn check(repo: &Repo) -> Outcome {
             declared.listed.iter().map(|it| (&it.requirement.name, &it.requirement.marker));
         let missing: Vec<bool> =
             super::ask(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
+        let calls_pip = missing.contains(&true) && offline::calls_pip(repo)?;
         for (listed, _) in declared.listed.iter().zip(missing).filter(|&(_, missing)| missing) {
             let message = format!("`{}` is not installed in A0", listed.requirement.name);
             let finding = Finding::new(message).span(&listed.path, listed.span.clone());
             let finding = finding.help(
                 "install it in the `install` hook, or have a verify hook reach the code that does",
             );
-            repo.report(offline::excuse(finding, offline::calls_pip(repo)?));
+            repo.report(offline::excuse(finding, calls_pip));
         }
     }
     if declared.unreadable.is_empty() { Ok(()) } else { skip("a requirements file is unreadable") }
