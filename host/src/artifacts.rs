@@ -11,6 +11,9 @@ use crate::error::{Context, Help, Result};
 use crate::files;
 use crate::repo::Repo;
 
+pub const JSON_REPORT: &str = "report.json";
+pub const HTML_REPORT: &str = "report.html";
+
 /// A folder of evidence, or one inside it. Clones share it.
 #[derive(Clone)]
 pub struct Artifacts {

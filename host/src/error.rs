@@ -6,7 +6,7 @@ use std::ops::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::Place;
+use crate::text::{NotUtf8, Place};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -64,6 +64,12 @@ impl Error {
 
     pub fn interrupted() -> Self {
         Self::new(Kind::Interrupted, "interrupted".into())
+    }
+
+    pub fn not_utf8(path: &str, NotUtf8 { line, column }: NotUtf8) -> Self {
+        Self::usage(format!("`{path}` is not UTF-8"))
+            .at(Place::position(path, line, column))
+            .help("save the file as UTF-8")
     }
 
     pub fn help(mut self, next_step: impl Into<String>) -> Self {

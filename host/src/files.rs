@@ -1,4 +1,4 @@
-//! Reads that cannot hang or exhaust memory, and writes that are whole or absent.
+//! Reads that cannot hang or exhaust memory, writes that are whole or absent, and locks.
 
 use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
@@ -7,21 +7,27 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, OpenOptionsExt as _};
 use cap_tempfile::TempFile;
 use rustix::fs::OFlags;
 
 use crate::error::{Context, Help, Result};
 
 /// Opening a pipe would otherwise wait for a writer.
-pub(crate) const NO_WAIT: i32 = OFlags::NONBLOCK.bits().cast_signed();
+const NO_WAIT: i32 = OFlags::NONBLOCK.bits().cast_signed();
 
 /// Reads a regular file of at most `limit` bytes.
 pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_regular(OpenOptions::new().read(true).custom_flags(NO_WAIT).open(path)?, limit)
 }
 
-pub(crate) fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
+/// The same under `dir`, which no link or `..` in `path` can leave.
+pub fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+    let mut options = cap_std::fs::OpenOptions::new();
+    read_regular(dir.open_with(path, options.read(true).custom_flags(NO_WAIT))?.into_std(), limit)
+}
+
+fn read_regular(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -44,7 +50,23 @@ pub(crate) fn read_capped(reader: impl Read, size: u64, limit: u64) -> io::Resul
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Writes a file that the user named, making its folder if need be.
+/// Writes to where the user asked. A device or a pipe, such as `/dev/stdout`, is not replaced.
+pub fn deliver(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let is_stream = path.metadata().is_ok_and(|it| {
+        // These lead to a regular file when the shell has redirected them.
+        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|name| path.starts_with(name));
+        is_descriptor || !(it.is_file() || it.is_dir())
+    });
+    if !is_stream {
+        return write(path, bytes);
+    }
+    let stream = OpenOptions::new().append(true).open(path);
+    explain(stream.and_then(|mut stream| stream.write_all(bytes.as_ref())), path)
+}
+
+/// Writes a file, making its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let attempt = || {
         let (folder, name) = split(path)?;
@@ -84,4 +106,12 @@ fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
     let name = path.file_name().ok_or_else(|| io::Error::other("it names no file"))?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     Ok((folder.unwrap_or(Path::new(".")), name))
+}
+
+/// Waits until no other a0kit, or task of this one, holds the file.
+pub async fn lock(path: &Path) -> Result<File> {
+    let cannot = || format!("cannot lock `{}`", path.display());
+    let file = File::create(path).or_no_verdict(cannot)?;
+    let locked = tokio::task::spawn_blocking(move || file.lock().map(|()| file));
+    locked.await.or_no_verdict(cannot)?.or_no_verdict(cannot)
 }

@@ -1,23 +1,35 @@
 //! Ctrl-C and its relatives.
 
+use std::time::Duration;
+
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Exit, Result};
 
-/// Fires on SIGINT, SIGTERM or SIGHUP, which then no longer end the process by themselves.
+/// `timeout` and `make` pass a signal on, so that it arrives twice at once.
+const ECHO: Duration = Duration::from_secs(1);
+
+/// Fires on SIGINT, SIGTERM or SIGHUP. A repeated signal ends the process without cleaning up.
 #[derive(Clone, Debug, Default)]
 pub struct Interrupt(CancellationToken);
 
 impl Interrupt {
     pub fn listen() -> Result<Self> {
         let interrupt = Self::default();
-        for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+        let hangup = Some(SignalKind::hangup()).filter(|&kind| !is_ignored(kind));
+        for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
             let mut signals = signal(kind).or_no_verdict(|| "cannot listen for signals")?;
             let token = interrupt.0.clone();
             tokio::spawn(async move {
                 signals.recv().await;
                 token.cancel();
+                let _ =
+                    tokio::time::timeout(ECHO, async { while signals.recv().await.is_some() {} })
+                        .await;
+                if signals.recv().await.is_some() {
+                    std::process::exit(Exit::Interrupted as i32);
+                }
             });
         }
         Ok(interrupt)
@@ -32,4 +44,12 @@ impl Interrupt {
         let finished = self.0.run_until_cancelled(work).await;
         finished.unwrap_or_else(|| Err(Error::interrupted()))
     }
+}
+
+/// As under `nohup`, which a handler of ours would undo. Only Linux tells.
+fn is_ignored(kind: SignalKind) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
+    mask.is_some_and(|mask| mask >> (kind.as_raw_value() - 1) & 1 == 1)
 }

@@ -28,11 +28,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(path: &str, bytes: Vec<u8>, max_depth: usize) -> Result<Self> {
-        let text = text::decode(bytes).map_err(|bad| {
-            Error::usage(format!("`{path}` is not UTF-8"))
-                .at(Place::position(path, bad.line, bad.column))
-                .help("save the file as UTF-8")
-        })?;
+        let text = text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
         Ok(Self { source: Source::new(path, text), max_depth: max_depth.min(GREATEST_DEPTH) })
     }
 
@@ -53,6 +49,17 @@ impl Document {
         );
         let value = value.map_err(|error| self.explain(&error))?;
         Ok((value, unknown.iter().map(|path| self.unknown_key::<T>(path)).collect()))
+    }
+
+    /// The same for a file in which a mistyped key must not go unnoticed.
+    pub fn parse_strictly<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<T> {
+        let (value, unknown_keys) = self.parse()?;
+        match unknown_keys.into_iter().next() {
+            Some(key) => {
+                Err(Error::usage(key.message).at(key.place).help(key.help.unwrap_or_default()))
+            }
+            None => Ok(value),
+        }
     }
 
     /// Reads another program's file, in which unknown and repeated keys are none of our business.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::text::{self, BOM, Place, Source};
+use crate::text::{self, BOM, Source};
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -18,9 +18,7 @@ pub struct Draft {
 impl Draft {
     pub fn new(path: String, bytes: Option<Vec<u8>>) -> Result<Self> {
         if let Some(Err(bad)) = bytes.clone().map(text::decode) {
-            return Err(Error::usage(format!("`{path}` is not UTF-8"))
-                .at(Place::position(path, bad.line, bad.column))
-                .help("save the file as UTF-8"));
+            return Err(Error::not_utf8(&path, bad));
         }
         let saved = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
         let text = saved.as_deref().unwrap_or_default();

@@ -12,13 +12,18 @@ use url::Url;
 
 use super::Settings;
 use super::channel::Channel;
-use super::process::{Process, find_program};
+use super::process::Process;
 use crate::error::{Context, Error, Help, Result};
+use crate::process::find_program;
 
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 const GET_ONE: &str = "install Chromium and its driver (on Debian: `apt install chromium \
     chromium-driver`), or name them with `--chromium` and `--chromedriver`";
+
+/// Ubuntu grants user namespaces only to the programs that it has a profile for.
+const ALLOW_SANDBOX: &str = "this system denies that browser its sandbox; name Google Chrome or \
+    the system's own Chromium with `--chromium`";
 
 const FLAGS: &[&str] = &[
     "--headless",

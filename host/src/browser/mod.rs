@@ -18,7 +18,7 @@ pub use actions::{Miss, Task};
 pub use channel::Channel;
 pub use journal::{NETWORK_CHANGED, PageError};
 pub use page::{Page, Retries, VIEWPORT};
-pub use process::{Process, find_program};
+pub use process::Process;
 pub use serve::Served;
 use tokio::sync::OnceCell;
 use url::Url;
@@ -50,6 +50,11 @@ impl Browser {
     /// Where another client of the DevTools protocol can attach.
     pub async fn endpoint(&self) -> Result<&Url> {
         Ok(&self.chromium().await?.endpoint)
+    }
+
+    /// Ask before blaming anything else for what went wrong in the browser.
+    pub async fn check_alive(&self) -> Result<()> {
+        self.chromium().await?.check_alive().await
     }
 
     pub fn stop(&self) {

@@ -240,7 +240,7 @@ impl Page {
 
     /// Fails if the browser broke. Ask before blaming a plugin for what went wrong in the page.
     pub async fn check_alive(&self) -> Result<()> {
-        self.browser.chromium().await?.check_alive().await?;
+        self.browser.check_alive().await?;
         self.check_not_crashed()
     }
 

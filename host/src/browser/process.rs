@@ -1,12 +1,9 @@
-//! Child processes that cannot outlive a0kit, even when it is killed.
+//! Chromium, its driver and Node: programs that run beside a0kit and answer over pipes.
 
-use std::env;
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -17,13 +14,10 @@ use tempfile::TempDir;
 use super::channel::Channel;
 use crate::error::{Context, Error, Result};
 use crate::mutex::lock;
+use crate::process::{Chores, Janitor, Mark};
 
 /// Moves a0kit's two pipes to the descriptors 3 and 4, and sends all that is printed to the log.
 const PLUMBING: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
-
-/// Waits until its input closes, which the kernel sees to however a0kit ends.
-const GUARD: &str =
-    r#"read -r _; kill -s KILL -- "-$1"; rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }"#;
 
 const START_TIME: Duration = Duration::from_secs(120);
 const LAST_WORDS_BYTES: u64 = 4 << 10;
@@ -32,22 +26,7 @@ const LAST_WORDS_BYTES: u64 = 4 << 10;
 pub struct Process {
     name: &'static str,
     scratch: TempDir,
-    /// The program and its guard.
-    children: Mutex<Option<(Child, Child)>>,
-}
-
-/// The first of these programs that is on `PATH`. A name with a `/` is taken as it is.
-pub fn find_program<S: AsRef<OsStr>>(names: &[S]) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    // A relative entry would run a program of the repository.
-    let folders: Vec<_> = env::split_paths(&path).filter(|folder| folder.is_absolute()).collect();
-    let places = |name: &Path| match name.components().count() {
-        1 => folders.iter().map(|folder| folder.join(name)).collect(),
-        _ => Vec::from_iter(std::path::absolute(name)),
-    };
-    names.iter().flat_map(|name| places(name.as_ref().as_ref())).find(|place| {
-        place.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
-    })
+    children: Mutex<Option<(Child, Janitor)>>,
 }
 
 impl Process {
@@ -62,12 +41,18 @@ impl Process {
             let scratch = TempDir::with_prefix("a0kit-browser-")?;
             let mut command = Command::new("/bin/sh");
             command.args(["-c", PLUMBING, "a0kit"]).arg(program).env("TMPDIR", scratch.path());
-            set_up(&mut command, scratch.path());
+            let mark = Mark::new()?;
+            set_up(command.envs([mark.variable()]), scratch.path());
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
             let mut child = command.stderr(File::create(scratch.path().join("log"))?).spawn()?;
-            let guard = guard(&child, scratch.path()).inspect_err(|_| drop(child.kill()))?;
+            let chores = Chores {
+                group: Some(child.id()),
+                marked: Some(&mark),
+                folder: Some(scratch.path()),
+            };
+            let janitor = Janitor::hire(chores).inspect_err(|_| drop(child.kill()))?;
             let pipes = child.stdin.take().zip(child.stdout.take());
-            let process = Self { name, scratch, children: Mutex::new(Some((child, guard))) };
+            let process = Self { name, scratch, children: Mutex::new(Some((child, janitor))) };
             let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
             io::Result::Ok((process, Channel::new(name, input, output)?))
         };
@@ -119,7 +104,7 @@ impl Process {
     pub fn exit_code(&self) -> Option<i32> {
         let children = lock(&self.children);
         let Some((child, _)) = children.as_ref() else { return Some(-1) };
-        // It stays unreaped, so that no other group can take the number that the guard will kill.
+        // It stays unreaped, so that no other group can take the number that the janitor will kill.
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let ended = waitid(WaitId::Pid(Pid::from_child(child)), peek).ok()??;
         Some(ended.exit_status().unwrap_or(-1))
@@ -131,9 +116,9 @@ impl Process {
 
     /// Ends it and all that it started.
     pub fn stop(&self) {
-        if let Some((mut child, mut guard)) = lock(&self.children).take() {
-            // Waiting closes the guard's input.
-            let _ = (guard.wait(), child.kill(), child.wait());
+        if let Some((mut child, janitor)) = lock(&self.children).take() {
+            drop(janitor);
+            let _ = (child.kill(), child.wait());
         }
     }
 }
@@ -142,15 +127,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
     }
-}
-
-fn guard(child: &Child, scratch: &Path) -> io::Result<Child> {
-    let mut guard = Command::new("/bin/sh");
-    guard.args(["-c", GUARD, "a0kit-guard", &child.id().to_string()]).arg(scratch);
-    guard.env(
-        "PATH",
-        [env::var_os("PATH").unwrap_or_default(), "/usr/bin:/bin".into()].join(":".as_ref()),
-    );
-    // In a group of its own it survives a signal to a0kit's.
-    guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()
 }

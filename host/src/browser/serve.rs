@@ -1,10 +1,9 @@
 //! Answers a page's requests under a URL prefix from a local folder, in place of a CDN.
 
-use std::io;
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use cap_std::fs::Dir;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
@@ -31,12 +30,6 @@ impl Served {
     pub(super) fn pattern(&self) -> Value {
         json!({ "urlPattern": format!("{}*", self.prefix) })
     }
-
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let mut options = OpenOptions::new();
-        let file = self.folder.open_with(path, options.read(true).custom_flags(files::NO_WAIT))?;
-        files::read_regular(file.into_std(), LARGEST_FILE)
-    }
 }
 
 /// The parameters of `Fetch.fulfillRequest` for a paused request. The longest prefix wins.
@@ -44,9 +37,10 @@ pub(super) fn answer(served: &[Served], paused: &Value) -> Value {
     let url = paused["request"]["url"].as_str().unwrap_or_default();
     let url = url.split(['?', '#']).next().unwrap_or_default();
     let fitting = served.iter().filter_map(|it| Some((it, url.strip_prefix(&it.prefix)?)));
-    let body = fitting
-        .min_by_key(|(_, path)| path.len())
-        .and_then(|(served, path)| served.read(&percent_decode_str(path).decode_utf8_lossy()).ok());
+    let body = fitting.min_by_key(|(_, path)| path.len()).and_then(|(served, path)| {
+        let path = percent_decode_str(path).decode_utf8_lossy();
+        files::read_in(&served.folder, &*path, LARGEST_FILE).ok()
+    });
     let content_type = mime_guess::from_path(url).first_or_octet_stream();
     json!({
         "requestId": paused["requestId"],

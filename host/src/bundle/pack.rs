@@ -40,7 +40,12 @@ pub async fn pack(
 ) -> Result<Arc<Bundle>> {
     let folder = Repo::open_unlisted(dir)?;
     let limit = Limits::default().bundle_bytes;
-    let recipe = recipe(&folder)?;
+    // A bundle outlives the command, so a mistyped key must not slip into a release.
+    let recipe: Recipe = folder
+        .document(RECIPE_FILE)?
+        .map(|it| it.parse_strictly())
+        .transpose()?
+        .unwrap_or_default();
     let mut modules = built.map_or_else(|| modules(&folder, limit), Ok)?;
     modules.sort();
     if modules.is_empty() {
@@ -79,18 +84,6 @@ pub async fn pack(
     members.extend(facts.map(|tsv| (manifest::FACTS_FILE.into(), tsv)));
     let bytes = archive::write(&members).or_no_verdict(|| "cannot write the bundle")?;
     Bundle::open(&dir.to_string_lossy(), bytes.into(), limit)
-}
-
-fn recipe(folder: &Repo) -> Result<Recipe> {
-    let Some(document) = folder.document(RECIPE_FILE)? else { return Ok(Recipe::default()) };
-    let (recipe, unknown_keys) = document.parse()?;
-    // A bundle outlives the command, so a mistyped key must not slip into a release.
-    match unknown_keys.into_iter().next() {
-        Some(key) => {
-            Err(Error::usage(key.message).at(key.place).help(key.help.unwrap_or_default()))
-        }
-        None => Ok(recipe),
-    }
 }
 
 /// Built files are usually ignored by Git, so the folder itself is listed.

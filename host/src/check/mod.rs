@@ -15,7 +15,7 @@ use std::time::Instant;
 
 pub use compare::VerdictChange;
 use futures_util::future::try_join_all;
-pub use selection::Selected;
+pub use selection::{SELECT_OTHERS, Selected};
 pub(crate) use subject::Sources;
 pub use subject::Subject;
 use tokio::sync::OnceCell;
@@ -130,7 +130,7 @@ impl Checker {
             return Err(Error::usage(format!(
                 "no static rule is selected in the profile `{profile}`"
             ))
-            .help("`a0kit rules` shows which are on; choose another `--profile` or `--only`"));
+            .help(SELECT_OTHERS));
         }
         let all_skipped = report.results.iter().all(|result| result.status == Status::Skipped);
         if all_skipped && subject.repo().plugin_dir.is_none() {

@@ -11,6 +11,9 @@ use crate::rule::{Level, Profile, Rule};
 use crate::suggest::did_you_mean;
 
 pub(super) const LIST_THEM: &str = "`a0kit rules` lists them";
+/// The next step when no rule is selected.
+pub const SELECT_OTHERS: &str =
+    "`a0kit rules` shows which are on; choose another `--profile` or `--only`";
 
 /// A rule as it applies to one repository.
 #[derive(Clone)]

@@ -7,7 +7,9 @@ use crate::adopt::gates::{self, GitHook};
 use crate::adopt::{self, Pins, Plan};
 use crate::bundle::Lock;
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Exit, Result};
+use crate::escape::plain;
 use crate::output;
 use crate::repo::Repo;
 use crate::rule::Profile;
@@ -82,7 +84,7 @@ impl Init {
             changes.push("pinned the rules in a0kit.lock".into());
         }
         changes.extend(git_hook.map(GitHook::install).transpose()?.flatten());
-        plan.notes.iter().for_each(|note| output::note(note));
+        plan.notes.iter().for_each(|note| console::note(note));
         Ok(changes)
     }
 }
@@ -101,17 +103,17 @@ impl Badges {
 }
 
 fn carry_out(plan: &Plan, only_check: bool) -> Result<Exit> {
-    plan.notes.iter().for_each(|note| output::note(note));
+    plan.notes.iter().for_each(|note| console::note(note));
     let patch = plan.patch();
     if !only_check || patch.is_empty() {
         return print_changes(&plan.apply()?);
     }
     output::print_patch(&patch)?;
-    output::note("out of date; run the same command without `--check`");
+    console::note("out of date; run the same command without `--check`");
     Ok(Exit::Fail)
 }
 
 fn print_changes(changes: &[String]) -> Result<Exit> {
     let lines = if changes.is_empty() { "up to date".into() } else { changes.join("\n") };
-    output::print(&output::plain(&(lines + "\n"))).and(Ok(Exit::Pass))
+    output::print(&plain(&(lines + "\n"))).and(Ok(Exit::Pass))
 }

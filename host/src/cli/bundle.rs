@@ -11,7 +11,9 @@ use super::pins;
 use crate::bundle::registry::Registry;
 use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path};
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Context, Error, Exit, Help, Result};
+use crate::escape::plain;
 use crate::guest::Project;
 use crate::repo::Repo;
 use crate::{files, output};
@@ -174,7 +176,7 @@ fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
 }
 
 fn save(loaded: &Loaded, path: &Path) -> Result<()> {
-    files::write(path, loaded.bundle.bytes())?;
+    files::deliver(path, loaded.bundle.bytes())?;
     if let Some(signature) = &loaded.signature {
         files::write(&signature_path(path), signature)?;
     }
@@ -190,7 +192,7 @@ fn keygen(name: &Path) -> Result<()> {
         .or_usage(|| format!("cannot make `{}`", secret_path.display()))
         .help("choose another name; a secret key is never overwritten")?;
     files::write(&public_path, &public)?;
-    output::note(&format!("wrote {} and {}", secret_path.display(), public_path.display()));
+    console::note(&format!("wrote {} and {}", secret_path.display(), public_path.display()));
     output::print(&format!("{}\n", public.lines().last().unwrap_or_default()))
 }
 
@@ -224,5 +226,5 @@ async fn push(loaded: &Loaded, reference: &str) -> Result<()> {
 }
 
 fn announce(what: &str, Loaded { bundle, .. }: &Loaded) -> Result<()> {
-    output::print(&output::plain(&format!("{what} {} {}\n", bundle.title(), bundle.digest)))
+    output::print(&plain(&format!("{what} {} {}\n", bundle.title(), bundle.digest)))
 }

@@ -8,6 +8,7 @@ use futures_util::{StreamExt, stream};
 
 use super::plugins::Plugins;
 use crate::check::{Checker, Options, Subject, baseline, fix};
+use crate::console;
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{self, PluginReport, Report, Request};
@@ -77,13 +78,13 @@ async fn check(
         }
         for file in fixes {
             file.write(subject.repo())?;
-            output::note(&format!("fixed {}", name(&path, &file.path)));
+            console::note(&format!("fixed {}", name(&path, &file.path)));
         }
         (subject, report) = judge(&checker, &path).await?;
     }
     if write_baseline {
         let accepted = output::count(baseline::write(&subject, &report)?, "finding");
-        output::note(&format!("wrote {}, which accepts {accepted}", name(&path, baseline::FILE)));
+        console::note(&format!("wrote {}, which accepts {accepted}", name(&path, baseline::FILE)));
         (subject, report) = judge(&checker, &path).await?;
     }
     Ok((report, subject.bundles()))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::engine::{Compiler, Engine};
 use crate::error::{Error, Exit, Result};
+use crate::escape::plain;
 use crate::guest::cases::{self, Tested};
 use crate::guest::{Language, Project, Role, sdk};
 use crate::{files, output};
@@ -73,10 +74,10 @@ async fn test(dir: &Path) -> Result<Exit> {
     }
     let failed = tested.iter().filter(|it| !it.faults.is_empty()).count();
     let _ = writeln!(text, "{} passed, {failed} failed", tested.len() - failed);
-    output::print(&output::plain(&text))?;
+    output::print(&plain(&text))?;
     Ok(if failed == 0 { Exit::Pass } else { Exit::Fail })
 }
 
 fn announce(path: &Path) -> Result<()> {
-    output::print(&output::plain(&format!("wrote {}\n", path.display())))
+    output::print(&plain(&format!("wrote {}\n", path.display())))
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::bundle::Choice;
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Error, Exit, Result};
 use crate::facts::{Table, release_number};
 use crate::repo::Repo;
@@ -34,12 +35,12 @@ impl Args {
         let mut releases = Vec::new();
         for (release, source) in self.releases {
             let facts = checker.extract(&catalogue, &source).await?;
-            output::note(&format!("A0 {release}: {} facts", facts.len()));
+            console::note(&format!("A0 {release}: {} facts", facts.len()));
             releases.push((release, facts));
         }
         let table = Table::render(&releases);
         match self.output {
-            Some(path) => files::write(&path, table)?,
+            Some(path) => files::deliver(&path, table)?,
             None => output::print(&table)?,
         }
         Ok(Exit::Pass)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::lifecycle::{
     BootOptions, Companion, Dock, EngineOptions, Order, Package, Progress, Site,
@@ -67,18 +68,12 @@ fn directions(site: &Site) -> String {
 }
 
 impl Kept {
-    fn dock(&self) -> Result<Dock> {
+    pub fn dock(&self) -> Result<Dock> {
         Dock::new(&self.engine, Some(&self.path))
     }
 
-    pub async fn site(&self) -> Result<Site> {
-        self.dock()?.kept().await?.ok_or_else(|| {
-            Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
-        })
-    }
-
     pub async fn down(self) -> Result<Exit> {
-        output::note(if self.dock()?.down().await? {
+        console::note(if self.dock()?.down().await? {
             "A0 is removed"
         } else {
             "no A0 was running"
@@ -88,9 +83,9 @@ impl Kept {
 
     pub async fn set_enabled(self, enabled: bool) -> Result<Exit> {
         let name = Package::name_of(&Repo::open(&self.path)?);
-        let toggled = self.site().await?.client.set_enabled(&name, enabled).await?;
+        let toggled = self.dock()?.demand_kept().await?.client.set_enabled(&name, enabled).await?;
         toggled.or_usage(|| "cannot turn the switch").help("run `a0kit install` first")?;
-        output::note(&format!("`{name}` is {}", if enabled { "enabled" } else { "disabled" }));
+        console::note(&format!("`{name}` is {}", if enabled { "enabled" } else { "disabled" }));
         Ok(Exit::Pass)
     }
 }

@@ -27,6 +27,7 @@ use std::process::ExitCode;
 use std::thread::JoinHandle;
 
 use clap::{Parser, Subcommand};
+use futures_util::FutureExt;
 use tracing::level_filters::LevelFilter;
 
 use crate::error::{Context, Exit, Result};
@@ -128,40 +129,39 @@ enum Command {
 impl Command {
     /// A command that has something to clean up takes `interrupt`. The others are cut off.
     async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
-        match self {
-            Self::Check(args) => interrupt.cuts(args.run()).await,
-            Self::Run(args) => args.run(interrupt).await,
-            Self::Build(args) => interrupt.cuts(args.run()).await,
-            Self::Package(args) => interrupt.cuts(args.run()).await,
-            Self::Up(args) => interrupt.cuts(args.run()).await,
-            Self::Install(args) => interrupt.cuts(args.run(Stage::Install)).await,
-            Self::VerifyInstalled(args) => interrupt.cuts(args.run(Stage::VerifyInstalled)).await,
-            Self::Doctor(args) => interrupt.cuts(args.doctor()).await,
-            Self::Enable(kept) => interrupt.cuts(kept.set_enabled(true)).await,
-            Self::Disable(kept) => interrupt.cuts(kept.set_enabled(false)).await,
-            Self::Uninstall(args) => interrupt.cuts(args.run(Stage::Uninstall)).await,
-            Self::VerifyUninstalled(args) => {
-                interrupt.cuts(args.run(Stage::VerifyUninstalled)).await
-            }
-            Self::Down(kept) => interrupt.cuts(kept.down()).await,
-            Self::Media(args) => args.media(interrupt).await,
-            Self::Docs(args) => args.docs(interrupt).await,
-            Self::Steps(args) => interrupt.cuts(args.run()).await,
-            Self::Rules(args) => interrupt.cuts(args.run()).await,
-            Self::Explain(args) => interrupt.cuts(args.run()).await,
-            Self::Audit(args) => interrupt.cuts(args.run()).await,
-            Self::Report(command) => interrupt.cuts(command.run()).await,
-            Self::Schema(args) => interrupt.cuts(args.run()).await,
-            Self::New(command) => interrupt.cuts(command.run()).await,
-            Self::Init(args) => interrupt.cuts(args.run()).await,
-            Self::Sync(args) => interrupt.cuts(args.run()).await,
-            Self::Badges(args) => interrupt.cuts(args.run()).await,
-            Self::Completions(args) => interrupt.cuts(args.run()).await,
-            Self::Bundle(command) => interrupt.cuts(command.run()).await,
-            Self::Component(command) => interrupt.cuts(command.run()).await,
-            Self::Facts(args) => interrupt.cuts(args.run()).await,
-            Self::Warm(args) => interrupt.cuts(args.run()).await,
-        }
+        let work = match self {
+            Self::Check(args) => args.run().boxed_local(),
+            Self::Run(args) => return args.run(interrupt).await,
+            Self::Build(args) => args.run().boxed_local(),
+            Self::Package(args) => args.run().boxed_local(),
+            Self::Up(args) => args.run().boxed_local(),
+            Self::Install(args) => args.run(Stage::Install).boxed_local(),
+            Self::VerifyInstalled(args) => args.run(Stage::VerifyInstalled).boxed_local(),
+            Self::Doctor(args) => args.doctor().boxed_local(),
+            Self::Enable(kept) => kept.set_enabled(true).boxed_local(),
+            Self::Disable(kept) => kept.set_enabled(false).boxed_local(),
+            Self::Uninstall(args) => args.run(Stage::Uninstall).boxed_local(),
+            Self::VerifyUninstalled(args) => args.run(Stage::VerifyUninstalled).boxed_local(),
+            Self::Down(kept) => kept.down().boxed_local(),
+            Self::Media(args) => return args.media(interrupt).await,
+            Self::Docs(args) => return args.docs(interrupt).await,
+            Self::Steps(args) => args.run().boxed_local(),
+            Self::Rules(args) => args.run().boxed_local(),
+            Self::Explain(args) => args.run().boxed_local(),
+            Self::Audit(args) => args.run().boxed_local(),
+            Self::Report(command) => command.run().boxed_local(),
+            Self::Schema(args) => args.run().boxed_local(),
+            Self::New(command) => command.run().boxed_local(),
+            Self::Init(args) => args.run().boxed_local(),
+            Self::Sync(args) => args.run().boxed_local(),
+            Self::Badges(args) => args.run().boxed_local(),
+            Self::Completions(args) => args.run().boxed_local(),
+            Self::Bundle(command) => command.run().boxed_local(),
+            Self::Component(command) => command.run().boxed_local(),
+            Self::Facts(args) => args.run().boxed_local(),
+            Self::Warm(args) => args.run().boxed_local(),
+        };
+        interrupt.cuts(work).await
     }
 }
 

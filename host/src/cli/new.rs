@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::{Exit, Result};
+use crate::escape::plain;
 use crate::guest::{Language, Role, scaffold};
 use crate::output;
 
@@ -45,6 +46,6 @@ impl Guest {
             _ => "a0kit run    # with the project as tests/e2e/hooks/verify-installed".into(),
         };
         let text = format!("wrote {dir}; next:\n  a0kit component test {quoted}\n  {then}\n");
-        output::print(&output::plain(&text)).map(|()| Exit::Pass)
+        output::print(&plain(&text)).map(|()| Exit::Pass)
     }
 }

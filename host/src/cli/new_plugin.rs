@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::adopt::Init;
 use crate::adopt::scaffold;
 use crate::error::{Exit, Result};
+use crate::escape::plain;
 use crate::output;
 use crate::rule::Profile;
 
@@ -30,6 +31,6 @@ impl Args {
         };
         let dir = self.dir.display();
         let lines = format!("created the plugin `{name}` in {dir}\nnext, in that folder: {next}\n");
-        output::print(&output::plain(&lines)).and(Ok(Exit::Pass))
+        output::print(&plain(&lines)).and(Ok(Exit::Pass))
     }
 }

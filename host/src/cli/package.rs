@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use crate::artifacts::{self, Artifacts};
+use crate::console;
 use crate::error::{Error, Exit, Result};
+use crate::escape::inline;
 use crate::lifecycle::{Package, build};
 use crate::repo::{MANIFEST, Repo};
 use crate::text::Place;
@@ -31,7 +33,7 @@ pub struct Pack {
 impl Build {
     pub async fn run(self) -> Result<Exit> {
         let Some(repo) = self.built().await? else { return Ok(Exit::Fail) };
-        output::note(if repo.config().build.is_some() {
+        console::note(if repo.config().build.is_some() {
             "built"
         } else {
             "there is no `build` to run"
@@ -59,16 +61,16 @@ impl Pack {
             .help("`a0kit check` shows what is wrong with it"));
         }
         let path = match self.output {
-            Some(path) => files::write(&path, &package.zip).map(|()| path)?,
+            Some(path) => files::deliver(&path, &package.zip).map(|()| path)?,
             None => {
                 let (dist, name) =
                     (Artifacts::in_repo(&repo, "dist")?, artifacts::file_name(&package.name));
                 dist.location().join(dist.save(&format!("{name}.zip"), &package.zip)?)
             }
         };
-        package.warnings.iter().for_each(|it| output::note(&format!("warning: {}", it.message)));
-        output::note(&format!("packed {} files, {}", package.files.len(), package.digest));
-        output::print(&format!("{}\n", output::inline(&path.to_string_lossy())))?;
+        package.warnings.iter().for_each(|it| console::note(&format!("warning: {}", it.message)));
+        console::note(&format!("packed {} files, {}", package.files.len(), package.digest));
+        output::print(&format!("{}\n", inline(&path.to_string_lossy())))?;
         Ok(Exit::Pass)
     }
 }

@@ -7,8 +7,10 @@ use serde_json::json;
 use super::bundle::{Data, Trust};
 use crate::bundle::{ImagePin, Loaded, Lock, Pin, Update as Found, rule_changes};
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
+use crate::escape::plain;
 use crate::output::{self, bundle as show};
 use crate::repo::Repo;
 use crate::rule::{Grant, Profile};
@@ -101,7 +103,7 @@ impl PinArgs {
             output::print(&format!("pinned {} {}\n", bundle.title(), bundle.digest))?;
             let withheld = show::grants(&(&bundle.manifest.requested_grants() - grants));
             if !withheld.is_empty() {
-                output::note(&format!(
+                console::note(&format!(
                     "its hooks ask for more; to allow that, run `a0kit bundle pin {source} --grant {withheld}`"
                 ));
             }
@@ -123,8 +125,8 @@ impl Update {
             let Pin { name, version, .. } = pin;
             let found = checker.loader.update(&repo, pin).await?;
             output::print(&match &found {
-                None => output::plain(&format!("{name} {version} is the newest in its channel\n")),
-                Some(Found { old: None, new }) => output::plain(&format!(
+                None => plain(&format!("{name} {version} is the newest in its channel\n")),
+                Some(Found { old: None, new }) => plain(&format!(
                     "{name} {version} -> {}; the old file is gone, so they cannot be compared\n",
                     new.bundle.title()
                 )),
@@ -137,7 +139,7 @@ impl Update {
         if lock != pinned && !self.dry_run {
             checker.loader.prove(&repo, &lock).await?;
             lock.write(&repo)?;
-            output::note("wrote a0kit.lock");
+            console::note("wrote a0kit.lock");
         }
         Ok(())
     }

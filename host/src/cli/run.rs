@@ -4,6 +4,7 @@ use futures_util::FutureExt;
 
 use super::plugins::Plugins;
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Exit, Result};
 use crate::interrupt::Interrupt;
 use crate::lifecycle::watch::Stamp;
@@ -50,7 +51,8 @@ impl Pipeline {
     async fn round(&self, runner: &mut Runner, interrupt: &Interrupt) -> Result<Report> {
         let ((paths, shard), narrowed_by) = (self.plugins.share(), self.lifecycle.narrowed_by());
         let request = Request { shard, narrowed_by, ..self.rules.request("run") };
-        runner.run(&paths, request, interrupt).await
+        let (report, folder) = runner.run(&paths, request, interrupt).await?;
+        output::save_report(&report, &folder.artifacts).and(Ok(report))
     }
 }
 
@@ -86,7 +88,7 @@ impl Args {
             {
                 output::print_error(&error);
             }
-            output::note("waiting for a save; Ctrl-C ends it");
+            console::note("waiting for a save; Ctrl-C ends it");
             let _ = interrupt.cuts(stamp.outdated(&watched).map(Ok)).await;
         }
         close(runner).await;

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::run::Pipeline;
+use crate::artifacts::JSON_REPORT;
+use crate::console;
 use crate::error::{Error, Exit, Result};
 use crate::files;
 use crate::interrupt::Interrupt;
@@ -44,7 +46,7 @@ impl Args {
             let showcase =
                 report.plugins.first().and_then(|plugin| Showcase::of(&repo, plugin, &evidence));
             let done = showcase.as_ref().map(write).transpose()?;
-            done.iter().flatten().for_each(|line| output::note(line));
+            done.iter().flatten().for_each(|line| console::note(line));
             Ok::<_, Error>(done.is_some())
         };
         if let Some(last) = last_report(&evidence) {
@@ -74,7 +76,7 @@ impl Args {
                 "pictures come only from a run in which the rules `behaviour/*` are on and pass",
             ));
         }
-        output::note("nothing was written, because the run did not pass");
+        console::note("nothing was written, because the run did not pass");
         Ok(report.exit())
     }
 
@@ -102,5 +104,5 @@ impl Args {
 
 /// One that is missing or damaged is just made anew.
 fn last_report(evidence: &Path) -> Option<Report> {
-    serde_json::from_slice(&files::read(&evidence.join("report.json"), REPORT_BYTES).ok()?).ok()
+    serde_json::from_slice(&files::read(&evidence.join(JSON_REPORT), REPORT_BYTES).ok()?).ok()
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::check::{Checker, Options};
 use crate::error::{Error, Exit, Result};
+use crate::escape::inline;
 use crate::lifecycle::step_components;
 use crate::output;
 use crate::scenario::Library;
@@ -37,10 +38,10 @@ impl Args {
             definitions.iter().map(|it| it.written.chars().count()).max().unwrap_or(0).min(60);
         let mut listing = String::new();
         for source in definitions.chunk_by(|a, b| a.source == b.source) {
-            listing += &format!("{}\n", output::inline(&source[0].source));
+            listing += &format!("{}\n", inline(&source[0].source));
             for definition in source {
-                let [pattern, summary] = [&definition.written, &definition.summary]
-                    .map(|it| output::inline(it).to_string());
+                let [pattern, summary] =
+                    [&definition.written, &definition.summary].map(|it| inline(it).to_string());
                 listing.extend([format!("  {pattern:width$}  {summary}").trim_end(), "\n"]);
             }
         }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::bundle::Choice;
 use crate::check::{Checker, Options};
+use crate::console;
 use crate::error::{Context, Exit, Result};
-use crate::output;
 use crate::rule::World;
 
 /// The lowest priority that a process can have.
@@ -40,7 +40,7 @@ impl Args {
                 programs.filter(|program| program.world == World::Policy).try_for_each(|program| {
                     engine
                         .warm(&program)
-                        .inspect(|()| output::note(&format!("optimised {}", program.name)))
+                        .inspect(|()| console::note(&format!("optimised {}", program.name)))
                 })
             })
         };

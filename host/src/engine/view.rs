@@ -31,30 +31,23 @@ impl View {
 
     /// The same repository, judged against another A0.
     pub fn against(&self, facts: Arc<Facts>) -> Arc<Self> {
-        let Self { repo, profile, secrets, settings, .. } = self;
-        let (repo, secrets, settings) = (repo.clone(), secrets.clone(), settings.clone());
-        Arc::new(Self {
-            repo,
-            facts,
-            profile: *profile,
-            secrets,
-            settings,
-            reads: self.reads().into(),
-        })
+        Arc::new(Self { facts, ..self.copy() })
     }
 
     /// The same view of the repository as a build left it.
     pub fn with_repo(&self, repo: Arc<Repo>) -> Arc<Self> {
-        let (facts, secrets, settings) =
-            (self.facts.clone(), self.secrets.clone(), self.settings.clone());
-        Arc::new(Self {
-            repo,
-            facts,
+        Arc::new(Self { repo, ..self.copy() })
+    }
+
+    fn copy(&self) -> Self {
+        Self {
+            repo: self.repo.clone(),
+            facts: self.facts.clone(),
             profile: self.profile,
-            secrets,
-            settings,
+            secrets: self.secrets.clone(),
+            settings: self.settings.clone(),
             reads: self.reads().into(),
-        })
+        }
     }
 
     /// No files and no facts.

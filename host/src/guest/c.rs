@@ -3,10 +3,10 @@
 use std::env;
 use std::path::Path;
 
-use super::tool::Tool;
 use super::{Role, wit};
 use crate::error::Result;
 use crate::files;
+use crate::process::Tool;
 
 const INSTALL: &str = "run `apt install clang lld wasi-libc libclang-rt-dev-wasm32`, \
     or set WASI_SDK_PATH to a copy of the WASI SDK";

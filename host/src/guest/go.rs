@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::tool::Tool;
 use super::{Role, kit, wit};
 use crate::error::{Context, Result};
 use crate::files;
+use crate::process::{Scratch, Tool};
 use crate::repo::Limits;
 
 const INSTALL: &str = "install Go 1.25 or later, as with `micromamba install -c conda-forge go`";
@@ -23,7 +23,7 @@ pub(super) fn write_module(role: Role, into: &Path) -> Result<()> {
 }
 
 pub(super) async fn build(dir: &Path, role: Role) -> Result<Vec<u8>> {
-    let module = tempfile::tempdir().or_no_verdict(|| "cannot make a temporary folder")?;
+    let module = Scratch::new()?;
     let path = module.path().join("guest.wasm");
     let mut go = Tool::new("go", dir, INSTALL)
         .args(["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o"])

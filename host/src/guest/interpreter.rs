@@ -6,14 +6,15 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use super::tool::{Tool, lock};
 use super::{Language, Role, kit, sdk, wit};
+use crate::console;
 use crate::digest::Digest;
 use crate::engine::Program;
 use crate::error::{Context, Error, Result};
+use crate::process::{Scratch, Tool};
 use crate::repo::Limits;
 use crate::rule::World;
-use crate::{cache, files, output};
+use crate::{cache, files};
 
 const INSTALL_PYTHON: &str = "it takes Python 3.9 or later (`apt install python3-venv`), \
     and access to PyPI the first time";
@@ -51,7 +52,7 @@ impl Interpreter {
         let digest = match recorded_digest(&file) {
             Some(digest) => digest,
             None => {
-                let _alone = lock(&file.with_extension("lock")).await?;
+                let _alone = files::lock(&file.with_extension("lock")).await?;
                 match recorded_digest(&file) {
                     Some(digest) => digest,
                     None => self.build(world, &file).await?,
@@ -71,9 +72,11 @@ impl Interpreter {
     async fn build(self, world: World, file: &Path) -> Result<Digest> {
         let builder = self.builder().await?;
         let language = self.language();
-        output::note(&format!("building the {language} interpreter for {world} guests, only once"));
+        console::note(&format!(
+            "building the {language} interpreter for {world} guests, only once"
+        ));
         // Node looks for packages in the folders above a script.
-        let work = tempfile::tempdir_in(&builder).or_no_verdict(|| "cannot write to the cache")?;
+        let work = Scratch::inside(&builder)?;
         let (work, world) = (work.path(), world.to_string());
         kit::unpack(&format!("sdk/{language}"), work)?;
         kit::unpack("wit", &work.join("wit"))?;
@@ -102,12 +105,12 @@ impl Interpreter {
             Self::Js => "sdk/js/package",
         }]);
         let dir = cache::dir("builders")?.join(format!("{language}-{}", &pins.hex()[..16]));
-        let _alone = lock(&dir.with_extension("lock")).await?;
+        let _alone = files::lock(&dir.with_extension("lock")).await?;
         let finished = dir.join("installed");
         if finished.exists() {
             return Ok(dir);
         }
-        output::note(&format!("installing the builder for {language} into {}", dir.display()));
+        console::note(&format!("installing the builder for {language} into {}", dir.display()));
         sdk::clear(&dir)?;
         let sources = format!("sdk/{language}");
         for (name, content) in kit::files(&sources).filter(|(path, _)| !path.contains('/')) {
@@ -121,13 +124,7 @@ impl Interpreter {
                     .args(["-I", "-m", "pip", "install", "--only-binary=:all:"])
                     .args(["--requirement=requirements.txt"])
             }
-            Self::Js => Tool::new("npm", &dir, INSTALL_NODE).args([
-                "ci",
-                "--omit=dev",
-                "--ignore-scripts",
-                "--no-audit",
-                "--no-fund",
-            ]),
+            Self::Js => Tool::npm_ci(&dir, INSTALL_NODE),
         };
         installer.quietly("install the builder").await?;
         files::write(&finished, "")?;

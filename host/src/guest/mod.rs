@@ -15,7 +15,6 @@ mod rust;
 pub mod scaffold;
 mod script;
 pub mod sdk;
-mod tool;
 mod wit;
 
 pub use language::{Language, Role};

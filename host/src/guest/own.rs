@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::script::is_source;
 use super::{Language, Project, Role, Script, rust};
+use crate::console;
 use crate::engine::Program;
 use crate::error::{Error, Result};
-use crate::output;
 use crate::repo::Repo;
 use crate::text::Place;
 
@@ -46,7 +46,7 @@ pub async fn project(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Ve
                  or use Python or JavaScript"
             )));
     }
-    output::note(&format!("building {folder}"));
+    console::note(&format!("building {folder}"));
     let programs = project.programs().await?.into_iter();
     Ok(programs.map(|(program, _)| program.named(folder)).collect())
 }

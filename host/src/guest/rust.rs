@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::tool::{Tool, lock};
 use super::{Built, sdk};
 use crate::engine::shape::{self, Shape};
 use crate::error::{Context, Error, Result};
 use crate::files;
+use crate::process::Tool;
 use crate::repo::Limits;
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
@@ -78,7 +78,7 @@ pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
 async fn claim(workspace: &Workspace) -> Result<File> {
     let owners = workspace.target_directory.join("a0kit");
     fs::create_dir_all(&owners).or_no_verdict(|| format!("cannot make `{}`", owners.display()))?;
-    let alone = lock(&owners.join(".lock")).await?;
+    let alone = files::lock(&owners.join(".lock")).await?;
     let root = &workspace.workspace_root;
     let us = root.as_os_str().as_encoded_bytes();
     for Package { name } in &workspace.packages {

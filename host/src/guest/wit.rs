@@ -1,6 +1,5 @@
 //! Bindings and components for the toolchains that know nothing of WIT.
 
-use tempfile::TempDir;
 use wasi_preview1_component_adapter_provider::{
     WASI_SNAPSHOT_PREVIEW1_ADAPTER_NAME, WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER,
 };
@@ -10,10 +9,11 @@ use wit_parser::{Resolve, WorldId};
 
 use super::{Role, kit};
 use crate::error::{Context, Help, Result};
+use crate::process::Scratch;
 
 /// The contract as files, for a program to read.
-pub(super) fn folder() -> Result<TempDir> {
-    let folder = tempfile::tempdir().or_no_verdict(|| "cannot make a temporary folder")?;
+pub(super) fn folder() -> Result<Scratch> {
+    let folder = Scratch::new()?;
     kit::unpack("wit", folder.path())?;
     Ok(folder)
 }

@@ -98,13 +98,19 @@ impl Dock {
     }
 
     /// The A0 that `a0kit up` or `--keep` left running, as it is.
-    pub async fn kept(&mut self) -> Result<Option<Site>> {
+    async fn kept(&mut self) -> Result<Option<Site>> {
         if let (None, Some(key)) = (&self.site, self.kept_as.clone())
             && let Some(instance) = self.engine().await?.find(&key).await?
         {
             self.site = Some(Site::resume(instance).await?);
         }
         Ok(self.site.clone())
+    }
+
+    pub async fn demand_kept(&mut self) -> Result<Site> {
+        self.kept().await?.ok_or_else(|| {
+            Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
+        })
     }
 
     /// An A0 in a container, at its baseline.

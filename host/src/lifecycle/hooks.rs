@@ -1,13 +1,8 @@
 //! A plugin's own hooks, in `tests/e2e/hooks/`. They are run here and judged by a rule.
 
-use std::ffi::OsString;
-use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 
-use tokio::process::Command;
-
-use super::host_command::{self, last_lines, overran};
+use super::executable::Executable;
 use crate::check::Subject;
 use crate::engine::live::{HookEnding, HookFinding, HookRun, Live};
 use crate::engine::shape::Shape;
@@ -16,15 +11,14 @@ use crate::error::{Error, Result};
 use crate::guest::{Role, own};
 use crate::repo::Repo;
 use crate::rule::{Grant, LIVE_STAGES, World};
-use crate::text::{self, Place, Source};
+use crate::text::{Place, Source};
 
 const FOLDER: &str = "tests/e2e/hooks";
 
 pub enum Hook {
     /// With the ids of its rules for the stage.
     Component(Program, Vec<String>),
-    /// With its content.
-    Executable(String, Vec<u8>),
+    Executable(Executable),
 }
 
 /// One of the plugin's own components, if that file exists, even where Git ignores it.
@@ -62,7 +56,7 @@ pub async fn find(
                 .help("write it as a Wasm hook, turn its rule off, or drop the flag"));
         }
         repo.dir()?;
-        hooks.push(Hook::Executable(stem.clone(), content));
+        hooks.push(Hook::Executable(Executable::new(repo, &stem, content)?));
     }
     // An author who wrote a hook must not get a pass without it.
     let mut lookalikes =
@@ -117,9 +111,7 @@ impl Hook {
         live: &Live,
     ) -> Result<Vec<HookRun>> {
         match self {
-            Self::Executable(path, content) => {
-                Ok(vec![execute(path, content, subject, live).await?])
-            }
+            Self::Executable(hook) => Ok(vec![hook.run(subject, live).await?]),
             Self::Component(program, rules) => {
                 let mut guest = engine.guest(program, subject.view.clone()).await?;
                 guest.connect(live.acting_as(&program.name, program.digest, Grant::all()));
@@ -157,47 +149,4 @@ fn offered(
         }),
     };
     HookFinding { message, help, path, position, lowered }
-}
-
-async fn execute(path: &str, content: &[u8], subject: &Subject, live: &Live) -> Result<HookRun> {
-    let (repo, env) = (subject.repo(), live.scene().hook_env()?);
-    let running = async {
-        let (file, text) =
-            (std::path::absolute(repo.path.join(path))?, text::decode(content.into()));
-        // A shell chokes on a byte order mark and on CRLF, so it gets a copy without them.
-        let untidy = text.as_ref().ok().filter(|text| text.as_bytes() != content);
-        let copy = untidy.map(|text| {
-            let mut copy = tempfile::NamedTempFile::new()?;
-            copy.write_all(text.as_bytes()).map(|()| copy)
-        });
-        let copy = copy.transpose()?;
-        let argv = argv(copy.as_ref().map_or(&file, |copy| copy.path()), text.as_deref().ok());
-        let mut command = Command::new(&argv[0]);
-        command.args(&argv[1..]).current_dir(&repo.path).envs(env);
-        host_command::run(command, repo.limits()).await
-    };
-    let (ending, output) = match running.await {
-        Ok(ended) => {
-            let overran = || HookEnding::Other(overran(repo.limits()));
-            (ended.code.map_or_else(overran, HookEnding::Exited), ended.output)
-        }
-        Err(error) => (HookEnding::GaveUp(format!("it cannot start: {error}")), String::new()),
-    };
-    let output = subject.view.secrets.mask(output);
-    if let Some(folder) = live.artifacts() {
-        folder.save(&format!("{}.log", live.scene().stage), &output)?;
-    }
-    Ok(HookRun { path: path.into(), ending, findings: Vec::new(), output: last_lines(&output) })
-}
-
-/// A script needs no execute bit, and without `#!` it is for bash. What is not text runs by itself.
-fn argv(file: &Path, text: Option<&str>) -> Vec<OsString> {
-    let interpreter =
-        match text.map(|text| text.lines().next().and_then(|it| it.strip_prefix("#!"))) {
-            None => Vec::new(),
-            Some(None) => vec!["bash"],
-            // As the kernel reads it: a program, and at most one argument.
-            Some(Some(line)) => line.trim().splitn(2, [' ', '\t']).map(str::trim).collect(),
-        };
-    interpreter.into_iter().map(Into::into).chain([file.into()]).collect()
 }

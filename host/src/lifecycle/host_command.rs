@@ -1,4 +1,4 @@
-//! Runs a plugin's own program on this machine, so that nothing of it outlives its turn.
+//! Runs a plugin's own program on this machine, in a process group that ends with its turn.
 
 use std::collections::VecDeque;
 use std::io;
@@ -6,12 +6,12 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
 use tokio::net::unix::pipe::Receiver;
 use tokio::process::Command;
 use tokio::time::timeout;
 
+use crate::process::{Chores, Janitor};
 use crate::repo::Limits;
 
 /// How long a child that left the process group may hold the output open.
@@ -24,23 +24,12 @@ pub struct Ended {
     pub output: String,
 }
 
-/// Ends a process group, also when the run is cut off.
-struct Group(Option<Pid>);
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        if let Some(leader) = self.0 {
-            let _ = kill_process_group(leader, Signal::KILL);
-        }
-    }
-}
-
 /// Fails only if the program cannot start.
 pub async fn run(mut command: Command, limits: Limits) -> io::Result<Ended> {
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-    let mut child = command.process_group(0).spawn()?;
-    let group = Group(child.id().and_then(|id| Pid::from_raw(id.cast_signed())));
+    let mut child = command.process_group(0).kill_on_drop(true).spawn()?;
+    let janitor = Janitor::hire(Chores { group: child.id(), ..Chores::default() })?;
     // It holds the writing end, and the reader would never see the end.
     drop(command);
 
@@ -53,7 +42,7 @@ pub async fn run(mut command: Command, limits: Limits) -> io::Result<Ended> {
         waited = timeout(limits.hook_time(), child.wait()) => waited,
         never = reading => never,
     };
-    drop(group);
+    drop(janitor);
     let _ = timeout(LINGER, read_tail(&mut reader, &mut tail, limits.output_bytes)).await;
     let status = waited.ok().transpose()?;
     Ok(Ended {

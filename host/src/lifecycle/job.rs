@@ -10,10 +10,11 @@ use super::conclusion::{conclude, skip_rest};
 use super::matrix::Matrix;
 use super::{Behaviour, Companion, Dock, Order, Package, Plan, Progress, RunOptions, build, cases};
 use crate::artifacts::Artifacts;
-use crate::check::{Checker, Subject};
-use crate::error::{Context, Error, Result};
+use crate::check::{Checker, SELECT_OTHERS, Subject};
+use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::interrupt::Interrupt;
+use crate::process::Scratch;
 use crate::repo::MANIFEST;
 use crate::report::{self, PluginReport, Status, Verdict};
 use crate::rule::CHECK;
@@ -105,8 +106,7 @@ impl Job<'_> {
         let mut subject = self.checker.open(self.path).await?;
         subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
         if subject.rules.is_empty() {
-            return Err(Error::usage("no rule is selected")
-                .help("`a0kit rules` shows which are on; choose another `--profile` or `--only`"));
+            return Err(Error::usage("no rule is selected").help(SELECT_OTHERS));
         }
         Ok(subject)
     }
@@ -202,8 +202,7 @@ impl Job<'_> {
         if let Some((engine, image)) = source.filter(|(_, image)| !image.stand_in) {
             let unpack = async || {
                 self.progress.note("learning what this image's A0 offers, once");
-                let folder =
-                    tempfile::tempdir().or_no_verdict(|| "cannot make a temporary folder")?;
+                let folder = Scratch::new()?;
                 engine.export_source(&image, folder.path()).await.map(|_| folder)
             };
             if let Err(error) = self.checker.aim_at_image(subject, &image.digest, unpack).await {

@@ -30,7 +30,7 @@ impl Matrix<'_> {
     async fn play_cases(&self, behaviour: &mut Behaviour, report: &mut PluginReport) -> Result<()> {
         let Self { plan, site, progress, .. } = *self;
         if let Some(first) = plan.cases.first() {
-            behaviour.baseline(&Live::new(plan.scene(site, first))).await?;
+            site.explain(behaviour.baseline(&Live::new(plan.scene(site, first))).await).await?;
         }
         let mut cases = plan.cases.iter().peekable();
         while let Some(case) = cases.next() {
@@ -43,7 +43,7 @@ impl Matrix<'_> {
             if let Some(reason) = left_out {
                 skip_rest(&plan.subject, report, Some(&case.name), reason);
             }
-            if cases.peek().is_some() && !self.make_way(case, report).await? {
+            if cases.peek().is_some() && !site.explain(self.make_way(case, report).await).await? {
                 break;
             }
         }

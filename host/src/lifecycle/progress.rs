@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::output;
+use crate::console;
+use crate::escape::inline;
 use crate::report::{self, Status};
 use crate::target;
 
@@ -29,7 +30,7 @@ impl Progress {
     }
 
     pub fn note(&self, line: &str) {
-        self.bars.suspend(|| output::note(&output::inline(&format!("{}{line}", self.prefix))));
+        self.bars.suspend(|| console::note(&inline(&format!("{}{line}", self.prefix))));
     }
 
     pub fn step(&self, label: &str) -> Step {
@@ -38,7 +39,7 @@ impl Progress {
             let style =
                 ProgressStyle::with_template("{spinner} {prefix} {elapsed:.dim} {wide_msg:.dim}");
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-            bar.set_prefix(output::inline(&format!("{}{label}", self.prefix)));
+            bar.set_prefix(inline(&format!("{}{label}", self.prefix)));
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         Step { progress: self.clone(), bar, label: label.into(), started: Instant::now() }
@@ -57,7 +58,7 @@ impl Step {
     pub fn tell(&self, news: target::Progress) {
         match news {
             target::Progress::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
-            target::Progress::Pulling(line) => self.bar.set_message(output::inline(&line)),
+            target::Progress::Pulling(line) => self.bar.set_message(inline(&line)),
             target::Progress::Retrying(why) => {
                 self.progress.note(&format!("A0 did not boot, as {why}; trying once more"));
             }

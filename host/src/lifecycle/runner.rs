@@ -1,19 +1,14 @@
 //! The whole run, for each plugin on each image.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::job::Job;
-use super::{Companion, Dock, Progress, RunOptions};
-use crate::artifacts::Artifacts;
+use super::{Companion, Dock, EvidenceFolder, Progress, RunOptions};
 use crate::check::Checker;
 use crate::error::{Error, Kind, Result};
 use crate::interrupt::Interrupt;
-use crate::output::{self, Format};
-use crate::repo::Repo;
 use crate::report::{Report, Request};
-
-const REPORTS: [(&str, Format); 2] = [("report.json", Format::Json), ("report.html", Format::Html)];
 
 /// Keeps A0 from one plugin to the next, and from one call of [`Self::run`] to the next.
 pub struct Runner {
@@ -34,18 +29,20 @@ impl Runner {
         Ok(Self { checker, options, dock, progress: Progress::default() })
     }
 
-    /// Judges each plugin on each image, and saves the report. With one plugin and one image, a
+    /// Judges each plugin on each image. With one plugin and one image, a
     /// wrong configuration is an error; with more it is that plugin's verdict.
     pub async fn run(
         &mut self,
         paths: &[PathBuf],
         request: Request,
         interrupt: &Interrupt,
-    ) -> Result<Report> {
+    ) -> Result<(Report, EvidenceFolder)> {
         let images = Dock::choices(&self.options.boot);
         let is_single = paths.len() == 1 && images.len() == 1 && request.shard.is_none();
         let only = paths.first().filter(|_| is_single).map(PathBuf::as_path);
-        let folder = evidence_folder(self.options.trial.artifacts.as_deref(), only)?;
+        let claim = EvidenceFolder::claim(self.options.trial.artifacts.as_deref(), only);
+        let evidence = interrupt.cuts(claim).await?;
+        let folder = &evidence.artifacts;
         let companions = Companion::all(&self.options.boot.with, self.options.trial.no_host_code);
         let companions = interrupt.cuts(companions).await?;
         let mut report = Report::new(request);
@@ -68,35 +65,11 @@ impl Runner {
             }
             report.add(plugin, bundles);
         }
-        publish(&report, &folder)?;
-        Ok(report)
+        Ok((report, evidence))
     }
 
     /// Removes the container, unless it is to be kept.
     pub async fn close(self) -> Result<()> {
         self.dock.close().await
     }
-}
-
-/// The folder that the user chose, else `artifacts` in the only repository, else in the working
-/// folder. The last run's report goes, so that a killed run does not leave it standing.
-pub fn evidence_folder(chosen: Option<&Path>, only: Option<&Path>) -> Result<Artifacts> {
-    const USUAL: &str = "artifacts";
-    let repo = only.map(Repo::open_unlisted).transpose()?.filter(|repo| repo.dir().is_ok());
-    let folder = match (chosen, repo) {
-        (Some(path), _) => Artifacts::at(path),
-        (None, Some(repo)) => Artifacts::in_repo(&repo, USUAL),
-        (None, None) => Artifacts::in_repo(&Repo::open_unlisted(".".as_ref())?, USUAL),
-    };
-    let folder = folder
-        .map_err(|error| error.help("name a folder that you can write to with `--artifacts`"))?;
-    REPORTS.iter().for_each(|(name, _)| folder.forget(name));
-    Ok(folder)
-}
-
-/// Saves the report beside its evidence.
-pub fn publish(report: &Report, folder: &Artifacts) -> Result<()> {
-    REPORTS.iter().try_for_each(|&(name, format)| {
-        folder.save(name, output::render(report, format)?).map(drop)
-    })
 }

@@ -111,12 +111,20 @@ impl Site {
         }
     }
 
+    /// A dead A0 explains more, by its log, than the call that ran into it.
+    pub async fn explain<T>(&self, result: Result<T>) -> Result<T> {
+        match result {
+            Err(error) => Err(self.check_alive().await.err().unwrap_or(error)),
+            done => done,
+        }
+    }
+
     pub async fn is_installed(&self, name: &str) -> Result<bool> {
         Ok(Listed::all(&self.client).await?.iter().any(|it| it.name == name && !it.built_in))
     }
 
     pub async fn describe(&self) -> Result<report::Target> {
-        let release = self.client.version().await?;
+        let release = self.explain(self.client.version().await).await?;
         let release = release.map(|tag| tag.trim_start_matches('v').to_owned());
         let Some(instance) = &self.instance else {
             return Ok(report::Target { release, ..report::Target::default() });

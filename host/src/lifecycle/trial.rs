@@ -87,16 +87,12 @@ impl<'a> Trial<'a> {
         let (case, name) = (self.case.name.as_str(), stage.name());
         let step = self.progress.step(&format!("{case}: {name}"));
         self.scene.stage = name;
-        let played = match async {
+        let played = async {
             self.act(stage).await?;
             self.judge().await
-        }
-        .await
-        {
-            // A dead A0 explains more, by its log, than the call that ran into it.
-            Err(error) => Err(self.site.check_alive().await.err().unwrap_or(error)),
-            Ok(()) => self.demand_refusal_judged(),
         };
+        let played = played.await;
+        let played = self.site.explain(played).await.and_then(|()| self.demand_refusal_judged());
         let status = if played.is_ok() { Status::Pass } else { Status::Error };
         self.report.stages.push(step.stage(Some(case), name, status));
         self.report.settle();

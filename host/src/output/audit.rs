@@ -5,10 +5,10 @@ use std::fmt::Write;
 use serde_json::Value;
 
 use super::human::{BOLD, facts, labelled, last_line, paint, status_line};
-use super::inline;
 use super::problem::Problem;
 use super::summary::{self, Fact, count};
 use crate::audit::{Attestation, Replay};
+use crate::escape::inline;
 use crate::repo::Waiver;
 use crate::report::{PluginReport, Report, RuleResult, Status, Verdict};
 

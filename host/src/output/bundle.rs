@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use serde::Serialize;
-
-use super::plain;
 use crate::bundle::{Bundle, Change, Loaded, RuleChange};
 use crate::check::VerdictChange;
+use crate::escape::plain;
 use crate::report::Status;
 use crate::rule::Grant;
 
@@ -97,10 +95,10 @@ pub fn diff(old: &Bundle, new: &Bundle, rules: &[RuleChange], plugins: &[Verdict
 fn verdict(VerdictChange { path, from, to, rules }: &VerdictChange) -> String {
     let path = path.escape_debug();
     let mut out = match from == to {
-        true => format!("  {path}: stays {}\n", word(to)),
-        false => format!("  {path}: {} -> {}\n", word(from), word(to)),
+        true => format!("  {path}: stays {to}\n"),
+        false => format!("  {path}: {from} -> {to}\n"),
     };
-    let status = |status: Option<Status>| status.map_or("not run".into(), |it| word(&it));
+    let status = |status: Option<Status>| status.map_or("not run".into(), |it| it.to_string());
     for change in rules {
         let to = status(change.to.as_ref().map(|result| result.status));
         let _ = writeln!(out, "    {}: {} -> {to}", change.rule, status(change.from));
@@ -110,12 +108,4 @@ fn verdict(VerdictChange { path, from, to, rules }: &VerdictChange) -> String {
         }
     }
     out
-}
-
-/// The word that the JSON has for it.
-fn word(value: &impl Serialize) -> String {
-    serde_json::to_value(value)
-        .ok()
-        .and_then(|it| Some(it.as_str()?.to_owned()))
-        .unwrap_or_default()
 }

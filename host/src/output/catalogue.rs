@@ -6,8 +6,8 @@ use anstyle::Style;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::plain;
 use crate::check::Selected;
+use crate::escape::{fence, plain};
 use crate::rule::{Profile, Rule};
 
 const BOLD: Style = Style::new().bold();
@@ -110,8 +110,7 @@ fn markdown(rule: &Rule) -> String {
     for (title, files) in examples(rule) {
         let _ = writeln!(out, "\n**{title}**");
         for (path, text) in files {
-            let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(3.max(longest + 1));
+            let fence = fence(text);
             let _ =
                 writeln!(out, "\n`{}`\n\n{fence}\n{}\n{fence}", line(path), plain(text.trim_end()));
         }

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::problem::Problem;
-use super::{inline, plain};
+use crate::escape::{inline, plain};
 use crate::report::Status;
 
 /// The renderer shortens a long line only as far as it is not underlined.

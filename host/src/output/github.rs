@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::problem::Problem;
-use super::{inline, plain, summary};
+use super::summary;
+use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, Status};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -6,11 +6,12 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use super::diagnostic;
 use super::fleet::{self, Cell, Table};
 use super::problem::Problem;
 use super::summary::{self, Fact};
-use super::{diagnostic, inline, plain};
 use crate::digest::Digest;
+use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, Stage, Status};
 
 pub const BOLD: Style = Style::new().bold();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::escape::is_unsafe;
+use crate::escape::is_unsafe;
 use crate::report::Report;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {

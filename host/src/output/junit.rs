@@ -6,7 +6,8 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::problem::Problem;
-use super::{inline, plain, summary};
+use super::summary;
+use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, RuleResult, Scenario, Status, Verdict};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::escape::{code_spans, inline, plain};
 use super::problem::Problem;
 use super::{fleet, summary};
+use crate::escape::{code_spans, fence, inline, plain};
 use crate::report::{PluginReport, Report, Status};
 
 /// GitHub drops a summary of more than 1 MiB whole. These leave room for a fleet's table.
@@ -85,8 +85,7 @@ fn item(problem: &Problem) -> String {
         item += &format!("\\\n  *{label}:* {}", text(&remark));
     }
     if let Some(detail) = &problem.detail {
-        let fence =
-            "`".repeat(detail.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = fence(detail);
         let lines = detail.lines().take(DETAIL_LINES).map(|line| format!("  {}\n", plain(line)));
         item += &format!("\n  {fence}text\n{}  {fence}", lines.collect::<String>());
     }

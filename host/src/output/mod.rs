@@ -4,7 +4,6 @@ pub mod audit;
 pub mod bundle;
 pub mod catalogue;
 mod diagnostic;
-mod escape;
 mod fleet;
 mod github;
 mod html;
@@ -20,11 +19,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::StripStream;
-pub use escape::{inline, plain};
 pub use summary::count;
 
 use self::problem::Problem;
+use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
 use crate::error::{Context, Error, Result};
+use crate::escape::plain;
 use crate::files;
 use crate::report::Report;
 
@@ -73,7 +73,7 @@ pub fn print_report(report: &Report, format: Format) -> Result<()> {
 }
 
 /// The report as a file would hold it.
-pub fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
+fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let written = match format {
         Format::Human => format.write(report, StripStream::new(&mut bytes)),
@@ -84,7 +84,13 @@ pub fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
 
 /// Writes the report to a file, whole or not at all.
 pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
-    files::write(path, render(report, format)?)
+    files::deliver(path, render(report, format)?)
+}
+
+/// Saves the report beside its evidence.
+pub fn save_report(report: &Report, folder: &Artifacts) -> Result<()> {
+    folder.save(JSON_REPORT, render(report, Format::Json)?)?;
+    folder.save(HTML_REPORT, render(report, Format::Html)?).map(drop)
 }
 
 /// Writes to standard output, with colours only on a terminal.
@@ -106,11 +112,6 @@ fn printed(written: io::Result<()>) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.or_no_verdict(|| "cannot write to standard output"),
     }
-}
-
-/// Writes one line of progress to standard error.
-pub fn note(line: &str) {
-    let _ = writeln!(anstream::stderr(), "{}", plain(line));
 }
 
 pub fn print_error(error: &Error) {

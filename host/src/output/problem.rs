@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::summary::count;
 use crate::error::Error;
+use crate::escape::inline;
 use crate::finding::Finding;
 use crate::report::{PluginReport, RuleResult, Status};
 use crate::rule::Level;
@@ -195,10 +196,10 @@ impl Problem {
         let Place { excerpt, column, end_column, .. } = &self.place;
         let (excerpt, column) = (excerpt.as_ref()?, (*column)?);
         let cut = if excerpt.column > 1 { "..." } else { "" };
-        let line = format!("{cut}{}", super::inline(&excerpt.text));
+        let line = format!("{cut}{}", inline(&excerpt.text));
         let offset = |column: u32| {
             let before = excerpt.text.chars().take(column.saturating_sub(excerpt.column) as usize);
-            line.floor_char_boundary(cut.len() + super::inline(&before.collect::<String>()).len())
+            line.floor_char_boundary(cut.len() + inline(&before.collect::<String>()).len())
         };
         let meant = offset(column)..offset(end_column.unwrap_or(0).max(column.saturating_add(1)));
         Some((line, meant))

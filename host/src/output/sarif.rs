@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::problem::Problem;
-use super::{json::write_value, plain, summary};
+use super::{json::write_value, summary};
+use crate::escape::plain;
 use crate::report::{PluginReport, Report, Status};
 
 const SCHEMA: &str =

@@ -17,7 +17,6 @@ use cap_std::fs::Dir;
 pub use config::{Config, Keep, PodEnv, RuleSetting, Waiver};
 pub use limits::Limits;
 pub use settings::Settings;
-pub(crate) use store::read_in;
 
 use self::git::Git;
 use self::store::Store;

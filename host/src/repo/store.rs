@@ -4,11 +4,11 @@ use std::io;
 use std::path::Path;
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use cap_std::fs::Dir;
 
 use super::archive::Archive;
 use crate::error::{Context, Help, Result};
-use crate::files;
+use crate::files::read_in;
 
 pub(super) enum Store {
     Folder(Dir),
@@ -54,9 +54,4 @@ impl Store {
             Self::Zip(_) => String::from_utf8_lossy(&self.read(path, LONGEST_PATH)?).into(),
         })
     }
-}
-
-pub(crate) fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
-    let file = dir.open_with(path, OpenOptions::new().read(true).custom_flags(files::NO_WAIT))?;
-    files::read_regular(file.into_std(), limit)
 }

@@ -9,9 +9,9 @@ use gix_ignore::Search;
 use gix_ignore::glob::pattern::Case;
 
 use super::git::{Git, Tracked};
-use super::store::read_in;
 use super::{Entry, Kind};
 use crate::error::{Context, Help, Result};
+use crate::files::read_in;
 
 const IGNORE_FILE_BYTES: u64 = 1 << 20;
 

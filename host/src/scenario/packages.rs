@@ -1,13 +1,13 @@
 //! Puts a0kit's Node side and its pinned packages into the cache.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::browser::{Process, find_program};
-use crate::cache;
 use crate::digest::Digest;
 use crate::error::{Context, Error, Help, Result};
+use crate::process::{Tool, find_program};
+use crate::{cache, files};
 
 macro_rules! embed {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("node/", $name)))),*] };
@@ -34,9 +34,11 @@ const INSTALL_TIME: Duration = Duration::from_secs(600);
 pub const GET_NODE: &str =
     "install Node 20.11 or later with npm; only TypeScript steps and `behaviour.mjs` need it";
 
-pub fn find(program: &str) -> Result<PathBuf> {
-    find_program(&[program])
-        .ok_or_else(|| Error::no_verdict(format!("`{program}` is not on PATH")).help(GET_NODE))
+const REACH_NPM: &str =
+    "the first run with Playwright steps needs npm, and its registry or a mirror in npm's settings";
+
+pub fn node() -> Result<PathBuf> {
+    find_program(&["node"]).ok_or_else(|| Error::no_verdict("`node` is not on PATH").help(GET_NODE))
 }
 
 /// The path of the program that Node is to run.
@@ -44,55 +46,34 @@ pub async fn install() -> Result<PathBuf> {
     let folder_of =
         |files: Files| Digest::of_parts(files.iter().map(|(_, text)| text)).hex()[..16].to_owned();
     let packages = cache::dir(&format!("node/{}", folder_of(MANIFESTS)))?;
-    let sources = packages.join(folder_of(SOURCES));
-    let failed = || format!("cannot write to the cache `{}`", packages.display());
-    // Other runs may share the cache. The lock ends with the file.
-    let lock = File::create(packages.join("lock")).or_no_verdict(failed)?;
-    let locked = tokio::task::spawn_blocking(move || lock.lock().map(|()| lock)).await;
-    let _lock = locked.or_no_verdict(failed)?.or_no_verdict(failed)?;
     // It is written last, and goes if somebody deletes the packages.
     let receipt = packages.join("node_modules/.a0kit-complete");
     if !receipt.exists() {
-        write(&packages, MANIFESTS).or_no_verdict(failed)?;
-        npm_ci(&packages).await?;
-        fs::write(receipt, "").or_no_verdict(failed)?;
+        let _alone = files::lock(&packages.join("lock")).await?;
+        if !receipt.exists() {
+            write(&packages, MANIFESTS)?;
+            npm_ci(&packages).await?;
+            files::write(&receipt, "")?;
+        }
     }
-    write(&sources, SOURCES).or_no_verdict(failed)?;
-    sources.join("main.js").canonicalize().or_no_verdict(failed)
+    let sources = packages.join(folder_of(SOURCES));
+    write(&sources, SOURCES)?;
+    sources.join("main.js").canonicalize().or_no_verdict(|| "cannot read the cache")
 }
 
-fn write(folder: &Path, files: Files) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
+/// Leaves what is current alone, so that a cache which has all may be read-only.
+fn write(folder: &Path, files: Files) -> Result<()> {
     let is_stale = |(name, text): &&(&str, &str)| {
         !fs::read(folder.join(name)).is_ok_and(|it| it == text.as_bytes())
     };
-    files.iter().filter(is_stale).try_for_each(|(name, text)| fs::write(folder.join(name), text))
+    files
+        .iter()
+        .filter(is_stale)
+        .try_for_each(|(name, text)| files::write(&folder.join(name), text))
 }
 
 async fn npm_ci(folder: &Path) -> Result<()> {
-    let (npm, _) = Process::start("npm", &find("npm")?, |command, _| {
-        command.args([
-            "ci",
-            "--omit=dev",
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--no-update-notifier",
-        ]);
-        command.current_dir(folder);
-    })?;
-    let ended = tokio::time::timeout(INSTALL_TIME, async {
-        while npm.exit_code().is_none() {
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-    });
-    let installed =
-        match (ended.await, npm.exit_code()) {
-            (Ok(()), Some(0)) => Ok(()),
-            _ => Err(npm
-                .explain(Error::no_verdict("npm could not install Playwright into a0kit's cache"))),
-        };
-    installed.help(
-        "the first run with Playwright steps needs npm's registry, or a mirror in npm's settings",
-    )
+    let npm = Tool::npm_ci(folder, REACH_NPM).quietly("install Playwright into a0kit's cache");
+    let installed = tokio::time::timeout(INSTALL_TIME, npm).await;
+    installed.or_no_verdict(|| "npm takes too long").help(REACH_NPM)?.map(drop)
 }

@@ -113,13 +113,14 @@ impl Playwright {
         if let Some(node) = &state.node {
             return Ok(node.clone());
         }
-        let (program, main) = (packages::find("node")?, packages::install().await?);
+        let (program, main) = (packages::node()?, packages::install().await?);
         let (process, channel) = Process::start("Node", &program, |command, _| {
             command.arg("--no-warnings").arg(main).current_dir(&self.root).env("FORCE_COLOR", "0");
         })?;
         let node = Arc::new(Node { process, channel });
         let endpoint = json!({ "endpoint": self.browser.endpoint().await?.as_str() });
-        node.ask::<()>("connect", endpoint).await.help(packages::GET_NODE)?;
+        let connected = node.ask::<()>("connect", endpoint).await.help(packages::GET_NODE);
+        self.browser.check_alive().await.and(connected)?;
         if let Some(loading) = &state.loading {
             node.ask::<Loaded>("load", loading.clone()).await?;
         }
@@ -178,8 +179,9 @@ impl Playwright {
         let id = IDS.fetch_add(1, Ordering::Relaxed);
         let mut seat = Seat { node: self.node().await?, id, has_after_hooks: false };
         let opening = json!({ "title": scenario.name, "tags": scenario.tags, "viewport": VIEWPORT, "trace": trace });
+        let opened = seat.node.ask("open", seat.address(opening)).await;
         let target;
-        (target, seat.has_after_hooks) = seat.node.ask("open", seat.address(opening)).await?;
+        (target, seat.has_after_hooks) = self.browser.check_alive().await.and(opened)?;
         Ok((seat, target))
     }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use cap_std::fs::Dir;
 
 use super::evidence::{INSTALLED, SOURCES, sources};
 use super::features::{has_extension, split_name};
@@ -49,11 +49,7 @@ impl<'a> Showcase<'a> {
     }
 
     fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let file = self
-            .evidence
-            .open_with(path, OpenOptions::new().read(true).custom_flags(files::NO_WAIT));
-        let bytes = file.and_then(|file| files::read_regular(file.into_std(), EVIDENCE_BYTES));
-        bytes
+        files::read_in(&self.evidence, path, EVIDENCE_BYTES)
             .or_no_verdict(|| format!("cannot read the evidence `{path}`"))
             .help("run `a0kit run` again")
     }

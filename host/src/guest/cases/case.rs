@@ -66,15 +66,13 @@ impl Case {
             .or_usage(|| format!("cannot read `{name}`"))
             .help("list the expected `findings` there; `findings: []` demands none")?;
         let document = Document::new(&name, bytes, yaml::DEFAULT_DEPTH)?;
-        let (case, unknown_keys) = document.parse::<Self>()?;
+        let (case, _) = document.parse::<Self>()?;
         let wrong = |key: &str, message: String| Error::usage(message).at(document.locate(&[key]));
         if let Some(newer) = case.format.filter(|&format| format > FORMAT) {
             return Err(wrong("format", format!("the format {newer} is new")).help("upgrade a0kit"));
         }
         // A mistyped key would let the case pass with less proved.
-        if let Some(key) = unknown_keys.into_iter().next() {
-            return Err(Error::usage(key.message).at(key.place).help(key.help.unwrap_or_default()));
-        }
+        document.parse_strictly::<Self>()?;
         match &case.stage {
             Some(stage) if !LIVE_STAGES.iter().any(|it| it.eq_ignore_ascii_case(stage)) => {
                 let help = suggest::did_you_mean(stage, LIVE_STAGES, &LIVE_STAGES.join(", "));

@@ -15,6 +15,7 @@ use crate::engine::{Engine, Program, Stop, View};
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
 use crate::files;
+use crate::process::Scratch;
 use crate::repo::Repo;
 use crate::rule::{Grant, Profile, Rule};
 
@@ -128,7 +129,7 @@ impl Bench {
         files: &[(String, String)],
         fires: bool,
     ) -> Result<Tested> {
-        let folder = tempfile::tempdir().or_no_verdict(|| "cannot make a temporary folder")?;
+        let folder = Scratch::new()?;
         // The paths come from the guest, so they must not be able to leave the folder.
         let empty = Repo::open_unlisted(folder.path())?;
         files.iter().try_for_each(|(path, text)| files::write_in(empty.dir()?, path, text))?;

@@ -5,8 +5,8 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use maud::{Markup, html};
 
-use crate::output::inline;
-use crate::repo::read_in;
+use crate::escape::inline;
+use crate::files::read_in;
 use crate::report::PluginReport;
 
 /// Beyond this much in all, a picture is only named: a browser must still open the page.

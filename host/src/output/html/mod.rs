@@ -7,10 +7,10 @@ use std::io::{self, Write};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::evidence::Evidence;
-use super::escape::{code_spans, inline, plain};
 use super::fleet;
 use super::problem::Problem;
 use super::summary::{self, Fact, Feature};
+use crate::escape::{code_spans, inline, plain};
 use crate::report::{Call, PluginReport, Report, RuleResult, Status};
 
 /// Should any text get past the escaping, the browser still runs and fetches nothing.

@@ -1,16 +1,16 @@
-//! Runs a program of a guest's toolchain.
+//! Runs a compiler or a package manager to its end.
 
 use std::ffi::OsStr;
-use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::{Output, Stdio};
 
 use tokio::process::Command;
 
-use crate::error::{Context, Error, Result};
+use super::{Chores, Janitor};
+use crate::error::{Error, Result};
 
-pub(super) struct Tool {
+pub struct Tool {
     pub command: Command,
     /// The next step when the program is missing.
     install: &'static str,
@@ -21,6 +21,12 @@ impl Tool {
         let mut command = Command::new(program);
         command.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::piped()).kill_on_drop(true);
         Self { command, install }
+    }
+
+    /// Installs what the folder's lock names, and runs none of it.
+    pub fn npm_ci(dir: &Path, install: &'static str) -> Self {
+        let quiet = ["--no-audit", "--no-fund", "--no-update-notifier"];
+        Self::new("npm", dir, install).args(["ci", "--omit=dev", "--ignore-scripts"]).args(quiet)
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
@@ -55,11 +61,15 @@ impl Tool {
     async fn finish(&mut self, stderr: Stdio) -> Result<Output> {
         tracing::debug!(command = ?self.command.as_std(), "running");
         // `Command::output` would capture standard error whatever was chosen.
-        let output = async { self.command.stderr(stderr).spawn()?.wait_with_output().await }.await;
-        output.map_err(|error| {
+        let running = async {
+            let child = self.command.stderr(stderr).process_group(0).spawn()?;
+            let _janitor = Janitor::hire(Chores { group: child.id(), ..Chores::default() })?;
+            child.wait_with_output().await
+        };
+        running.await.map_err(|error| {
             let name = self.name();
             let message = match error.kind() {
-                ErrorKind::NotFound => format!("building this guest needs `{name}`"),
+                ErrorKind::NotFound => format!("`{name}` is not on PATH"),
                 _ => format!("cannot run `{name}`: {error}"),
             };
             Error::no_verdict(message).help(self.install)
@@ -70,12 +80,4 @@ impl Tool {
         let program = Path::new(self.command.as_std().get_program());
         program.file_name().unwrap_or_default().to_string_lossy().into()
     }
-}
-
-/// Waits until no other a0kit, or task of this one, holds the file.
-pub(super) async fn lock(path: &Path) -> Result<File> {
-    let cannot = || format!("cannot lock `{}`", path.display());
-    let file = File::create(path).or_no_verdict(cannot)?;
-    let locked = tokio::task::spawn_blocking(move || file.lock().map(|()| file));
-    locked.await.or_no_verdict(cannot)?.or_no_verdict(cannot)
 }

@@ -4,7 +4,7 @@
 const LOG_COMMANDS: [(&str, &str); 2] = [("##[", "##\\["), ("##vso[", "##vso\\[")];
 
 /// Whether it moves the cursor, reorders the text around it, or is barred from XML.
-pub(super) fn is_unsafe(c: char) -> bool {
+pub fn is_unsafe(c: char) -> bool {
     let reorders = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     (c.is_control() && c != '\t') || reorders || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
@@ -32,11 +32,17 @@ pub fn plain(text: &str) -> String {
 }
 
 /// The parts of a message, each with whether it stood in backticks. Unpaired ones stay text.
-pub(super) fn code_spans(text: &str) -> Vec<(bool, &str)> {
+pub fn code_spans(text: &str) -> Vec<(bool, &str)> {
     match text.matches('`').count().is_multiple_of(2) && !text.contains("``") {
         true => text.split('`').enumerate().map(|(index, part)| (index % 2 == 1, part)).collect(),
         false => vec![(false, text)],
     }
+}
+
+/// A Markdown fence that no line of `text` can close.
+pub fn fence(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(longest.max(2) + 1)
 }
 
 #[cfg(test)]
