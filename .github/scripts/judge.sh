@@ -16,6 +16,9 @@ for image in $IMAGES; do args+=(--image "$image"); done
 flags=$(xargs --no-run-if-empty printf '%s\n' <<<"$ARGUMENTS")
 [ -z "$flags" ] || mapfile -t -O "${#args[@]}" args <<<"$flags"
 
+# On GitHub's runners chromedriver is made for Chrome, and AppArmor denies their Chromium its sandbox.
+[ -z "${CHROME_BIN-}" ] || export A0KIT_CHROMIUM=${A0KIT_CHROMIUM:-$CHROME_BIN}
+
 # The log quotes the plugin, whose text must not become a workflow command.
 resume=$(od -An -N16 -tx /dev/urandom | tr -d ' ')
 echo "::stop-commands::$resume"

@@ -10,9 +10,10 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest runners, so that the binary asks for an old C library.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
+    # So that the binary asks for an older C library than the runner's.
+    container: docker.io/library/rust:1.95-bookworm # zizmor: ignore[unpinned-images]
     timeout-minutes: 60
     permissions:
       contents: read
@@ -20,7 +21,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - run: rustup toolchain install 1.95 --profile minimal && cargo +1.95 build --locked --release
+      - run: cargo build --locked --release
       - run: tools/release-archive.sh target/release/a0kit dist "$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:

@@ -102,7 +102,11 @@ impl Chromium {
         let (driver, _) = Process::start("chromedriver", &driver, |command, _| {
             command.arg("--port=0");
         })?;
-        let endpoint = browser.announcement("DevTools listening on ").await.help(GET_ONE)?;
+        let endpoint = browser.announcement("DevTools listening on ").await.map_err(|error| {
+            let lacks_sandbox =
+                error.detail.as_ref().is_some_and(|log| log.contains("No usable sandbox"));
+            error.help(if lacks_sandbox { ALLOW_SANDBOX } else { GET_ONE })
+        })?;
         let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
         let port = driver.announcement("started successfully on port ").await.help(GET_ONE)?;
         let driver_url = format!("http://127.0.0.1:{}", port.trim_end_matches('.'));

@@ -1,6 +1,6 @@
 //! Bundles in an OCI registry: one artifact with the bundle and its signature as layers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error as _;
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use bytes::Bytes;
 use docker_credential::DockerCredential;
 use futures_util::TryStreamExt;
 use oci_client::client::{ClientConfig, ClientProtocol, Config, ImageLayer};
-use oci_client::errors::OciDistributionError as OciError;
-use oci_client::manifest::{OciDescriptor, OciImageManifest};
+use oci_client::errors::{OciDistributionError as OciError, OciErrorCode};
+use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciDescriptor, OciImageManifest};
 use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference};
 use semver::Version;
@@ -73,6 +73,7 @@ impl Registry {
         let version =
             ("org.opencontainers.image.version".into(), bundle.manifest.version.to_string());
         let mut manifest = OciImageManifest::build(&layers, &config, Some([version].into()));
+        manifest.media_type = Some(OCI_IMAGE_MEDIA_TYPE.into());
         manifest.artifact_type = Some(ARTIFACT_TYPE.into());
         let pushed = self.client.push(&self.reference, &layers, config, &self.auth, Some(manifest));
         pushed.await.map(drop).map_err(|error| self.explain("push to", &error))
@@ -112,17 +113,17 @@ impl Registry {
     /// The tags that are versions, each as a reference.
     pub(super) async fn releases(&self) -> Result<BTreeMap<Version, Reference>> {
         const PAGE: usize = 100;
-        let mut tags: Vec<String> = Vec::new();
+        let (mut tags, mut last) = (BTreeSet::new(), None::<String>);
+        // A registry may give fewer than were asked for and have more, or give all each time.
         loop {
-            let last = tags.last().map(String::as_str);
-            let page = self.client.list_tags(&self.reference, &self.auth, Some(PAGE), last).await;
-            let page = page.map_err(|error| self.explain("list the tags of", &error))?.tags;
-            // Some registries ignore paging, and answer each time with every tag.
-            let more = page.len() == PAGE && page.last() != tags.last();
-            tags.extend(page);
-            if !more {
+            let page =
+                self.client.list_tags(&self.reference, &self.auth, Some(PAGE), last.as_deref());
+            let page = page.await.map_err(|error| self.explain("list the tags of", &error))?.tags;
+            if page.iter().all(|tag| tags.contains(tag)) {
                 break;
             }
+            last = page.last().cloned();
+            tags.extend(page);
         }
         let (host, name) = (self.reference.registry(), self.reference.repository());
         let release = |tag: String| {
@@ -163,7 +164,14 @@ impl Registry {
         let message = format!("cannot {action} `{}`: {cause}", self.reference);
         let status = match error {
             OciError::UnauthorizedError { .. } | OciError::AuthenticationFailure(_) => Some(401),
-            OciError::RegistryError { .. } | OciError::ImageManifestNotFoundError(_) => Some(404),
+            OciError::ImageManifestNotFoundError(_) => Some(404),
+            OciError::RegistryError { envelope, .. } => {
+                match envelope.errors.first().map(|it| &it.code) {
+                    Some(OciErrorCode::Denied | OciErrorCode::Unauthorized) => Some(403),
+                    Some(OciErrorCode::Toomanyrequests) => Some(429),
+                    _ => Some(404),
+                }
+            }
             OciError::ServerError { code, .. } => Some(*code),
             OciError::RequestError(error) => error.status().map(|status| status.as_u16()),
             _ => None,
@@ -181,7 +189,7 @@ impl Registry {
     }
 }
 
-/// A registry on this machine is spoken to without TLS, as podman and Docker allow.
+/// A registry on this machine is spoken to without TLS, as Docker does.
 fn is_loopback(registry: &str) -> bool {
     let host =
         registry.rsplit_once(':').map_or(registry, |(host, _)| host).trim_matches(['[', ']']);

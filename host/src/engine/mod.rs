@@ -5,6 +5,7 @@ mod guest;
 mod imports;
 pub mod live;
 mod outcome;
+mod printed;
 pub mod shape;
 mod state;
 mod tier;

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use wasmtime::ResourceLimiter;
 use wasmtime::component::ResourceTable;
-use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
 use wasmtime_wasi::{
     Deterministic, HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView,
 };
 
 use super::live::Live;
+use super::printed::Printed;
 use super::{Outcome, View};
 use crate::digest::Digest;
 use crate::rule::World;
@@ -32,14 +32,14 @@ pub struct State {
     pub(super) table: ResourceTable,
     pub(super) memory: MemoryLimit,
     wasi: WasiCtx,
-    printed: MemoryOutputPipe,
+    printed: Printed,
     log: VecDeque<String>,
 }
 
 impl State {
     pub(super) fn new(view: Arc<View>, world: World, live: Live) -> Self {
         let limits = view.repo.limits();
-        let printed = MemoryOutputPipe::new(limits.output_bytes);
+        let printed = Printed::default();
         let mut wasi = WasiCtx::builder();
         wasi.stdout(printed.clone()).stderr(printed.clone());
         wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
@@ -72,8 +72,7 @@ impl State {
 
     /// The end of what the guest printed and logged, which holds its panic or its traceback.
     pub(super) fn last_words(&self) -> String {
-        let printed = self.printed.contents();
-        let printed = String::from_utf8_lossy(&printed);
+        let printed = self.printed.tail();
         let lines: Vec<_> = printed.lines().chain(self.log.iter().map(String::as_str)).collect();
         clipped(lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n"))
     }

@@ -60,6 +60,7 @@ impl Tier {
 
 fn linker(strategy: Strategy) -> wasmtime::Result<Linker<State>> {
     let mut config = Config::new();
+    // Winch has epochs, whatever the manual of `epoch_interruption` says; a test loops on it.
     config.strategy(strategy).epoch_interruption(true).native_unwind_info(false);
     config.max_wasm_stack(STACK_BYTES).async_stack_size(2 * STACK_BYTES);
     config.generate_address_map(false).wasm_backtrace_max_frames(None);

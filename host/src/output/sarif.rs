@@ -50,7 +50,9 @@ fn tool(report: &Report) -> Value {
     rules.extend(results.map(|result| (&result.rule, &result.summary)));
     let rules = rules.into_iter().map(|(id, summary)| {
         let help = message(&format!("`a0kit explain {id}` shows the rule's manual."));
-        json!({ "id": id, "shortDescription": message(summary), "help": help })
+        // Code scanning demands both, and neither empty.
+        let about = message(if summary.is_empty() { id } else { summary });
+        json!({ "id": id, "shortDescription": about, "fullDescription": about, "help": help })
     });
     let bundles = report.bundles.iter();
     let bundles =
@@ -87,11 +89,12 @@ fn results<S: Serializer>(report: &&Report, out: S) -> Result<S::Ok, S::Error> {
         |(plugin, problem)| {
             let mut result = entry(plugin, &problem);
             result["ruleId"] = json!(problem.rule);
-            if problem.status == Status::Waived {
+            // Either every result has the list, or none.
+            let suppression = (problem.status == Status::Waived).then(|| {
                 let justification = plain(problem.waived.as_deref().unwrap_or("waived"));
-                result["suppressions"] =
-                    json!([{ "kind": "external", "justification": justification }]);
-            }
+                json!({ "kind": "external", "justification": justification })
+            });
+            result["suppressions"] = Value::from_iter(suppression);
             result
         },
     ))
@@ -108,10 +111,12 @@ fn is_result(problem: &Problem) -> bool {
     problem.rule.is_some() && problem.status != Status::Error
 }
 
-/// Code scanning drops what has no location, so the plugin's folder stands in for a file.
+/// Code scanning demands a file and a line, so the plugin's folder and the first line stand in.
 fn entry(plugin: &PluginReport, problem: &Problem) -> Value {
-    let mut location =
-        json!({ "artifactLocation": { "uri": uri(problem.file().unwrap_or(&plugin.path)) } });
+    let mut location = json!({
+        "artifactLocation": { "uri": uri(problem.file().unwrap_or(&plugin.path)) },
+        "region": { "startLine": 1 },
+    });
     if problem.file().is_some() && problem.place.line.is_some_and(|line| line > 0) {
         let place = &problem.place;
         let bounds = [

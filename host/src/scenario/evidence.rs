@@ -46,7 +46,7 @@ impl<'a> Evidence<'a> {
                 .for_each(|name| artifacts.forget(name));
             artifacts.save(SOURCES, sources(&runner.view.repo).to_string())?;
         }
-        let (a0_log_before, steps_log_before) = (a0_log(live).await?, steps_log(runner).await);
+        let (a0_log_before, steps_log_before) = (a0_log(live).await, steps_log(runner).await);
         let (console, errors, clips, installed) = Default::default();
         Ok(Self {
             runner,
@@ -130,7 +130,7 @@ impl<'a> Evidence<'a> {
         let logs = [
             ("console.log", std::mem::take(&mut self.console)),
             ("steps.log", since(&self.steps_log_before, steps_log(self.runner).await)),
-            ("scenarios/a0.log", since(&self.a0_log_before, a0_log(self.live).await?)),
+            ("scenarios/a0.log", since(&self.a0_log_before, a0_log(self.live).await)),
         ];
         for (name, text) in logs.into_iter().filter(|(_, text)| !text.is_empty()) {
             let text = self.runner.view.secrets.mask(text);
@@ -156,10 +156,11 @@ pub fn sources(repo: &Repo) -> Digest {
     )
 }
 
-async fn a0_log(live: &Live) -> Result<String> {
+/// An engine may be set to keep no logs.
+async fn a0_log(live: &Live) -> String {
     match live.instance() {
-        Some(instance) => instance.log().await,
-        None => Ok(String::new()),
+        Some(instance) => instance.log().await.unwrap_or_default(),
+        None => String::new(),
     }
 }
 

@@ -26,6 +26,7 @@ impl ImageName {
         }
         let (rest, digest) = split_off(text, '@');
         let (registry, rest) = match rest.split_once('/') {
+            Some(("index.docker.io", rest)) => ("docker.io", rest),
             Some((host, rest)) if host == "localhost" || host.contains(['.', ':']) => (host, rest),
             _ => ("docker.io", rest),
         };
@@ -67,6 +68,7 @@ mod tests {
         for (short, full) in [
             ("a0", "docker.io/library/a0:latest"),
             ("agent0ai/agent-zero:v2.6", "docker.io/agent0ai/agent-zero:v2.6"),
+            ("index.docker.io/a0", "docker.io/library/a0:latest"),
             ("localhost/a0", "localhost/a0:latest"),
             ("127.0.0.1:5000/team/a0:1@sha256:ab", "127.0.0.1:5000/team/a0@sha256:ab"),
         ] {

@@ -75,8 +75,12 @@ pub struct ImageInfo {
     /// Each is `repository@digest`.
     pub repo_digests: Vec<String>,
     pub labels: HashMap<String, String>,
-    /// The entry point followed by its default arguments.
     pub command: Vec<String>,
+}
+
+/// What an image runs. One empty word is how a cleared entry point is recorded.
+pub fn command_of(entrypoint: Option<Vec<String>>, arguments: Option<Vec<String>>) -> Vec<String> {
+    [entrypoint.filter(|words| words != &[""]), arguments].into_iter().flatten().flatten().collect()
 }
 
 /// A container to create.

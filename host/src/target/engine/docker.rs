@@ -26,7 +26,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
     Backend, Chunk, ImageInfo, LOG_LINES, OWNER_LABEL, Outcome, Printed, STOP_SECONDS, Spec,
-    Summary,
+    Summary, command_of,
 };
 use crate::target::{Network, UI_PORT};
 
@@ -47,13 +47,11 @@ impl Backend for Docker {
             other => other?,
         };
         let config = image.config.unwrap_or_default();
-        // One empty word is how Docker records an entry point that was cleared.
-        let entrypoint = config.entrypoint.filter(|words| words != &[""]);
         Ok(Some(ImageInfo {
             id: image.id.ok_or("the image has no id")?,
             repo_digests: image.repo_digests.unwrap_or_default(),
             labels: config.labels.unwrap_or_default(),
-            command: [entrypoint, config.cmd].into_iter().flatten().flatten().collect(),
+            command: command_of(config.entrypoint, config.cmd),
         }))
     }
 

@@ -8,14 +8,15 @@ use podman_api::conn::TtyChunk;
 use podman_api::models::{Namespace, PortMapping};
 use podman_api::opts::{
     ContainerCreateOpts, ContainerDeleteOpts, ContainerListFilter, ContainerListOpts,
-    ContainerLogsOpts, ExecCreateOpts, ExecStartOpts, PullOpts, RegistryAuth, UserOpt,
+    ContainerLogsOpts, ExecCreateOpts, ExecStartOpts, ImageVolumeMode, PullOpts, RegistryAuth,
+    UserOpt,
 };
 use podman_api::{ApiVersion, Error, Podman};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
     Backend, Chunk, ImageInfo, LOG_LINES, OWNER_LABEL, Outcome, Printed, STOP_SECONDS, Spec,
-    Summary,
+    Summary, command_of,
 };
 use crate::target::{Network, UI_PORT};
 
@@ -36,12 +37,12 @@ impl Backend for Podman {
             Err(error) if is_absent(&error) => return Ok(None),
             other => other?,
         };
-        let command = image.config.into_iter().flat_map(|config| [config.entrypoint, config.cmd]);
+        let command = image.config.map(|config| command_of(config.entrypoint, config.cmd));
         Ok(Some(ImageInfo {
             id: image.id.ok_or("the image has no id")?,
             repo_digests: image.repo_digests.unwrap_or_default(),
             labels: image.labels.unwrap_or_default(),
-            command: command.flatten().flatten().collect(),
+            command: command.unwrap_or_default(),
         }))
     }
 
@@ -97,6 +98,9 @@ impl Backend for Podman {
             .name(&spec.name)
             .image(&spec.image_id)
             .entrypoint(&spec.command)
+            // They would outlive the container: the crate asks for their removal with Docker's
+            // parameter, which podman ignores.
+            .image_volume_mode(ImageVolumeMode::Ignore)
             .env(&spec.env)
             .labels(&spec.labels)
             .net_namespace(Namespace { nsmode: Some(mode.into()), value: None })
@@ -118,7 +122,7 @@ impl Backend for Podman {
     }
 
     async fn remove(&self, container: &str) -> Outcome<()> {
-        let options = ContainerDeleteOpts::builder().force(true).volumes(true).timeout(0).build();
+        let options = ContainerDeleteOpts::builder().force(true).timeout(0).build();
         match self.containers().get(container).delete(&options).await {
             Err(error) if !is_absent(&error) => Err(error.into()),
             _ => Ok(()),
