@@ -3,8 +3,8 @@
 use a0kit::digest::Digest;
 use serde_json::{Value, json};
 
-use crate::house::{self, configure, steady};
 use crate::stored::{frozen, holding};
+use crate::support::house::{self, configure, steady};
 use crate::support::{Ran, Sandbox};
 
 fn recorded(plugin: Sandbox, flags: &str) -> Sandbox {
@@ -74,7 +74,7 @@ fn a_report_cannot_make_a_replay_fetch_or_build_a_bundle() {
 
 /// Audits a zip against the frozen report, as if that had tested it, after one change.
 fn audit_package(change: impl FnOnce(&mut Value)) -> Ran {
-    let zip = crate::a0::zip(&[("plugin.yaml", "name: demo")]);
+    let zip = crate::support::a0::zip(&[("plugin.yaml", "name: demo")]);
     let mut report = frozen();
     report["plugins"][0]["package"]["digest"] = json!(Digest::of(&zip));
     change(&mut report);
@@ -142,8 +142,7 @@ waivers:
         .with("hooks.py", "def install():\n    open('/a0/usr/left.txt', 'w').close()\n")
         .with(".gitignore", "artifacts/\n*.zip\n")
         .with("a0kit.yml", config);
-    let run = format!("run --image {} --pull never --format json", crate::a0::stand_in());
-    let ran = plugin.a0kit(&run).exits(0);
+    let ran = plugin.run("").exits(0);
     assert_eq!(ran.rules_that("waived"), ["residue/files"]);
     assert_eq!(
         house::warnings(&ran),

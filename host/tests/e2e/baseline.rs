@@ -3,7 +3,7 @@
 use a0kit::digest::Digest;
 use serde_json::json;
 
-use crate::house::{self, check, configure, open_lines, warnings};
+use crate::support::house::{self, check, configure, open_lines, warnings};
 use crate::support::{Sandbox, checkout};
 
 const FILE: &str = "a0kit.baseline.json";

@@ -6,7 +6,7 @@ use std::io::{Cursor, Read, Write};
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
-use crate::test_guests::component;
+use crate::support::test_guests::component;
 
 /// A plugin whose README says TODO, with `house.zip` beside it.
 pub fn house_plugin() -> Sandbox {

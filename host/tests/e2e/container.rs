@@ -8,7 +8,7 @@ use a0kit::target::{
     Request, STATE_DIR,
 };
 
-use crate::a0::{boot, sh, stand_in, zip};
+use crate::support::a0::{boot, sh, stand_in, zip};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn commands_are_bounded_and_report_how_they_ended() {

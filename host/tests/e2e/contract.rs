@@ -8,7 +8,7 @@ use a0kit::target::{
 };
 use serde_json::{Value, json};
 
-use crate::a0::{boot, sh, stand_in, zip};
+use crate::support::a0::{boot, sh, stand_in, zip};
 
 const HANDLER: &str = "from helpers.api import ApiHandler
 class Ping(ApiHandler):

@@ -1,19 +1,18 @@
 //! Engines, boots that fail, and what is left when a run is cut short.
 
-use std::fs::{self, File};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::fs;
+use std::process::Command;
 
 use base64::prelude::*;
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::a0::stand_in;
-use crate::podman::Service;
-use crate::registry::Registry;
-use crate::support::{Ran, Sandbox, eventually};
+use crate::support::a0::stand_in;
+use crate::support::podman::{Service, containers_of};
+use crate::support::registry::Registry;
+use crate::support::{Background, Ran, Sandbox, eventually};
 
-/// Holds the run in its install stage until [`Run::release`].
+/// Holds the run in its install stage until `/.a0kit/go` exists.
 const WAITS: &str = "import os, time
 def install():
     while not os.path.exists('/.a0kit/go'):
@@ -44,7 +43,7 @@ fn a_boot_that_fails_is_tried_once_more_and_then_shown_with_its_log() {
     let boot = |fault: &str, flags: &str| {
         let plugin = Sandbox::plugin()
             .with("a0kit.yml", format!("e2e_pod_env: {{ STAND_IN_BOOT: {fault} }}"));
-        let ran = Run::start(run(&plugin, flags)).finish_clean();
+        let ran = Background::start(run(&plugin, flags)).finish();
         assert_eq!(ran.stderr.matches("trying once more").count(), 1, "{}", ran.stderr);
         ran
     };
@@ -55,40 +54,15 @@ fn a_boot_that_fails_is_tried_once_more_and_then_shown_with_its_log() {
 }
 
 #[test]
-fn an_a0_that_dies_or_hangs_at_any_stage_gives_no_verdict() {
-    let stop = "import os, signal, time\ndef stop():\n    os.kill(1, signal.SIGTERM)\n    time.sleep(60)\n";
-    let freeze = "import os, signal\ndef install():\n    os.kill(os.getpid(), signal.SIGSTOP)\n";
-    for (file, code, reason) in [
-        ("hooks.py", format!("{stop}install = stop"), "A0's container stopped"),
-        ("scripts/doctor.py", format!("{stop}stop()"), "A0's container stopped"),
-        ("hooks.py", format!("{stop}uninstall = stop"), "A0's container stopped"),
-        ("hooks.py", freeze.into(), "it was silent for 10 s"),
-    ] {
-        let plugin = Sandbox::plugin().with(file, code);
-        let ran = Run::start(run(&plugin, "--boot-timeout 10 --format json")).finish_clean();
-        assert_eq!(
-            ran.exits(3).says(reason).says("Starting UI/API server").rules_that("fail"),
-            [""; 0]
-        );
+fn ctrl_c_removes_a_container_that_is_being_made_or_was_to_be_kept() {
+    let plugin = Sandbox::plugin().with("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: hang }");
+    for has_started in [false, true] {
+        let mut run = Background::start(run(&plugin, "--keep"));
+        run.await_words("boot ");
+        let runs = |container: &Value| container["State"] == "running";
+        eventually("it runs", || !has_started || containers_of(run.pid()).iter().any(runs));
+        run.interrupt().exits(130);
     }
-}
-
-#[test]
-fn a_signal_removes_the_container_whether_a0_is_booting_or_in_use() {
-    let booting = Sandbox::plugin().with("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: hang }");
-    for moment in [Run::await_boot_start, Run::await_container] {
-        let run = Run::start(run(&booting, "--keep"));
-        moment(&run);
-        // A terminal sends Ctrl-C to the whole group.
-        kill_process_group(run.pid(), Signal::INT).unwrap();
-        run.finish_clean().exits(130);
-    }
-
-    let plugin = Sandbox::plugin().with("hooks.py", WAITS);
-    let run = Run::start(run(&plugin, ""));
-    run.await_boot();
-    kill_process(run.pid(), Signal::TERM).unwrap();
-    run.finish_clean().exits(130);
 }
 
 #[test]
@@ -97,12 +71,12 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
     let temporary = Sandbox::empty();
     let mut command = run(&doomed, "");
     command.env("TMPDIR", temporary.path(""));
-    let (killed, live) = (Run::start(command), Run::start(run(&lucky, "")));
+    let (mut killed, mut live) = (Background::start(command), Background::start(run(&lucky, "")));
     killed.await_boot();
     live.await_boot();
     let dead = killed.pid();
     kill_process(dead, Signal::KILL).unwrap();
-    assert_eq!(killed.finish().code, None);
+    assert_eq!(killed.wait().code, None);
     eventually("its podman service ends", || {
         temporary.sh("find . -name podman.sock").stdout.is_empty()
     });
@@ -118,24 +92,8 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
         .iter()
         .map(|port| (&port["host_ip"], &port["container_port"]));
     assert_eq!(ports.collect::<Vec<_>>(), [(&json!("127.0.0.1"), &json!(80))]);
-    live.release();
-    live.finish_clean().exits(0);
-}
-
-#[test]
-fn losing_the_engine_gives_no_verdict_and_the_next_run_cleans_up() {
-    let (plugin, service) = (Sandbox::plugin().with("hooks.py", WAITS), Service::start());
-    let mut command = run(&plugin, "");
-    command.env("CONTAINER_HOST", &service.address);
-    let run = Run::start(command);
-    run.await_boot();
-    drop(service);
-    run.release();
-
-    let pid = run.pid();
-    run.finish().exits(3).says("podman could not");
-    plugin.a0kit("down --engine podman").exits(0);
-    assert_eq!(containers_of(pid), [Value::Null; 0]);
+    lucky.sh(&format!("podman exec {} touch /.a0kit/go", container["Id"]));
+    live.finish().exits(0);
 }
 
 #[test]
@@ -149,10 +107,31 @@ fn dockers_api_gives_the_same_verdicts_and_offline_has_no_route_out() {
     let with_docker = |flags: &str| {
         let mut command = run(&plugin, &format!("--format json {flags}"));
         command.env("A0KIT_ENGINE", "docker").env("DOCKER_HOST", &service.address);
-        Run::start(command).finish_clean().exits(1)
+        Background::start(command).finish().exits(1)
     };
     assert_eq!(with_docker("").says("there is a way out").rules_that("fail"), ["install/refused"]);
     assert_eq!(with_docker("--offline").says("left-behind").rules_that("fail"), ["residue/files"]);
+}
+
+#[test]
+fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_harm() {
+    let (plugin, service) = (Sandbox::plugin(), Service::with("", "log_driver = 'none'"));
+    let image = format!("localhost/a0kit-odd:{}", std::process::id());
+    let recipe = format!(
+        "FROM {}\nVOLUME /data\nENTRYPOINT [\"\"]\nCMD [\"/exe/initialize.sh\", \"main\"]\n",
+        stand_in()
+    );
+    let desk = Sandbox::empty().with("Containerfile", recipe);
+    desk.sh(&format!("podman build --quiet --pull=never --tag {image} ."));
+    let volumes = || desk.sh("podman volume ls --quiet").stdout;
+    let before = volumes();
+    for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
+        let mut command =
+            plugin.command(&format!("run --no-check --offline --engine {engine} --image {image}"));
+        Ran::of(command.env(variable, &service.address)).exits(0);
+        assert_eq!(volumes(), before, "with {engine}");
+    }
+    desk.sh(&format!("podman rmi {image}"));
 }
 
 #[test]
@@ -183,7 +162,7 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
                 .env("REGISTRY_AUTH_FILE", logins.path("auth.json"))
                 .env("DOCKER_CONFIG", logins.path(""));
             command.env(variable, &service.address);
-            Run::start(command).finish_clean().exits(3)
+            Background::start(command).finish().exits(3)
         };
         with_pull("missing").says(&format!("`{engine} login {host}`"));
         logins.write(file, login.to_string());
@@ -200,79 +179,5 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
 }
 
 fn run(plugin: &Sandbox, flags: &str) -> Command {
-    let mut command =
-        plugin.command(&format!("run --no-check --pull never --image {} {flags}", stand_in()));
-    command.env("A0KIT_ENGINE", "podman");
-    command
-}
-
-/// a0kit in the background, in a process group of its own.
-struct Run {
-    process: Child,
-    output: Sandbox,
-}
-
-impl Run {
-    fn start(mut command: Command) -> Self {
-        let output = Sandbox::empty();
-        let file = |name| File::create(output.path(name)).unwrap();
-        command.process_group(0);
-        Self { process: command.stdout(file("out")).stderr(file("err")).spawn().unwrap(), output }
-    }
-
-    fn pid(&self) -> Pid {
-        Pid::from_child(&self.process)
-    }
-
-    fn await_boot_start(&self) {
-        eventually("the boot begins", || self.output.read("err").contains("boot "));
-    }
-
-    fn await_container(&self) {
-        eventually("the container runs", || {
-            containers_of(self.pid()).iter().any(|it| it["State"] == "running")
-        });
-    }
-
-    fn await_boot(&self) {
-        let booted = format!("boot {}: pass", stand_in());
-        eventually("A0 is up", || self.output.read("err").contains(&booted));
-    }
-
-    fn release(&self) {
-        self.output
-            .sh(&format!("podman exec {} touch /.a0kit/go", containers_of(self.pid())[0]["Id"]));
-    }
-
-    fn finish(mut self) -> Ran {
-        eventually("the run ends", || self.process.try_wait().unwrap().is_some());
-        let code = self.process.wait().unwrap().code();
-        Ran { code, stdout: self.output.read("out"), stderr: self.output.read("err") }
-    }
-
-    /// Waits for the end, and demands that no container is left.
-    fn finish_clean(self) -> Ran {
-        let (pid, ran) = (self.pid(), self.finish());
-        assert_eq!(containers_of(pid), [Value::Null; 0], "{}", ran.stderr);
-        ran
-    }
-}
-
-impl Drop for Run {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
-fn containers_of(pid: Pid) -> Vec<Value> {
-    let mut command = Command::new("podman");
-    command.args(["ps", "--all", "--filter", "label=a0kit.owner", "--format", "json"]);
-    let all: Vec<Value> = serde_json::from_value(Ran::of(&mut command).exits(0).json()).unwrap();
-    let owner = |container: &Value| {
-        serde_json::from_str::<Value>(container["Labels"]["a0kit.owner"].as_str()?).ok()
-    };
-    all.into_iter()
-        .filter(|it| owner(it).is_some_and(|owner| owner["pid"] == pid.as_raw_nonzero().get()))
-        .collect()
+    plugin.booting(&format!("run --no-check {flags}"))
 }

@@ -5,8 +5,8 @@ use std::process::Stdio;
 use quick_junit::TestCaseStatus;
 use serde_json::json;
 
-use crate::house::{self, steady};
 use crate::stored::{FORMATS, convert, frozen};
+use crate::support::house::{self, steady};
 use crate::support::{Ran, Sandbox};
 
 const MIXED: &str =
@@ -98,9 +98,11 @@ fn sarif() {
     assert_eq!(Vec::from_iter(results.iter().map(|it| &it["level"])), ["error", "warning", "note"]);
     for result in results {
         assert_eq!(rules.iter().filter(|rule| rule["id"] == result["ruleId"]).count(), 1);
-        assert!(result["message"]["text"].is_string());
+        assert!(result["message"]["text"].is_string() && result["suppressions"].is_array());
+        assert!(result["locations"][0]["physicalLocation"]["region"]["startLine"].is_u64());
         assert!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].is_string());
     }
+    assert!(rules.iter().all(|rule| rule["fullDescription"]["text"].as_str() > Some("")));
     let region = json!({"startLine": 3, "startColumn": 5, "endColumn": 10});
     assert_eq!(results[0]["locations"][0]["physicalLocation"]["region"], region);
     assert_eq!(
@@ -142,4 +144,17 @@ fn output_that_is_lost_is_no_pass() {
     let ran =
         Ran::of(Sandbox::plugin().command("check --only manifest/name --format json").stdout(full));
     ran.exits(3).says("cannot write to standard output");
+}
+
+#[test]
+fn a_pipe_or_a_descriptor_gets_the_output_and_is_not_replaced() {
+    let plugin = Sandbox::plugin();
+    plugin.write("report.json", plugin.a0kit("check --only manifest --format json").stdout);
+    let convert =
+        format!("'{}' report convert report.json --format junit -o", env!("CARGO_BIN_EXE_a0kit"));
+    plugin.sh(&format!(
+        "{convert} plain; mkfifo pipe; exec 3<>pipe 4>redirected
+         {convert} pipe; test -p pipe; head -c $(wc -c <plain) <&3 | cmp - plain
+         {convert} /dev/fd/4; cmp redirected plain"
+    ));
 }

@@ -1,10 +1,8 @@
 //! A policy that misbehaves costs only its own rule, and never gives a pass.
 
-use std::fs;
-
 use serde_json::json;
 
-use crate::support::{Ran, Sandbox};
+use crate::support::{Background, Ran, Sandbox};
 
 fn faulty(config: &str) -> Sandbox {
     Sandbox::plugin().with("a0kit.yml", config).with_bundle("faulty.zip", "faulty 1.0.0", "faulty")
@@ -63,36 +61,10 @@ fn findings_past_the_limit_are_counted_and_still_decide() {
 #[test]
 fn ctrl_c_ends_a_looping_rule() {
     let plugin = faulty("limits: { policy_seconds: 600 }\n");
-    let mut command = plugin.command("check -v --bundle faulty.zip --only broken/loops");
-    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    let mut log = std::io::BufReader::new(child.stderr.take().unwrap());
-    std::io::BufRead::read_line(&mut log, &mut String::new()).unwrap();
-    plugin.sh(&format!("kill -INT {}", child.id()));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-}
-
-#[test]
-fn a_cache_that_is_damaged_shared_or_unusable_changes_no_verdict() {
-    let (plugin, cache) = (faulty(""), Sandbox::empty().with("a-file", ""));
-    let command = |dir: &str, compiler: &str| {
-        let mut command = plugin.command("check --bundle faulty.zip --only sound");
-        command.env("A0KIT_CACHE", cache.path(dir)).env("A0KIT_COMPILER", compiler);
-        command
-    };
-    std::thread::scope(|scope| {
-        (0..4)
-            .for_each(|_| drop(scope.spawn(|| Ran::of(&mut command("shared", "quick")).exits(0))));
-    });
-    let entry = cache.path(cache.sh("find shared -name '*.cwasm'").stdout.trim());
-    let sound = fs::read(&entry).unwrap();
-    let mut flipped = sound.clone();
-    flipped[sound.len() / 4..sound.len() / 2].fill(0xcc);
-    for damaged in [flipped, sound[..100].to_vec(), Vec::new()] {
-        fs::write(&entry, damaged).unwrap();
-        Ran::of(&mut command("shared", "quick")).exits(0);
-        assert!(fs::read(&entry).unwrap() == sound, "the entry was not mended");
-    }
-    Ran::of(&mut command("a-file/below", "optimised")).exits(0);
+    let mut a0kit =
+        Background::start(plugin.command("check -v --bundle faulty.zip --only broken/loops"));
+    a0kit.await_words("broken/loops");
+    a0kit.interrupt().exits(130);
 }
 
 #[test]

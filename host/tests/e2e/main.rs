@@ -3,7 +3,6 @@
 // Helpers outside `#[test]` functions fail a test by panicking too.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-mod a0;
 mod adopt;
 mod audit;
 mod baseline;
@@ -14,15 +13,13 @@ mod container;
 mod contract;
 mod engines;
 mod escaping;
+mod faults;
 mod fix;
 mod formats;
-mod full_disk;
 mod guest_limits;
 mod guests;
-mod house;
 mod html;
 mod merge;
-mod podman;
 mod registry;
 mod releases;
 mod repositories;
@@ -32,5 +29,4 @@ mod schemas;
 mod standard;
 mod stored;
 mod support;
-mod test_guests;
 mod waivers;

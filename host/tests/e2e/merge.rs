@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::house::steady;
 use crate::stored::{frozen, holding};
+use crate::support::house::steady;
 use crate::support::{MANIFEST, Sandbox};
 
 const CHECK: &str = "check sound misnamed untitled --only manifest/name,manifest/incomplete";

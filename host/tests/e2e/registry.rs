@@ -2,48 +2,13 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
 
 use base64::prelude::*;
+use serde_json::json;
 
 use crate::bundles::house_plugin;
+use crate::support::registry::Registry;
 use crate::support::{Ran, Sandbox};
-
-/// Debian's `docker-registry`, until it is dropped.
-pub struct Registry {
-    pub host: String,
-    process: Child,
-    home: Sandbox,
-}
-
-impl Registry {
-    pub fn start() -> Self {
-        Self::with(Sandbox::empty(), "")
-    }
-
-    pub fn with(home: Sandbox, more_config: &str) -> Self {
-        let config = format!(
-            "version: 0.1\nhttp: {{ addr: '127.0.0.1:0' }}\n{more_config}\nstorage: {{ filesystem: {{ rootdirectory: data }} }}\n"
-        );
-        home.write("config.yml", config);
-        let mut command = Command::new("docker-registry");
-        command.args(["serve", "config.yml"]).current_dir(home.path("")).stdout(Stdio::null());
-        let mut process = command.stderr(Stdio::piped()).spawn().expect("`make test` installs it");
-        let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let listening =
-            |line: String| Some(line.split_once("listening on ")?.1.split('"').next()?.to_owned());
-        let host = log.find_map(listening).expect("the registry did not start");
-        std::thread::spawn(move || log.for_each(drop));
-        Self { host, process, home }
-    }
-}
-
-impl Drop for Registry {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
 
 /// a0kit on a machine whose cache is `cache`.
 fn on(cache: &Sandbox, plugin: &Sandbox, args: &str) -> Ran {
@@ -66,7 +31,8 @@ fn a_team_releases_rules_and_a_plugin_moves_only_when_it_asks() {
     let publisher = release(publisher, "1.0.0", "house-1");
     publisher.sh(&format!(
         "oras pull --plain-http {rules}:1.0.0 -o back
-         cmp back/builtin-1.0.0.zip rules.zip; minisign -Vm back/builtin-1.0.0.zip -p minisign.pub"
+         cmp back/builtin-1.0.0.zip rules.zip; minisign -Vm back/builtin-1.0.0.zip -p minisign.pub
+         oras manifest fetch --plain-http {rules}:1.0.0 | grep -F application/vnd.oci.image.manifest.v1+json"
     ));
 
     let (desk, ci) = (Sandbox::empty(), Sandbox::empty());
@@ -151,7 +117,8 @@ fn the_usual_credential_files_are_used() {
     a0kit("bundle push house.zip", "DOCKER_CONFIG", "absent").exits(2).says("podman login");
     a0kit("bundle push house.zip", "DOCKER_CONFIG", "auth").exits(0);
     a0kit("bundle pull -o back.zip", "REGISTRY_AUTH_FILE", "auth/config.json").exits(0);
-    plugin.sh("cmp house.zip back.zip");
+    plugin.sh("cmp house.zip back.zip; mkdir -p .config/containers; cp auth/config.json .config/containers/auth.json");
+    a0kit("bundle pull", "XDG_CONFIG_HOME", ".config").exits(0);
 }
 
 /// The address of a proxy that drops each connection after `bytes` of answers.
@@ -172,4 +139,32 @@ fn cutting_proxy(upstream: &str, bytes: u64) -> String {
         }
     });
     address
+}
+
+#[test]
+fn tags_are_read_to_the_last_page_however_short_and_a_rate_limit_is_no_verdict() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let rules = format!("{}/rules", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().map_while(Result::ok) {
+            let lines = BufReader::new(&client).lines().map_while(Result::ok);
+            let head: String = lines.take_while(|line| !line.is_empty()).collect();
+            let (status, body) = match head {
+                _ if head.contains("/manifests/") => {
+                    (429, json!({ "errors": [{ "code": "TOOMANYREQUESTS" }] }))
+                }
+                _ if head.contains("last=1.1.0") => (200, json!({ "name": "rules", "tags": null })),
+                _ if head.contains("last=1.0.0") => {
+                    (200, json!({ "name": "rules", "tags": ["1.1.0"] }))
+                }
+                _ => (200, json!({ "name": "rules", "tags": ["1.0.0"] })),
+            };
+            let _ = write!(client, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}");
+        }
+    });
+    let digest = format!("sha256:{}", "0".repeat(64));
+    let pin = json!({ "name": "rules", "version": "1.0.0", "source": format!("{rules}:1.0.0"), "digest": digest });
+    let lock = json!({ "format": 1, "bundles": [pin] });
+    let ran = Sandbox::plugin().with("a0kit.lock", lock.to_string()).a0kit("bundle update");
+    ran.exits(3).says(&format!("cannot pull `{rules}:1.1.0`"));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::house;
+use crate::support::house;
 use crate::support::{Sandbox, checkout};
 
 fn published(name: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::house;
+use crate::support::house;
 use crate::support::{Ran, Sandbox, checkout};
 
 pub const FORMATS: [&str; 7] = ["human", "json", "sarif", "junit", "github", "markdown", "html"];

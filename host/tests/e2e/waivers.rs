@@ -1,7 +1,7 @@
 //! `waivers` in the configuration.
 
-use crate::house::{self, check, configure, open_lines, warnings};
 use crate::support::Sandbox;
+use crate::support::house::{self, check, configure, open_lines, warnings};
 
 fn waive(plugin: &Sandbox, fields: &str) {
     configure(plugin, &format!("waivers:\n  - {{reason: not yet written, {fields}}}\n"));

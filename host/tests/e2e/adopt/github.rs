@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::E2E_CALLER;
-use crate::a0::stand_in;
+use crate::support::a0::stand_in;
 use crate::support::{MANIFEST, Ran, Sandbox};
 
 /// Notes the call, and answers with the first file in `answers/` whose name is one of its words.
@@ -66,6 +66,9 @@ fn the_action_ends_as_a0kit_did_and_renders_its_report() {
     );
     assert!(runner.0.read("summary").contains("verify-installed"));
     repo.sh(&format!("grep -qi '<html' {}/report.html", runner.output("evidence")));
+
+    let with_chrome = format!("CHROME_BIN=/runner/chrome {run}");
+    runner.step(&repo, &with_chrome).exits(3).says("`/runner/chrome` is not a program");
 
     repo.write("plugin.yaml", MANIFEST.replace("demo", "\"a\\nverdict=pass\""));
     runner

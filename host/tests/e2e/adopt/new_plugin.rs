@@ -1,7 +1,6 @@
 //! `a0kit new plugin`.
 
-use crate::a0::stand_in;
-use crate::support::Sandbox;
+use crate::support::{Ran, Sandbox};
 
 #[test]
 fn a_new_plugin_passes_without_a_warning() {
@@ -29,9 +28,8 @@ fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
         repo.a0kit("check --format json").exits(1).rules_that("fail"),
         ["readme/broken-link"]
     );
-    let target = format!("--image {} --pull never", stand_in());
-    repo.a0kit(&format!("media {target}")).exits(0);
-    let ran = repo.a0kit(&format!("run {target} --locked --format json")).exits(0);
+    Ran::of(&mut repo.booting("media")).exits(0);
+    let ran = repo.run("--locked").exits(0);
     for rule in ["readme/media", "install/doctor", "behaviour/scenario", "behaviour/fake-green"] {
         assert_eq!(ran.result(rule)["status"], "pass", "{rule}");
     }

@@ -12,7 +12,7 @@ fn greeter() -> Sandbox {
 #[test]
 fn a_hook_checks_the_plugin_switched_on_and_off() {
     let sandbox = greeter().with_copy("examples/hooks/toggle.py", &format!("{HOOK}.py"));
-    let report = sandbox.run_on_stand_in("--only hook").exits(0).json();
+    let report = sandbox.run("--no-check --only hook").exits(0).json();
     let calls = report["plugins"][0]["calls"].as_array().unwrap().iter();
     let switched = calls.filter(|call| call["function"] == "plugin.set-enabled");
     assert_eq!(switched.map(|call| &call["arguments"]).collect::<Vec<_>>(), ["false", "true"]);
@@ -21,7 +21,7 @@ fn a_hook_checks_the_plugin_switched_on_and_off() {
     let install = "import os, shutil\ndef install():\n    \
         shutil.copytree(os.path.dirname(__file__) + '/extensions', '/a0/usr/extensions')\n";
     sandbox.write("hooks.py", install);
-    sandbox.run_on_stand_in("--only hook").exits(1).says("the sidebar while the plugin is off");
+    sandbox.run("--no-check --only hook").exits(1).says("the sidebar while the plugin is off");
 }
 
 fn steps_drive_the_browser(language: &str, file: &str) {
@@ -29,13 +29,13 @@ fn steps_drive_the_browser(language: &str, file: &str) {
         .with_copy("examples/steps/greeting.feature", "tests/e2e/features/greeting.feature")
         .with_copy(&format!("examples/steps/{language}"), "tests/e2e/steps");
     let flags = "--only behaviour --offline --no-host-code";
-    let report = sandbox.run_on_stand_in(flags).exits(0).json();
+    let report = sandbox.run(&format!("--no-check {flags}")).exits(0).json();
     let scenario = &report["plugins"][0]["scenarios"][0];
     assert!(scenario["status"] == "pass" && scenario["red_at"].is_string(), "{scenario:#}");
 
     sandbox.sh("sed -i s/friend/stranger/ api/greet.py");
     sandbox.write("a0kit.yml", "browser: { wait_seconds: 2 }\n");
-    let ran = sandbox.run_on_stand_in(flags).exits(1);
+    let ran = sandbox.run(&format!("--no-check {flags}")).exits(1);
     ran.says("Hello, stranger").says(&format!("(tests/e2e/steps/{file}:"));
 }
 

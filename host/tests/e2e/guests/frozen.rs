@@ -29,7 +29,7 @@ fn the_first_hook_still_runs_and_gets_only_what_is_granted() {
     let sandbox = with_frozen(Sandbox::plugin(), &["hook"]);
     for (grant, said) in [("exec", "from the container"), ("http", "exec")] {
         let report =
-            sandbox.run_on_stand_in(&format!("--bundle frozen --grant {grant}")).exits(1).json();
+            sandbox.run(&format!("--no-check --bundle frozen --grant {grant}")).exits(1).json();
         assert_eq!(verdict(&report["plugins"][0], "frozen/echo"), ["fail", said]);
     }
 }
@@ -40,7 +40,7 @@ fn the_first_steps_still_run() {
     Sandbox::plugin()
         .with_copy("tests/frozen/0.1.0/steps.wasm", "tests/e2e/steps/frozen.wasm")
         .with("tests/e2e/features/old.feature", feature.replace("here", "\\\"here\\\""))
-        .run_on_stand_in("--only behaviour --offline")
+        .run("--no-check --only behaviour --offline")
         .exits(1)
         .says("still \\\"here\\\"");
 }

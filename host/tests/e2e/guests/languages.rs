@@ -46,7 +46,7 @@ fn a_new_hook_tells_a_sound_plugin_from_a_broken_one(language: &str) {
 
     sandbox.sh("cp -R sound broken");
     sandbox.write("broken/hooks.py", CARELESS_INSTALL);
-    let report = sandbox.run_on_stand_in("--only hook sound broken").exits(1).json();
+    let report = sandbox.run("--no-check --only hook sound broken").exits(1).json();
     assert_eq!(verdict(&report["plugins"][0], "hook/verify-installed"), ["pass"]);
     assert_eq!(
         verdict(&report["plugins"][1], "hook/verify-installed"),

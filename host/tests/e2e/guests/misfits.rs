@@ -17,7 +17,7 @@ fn a_file_that_is_no_hook_says_what_it_is_and_how_to_build_one() {
     ];
     for (wasm, fault) in misfits {
         let sandbox = Sandbox::plugin().with(&format!("{HOOK}.wasm"), wasm);
-        let ran = sandbox.run_on_stand_in("--only hook").exits(2);
+        let ran = sandbox.run("--no-check --only hook").exits(2);
         ran.says("verify-installed.wasm").says(fault).says("a0kit component build");
     }
 }

@@ -10,17 +10,11 @@ mod scripts;
 
 use serde_json::Value;
 
-use crate::a0::stand_in;
 use crate::support::{MANIFEST, Ran, Sandbox, checkout};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 
 impl Sandbox {
-    fn run_on_stand_in(&self, args: &str) -> Ran {
-        let image = stand_in();
-        self.a0kit(&format!("run --image {image} --pull never --no-check --format json {args}"))
-    }
-
     /// A project of one source file, with one case that expects what `case` says.
     fn project(file: &str, source: &str, case: &str) -> Self {
         Self::empty().with(file, source).with("cases/only/case.yml", case)

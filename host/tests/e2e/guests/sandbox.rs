@@ -45,6 +45,21 @@ def tries(a0):
 }
 
 #[test]
+fn a_guest_may_print_any_amount_and_its_last_words_are_shown() {
+    let source = "import os
+from a0kit.hook import hook
+
+@hook
+def chatters(a0):
+    for _ in range(5000):
+        print('x' * 1000)
+    print('the end', flush=True)
+    os.abort()
+";
+    Sandbox::project("hook.py", source, "").a0kit("component test").exits(1).says("the end");
+}
+
+#[test]
 fn building_a_script_runs_none_of_it() {
     for (file, source) in
         [("hook.py", "raise SystemExit(1)\n"), ("hook.js", "throw new Error();\n")]
@@ -57,7 +72,7 @@ fn building_a_script_runs_none_of_it() {
 #[test]
 fn a_compiler_is_host_code_and_check_never_starts_one() {
     let sandbox = Sandbox::plugin().with(&format!("{HOOK}/hook.c"), "#error it was compiled\n");
-    sandbox.run_on_stand_in("--only hook --no-host-code").exits(2).says("refuses to compile");
+    sandbox.run("--no-check --only hook --no-host-code").exits(2).says("refuses to compile");
     sandbox.a0kit(&format!("check --bundle {HOOK}")).exits(2).says("holds no `.wasm` file");
     assert!(!sandbox.path(&format!("{HOOK}/.a0kit")).exists());
     sandbox.a0kit(&format!("component build {HOOK}")).exits(2).says("it was compiled");

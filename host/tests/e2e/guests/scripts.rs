@@ -156,12 +156,11 @@ fn a_run_takes_scripts_as_they_are_saved_and_needs_no_host_code_for_them() {
         "tests/e2e/hooks/verify-uninstalled.js",
         "export default (a0) => a0.http.get('/');\n",
     );
-    let ran = sandbox.run_on_stand_in("--only hook --no-host-code").exits(0);
+    let ran = sandbox.run("--no-check --only hook --no-host-code").exits(0);
     assert_eq!(ran.rules_that("pass"), ["hook/verify-installed", "hook/verify-uninstalled"]);
 
     sandbox.write(&format!("{HOOK}.py"), hook("other"));
-    let mut command = sandbox.command("run --only hook --no-check --format json --pull never");
-    let ran = Ran::of(command.args(["--image", stand_in()])).exits(1);
+    let ran = sandbox.run("--no-check --only hook").exits(1);
     assert!(!ran.stderr.contains("building"), "{}", ran.stderr);
     let finding = &ran.result("hook/verify-installed")["findings"][0];
     assert_eq!((&finding["path"], &finding["line"]), (&format!("{HOOK}.py").into(), &4.into()));
@@ -172,6 +171,6 @@ fn the_helper_of_an_executable_hook_stays_on_the_host() {
     let sandbox = Sandbox::plugin()
         .with(HOOK, format!("python3 {HOOK}.py\n"))
         .with(&format!("{HOOK}.py"), "open('ran', 'w').write('on the host')\n");
-    sandbox.run_on_stand_in("--only hook").exits(0);
+    sandbox.run("--no-check --only hook").exits(0);
     assert_eq!(sandbox.read("ran"), "on the host");
 }

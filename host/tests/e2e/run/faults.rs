@@ -7,7 +7,7 @@ fn no_engine_no_image_and_no_boot_give_no_verdict() {
     let sandbox = plugin();
     let without_engine = |sandbox: &Sandbox| {
         let socket = format!("unix://{}", sandbox.path("none.sock").display());
-        Ran::of(booting(sandbox, "run --format json").env("CONTAINER_HOST", socket))
+        Ran::of(sandbox.booting("run --format json").env("CONTAINER_HOST", socket))
     };
     let ran = without_engine(&sandbox).exits(3).says("install podman or start Docker");
     assert_eq!(ran.result("manifest/name")["status"], "pass");
@@ -21,23 +21,23 @@ fn no_engine_no_image_and_no_boot_give_no_verdict() {
         .exits(3)
         .says("does not have the image");
     sandbox.write("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: hang }\n");
-    run(&sandbox, "--boot-timeout 1").exits(3).says("trying once more").says("Preload completed.");
+    sandbox.run("--boot-timeout 1").exits(3).says("trying once more").says("Preload completed.");
 }
 
 #[test]
 fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
     let sandbox = plugin().with("hooks.py", "def install():\n    raise RuntimeError('no key')\n");
-    let ran = run(&sandbox, "--no-check").exits(1);
+    let ran = sandbox.run("--no-check").exits(1);
     assert_lines(&faults(&ran.json()["plugins"][0]), &["default: fail install/refused: *no key"]);
     assert_eq!(ran.result("residue/files")["reason"], "the plugin was not installed");
-    run(&sandbox, "--only residue").exits(3).says("A0 refused to install the plugin");
+    sandbox.run("--only residue").exits(3).says("A0 refused to install the plugin");
     sandbox.write("a0kit.yml", "rules: { install/refused: warn }\n");
-    run(&sandbox, "--no-check").exits(3).says("A0 refused to install the plugin");
+    sandbox.run("--no-check").exits(3).says("A0 refused to install the plugin");
 }
 
 #[test]
 fn a_run_in_which_no_live_rule_had_anything_to_judge_is_no_pass() {
-    run(&plugin(), "--only hook").exits(3).says("every live rule was skipped");
+    plugin().run("--only hook").exits(3).says("every live rule was skipped");
 }
 
 #[test]
@@ -45,26 +45,14 @@ fn an_a0_whose_installer_is_broken_blames_no_plugin() {
     let (sandbox, others) = (plugin(), Sandbox::empty());
     let breaks = "import zipfile\ndef install():\n    zipfile.ZipFile = None\n";
     add_plugin(&others, "vandal", &[("hooks.py", breaks)]);
-    let ran = run(&sandbox, &format!("--no-check --with {}", others.path("vandal").display()));
+    let ran = sandbox.run(&format!("--no-check --with {}", others.path("vandal").display()));
     assert_eq!(ran.exits(3).says("even an empty plugin").rules_that("fail"), [""; 0]);
-}
-
-#[test]
-fn ctrl_c_removes_the_container_and_ends_the_hook() {
-    let sandbox =
-        plugin().with(HOOK, "echo $$ > pid\necho $A0_CONTAINER > container\nexec sleep 999\n");
-    let mut a0kit = spawn(booting(&sandbox, "run --only hook"));
-    let container = await_lines(&sandbox.path("container"), 1, &mut a0kit);
-    interrupt(a0kit).exits(130);
-    assert!(!container_exists(&container[0]));
-    sandbox.sh("! grep -qs '^State:.[RS]' /proc/$(cat pid)/status");
-    assert!(sandbox.read("artifacts/report.json").contains(r#""kind": "interrupted""#));
 }
 
 #[test]
 fn wrong_input_is_refused_at_its_place_before_anything_boots() {
     let refused = |path: &str, content: &str, args: &str| {
-        let ran = run(&plugin().with(path, content), args).exits(2);
+        let ran = plugin().with(path, content).run(args).exits(2);
         assert!(!ran.stderr.contains("boot "), "{}", ran.stderr);
         ran
     };
@@ -84,6 +72,6 @@ fn wrong_input_is_refused_at_its_place_before_anything_boots() {
 fn a_link_in_place_of_the_artifact_folder_leads_nowhere() {
     let (sandbox, outside) = (plugin(), Sandbox::empty());
     std::os::unix::fs::symlink(outside.path(""), sandbox.path("artifacts")).unwrap();
-    run(&sandbox, "").exits(3).says("--artifacts");
+    sandbox.run("").exits(3).says("--artifacts");
     assert_eq!(std::fs::read_dir(outside.path("")).unwrap().count(), 0);
 }

@@ -1,6 +1,7 @@
 //! Many plugins in one run, and plugins that need others.
 
 use super::*;
+use crate::support::a0::stand_in;
 
 #[test]
 fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
@@ -23,7 +24,7 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     add_plugin(&fleet, "_memory", &[]);
     add_plugin(&fleet, "confused", &[(CASES, "name: not a list\n")]);
 
-    let ran = run(&fleet, "--no-check litters sound poisons victim _memory confused").exits(2);
+    let ran = fleet.run("--no-check litters sound poisons victim _memory confused").exits(2);
     let report = ran.says("victim: it did not pass in a shared A0").json();
     let plugins = list(&report["plugins"]);
     let verdicts: Vec<_> = plugins.iter().map(|plugin| text(&plugin["verdict"])).collect();
@@ -48,7 +49,7 @@ fn a_shard_runs_its_plugins_on_each_image() {
         add_plugin(&fleet, name, &[]);
     }
     let report =
-        run(&fleet, "--no-check two one --shard 2/2 --image localhost/a0kit-none").exits(3).json();
+        fleet.run("--no-check two one --shard 2/2 --image localhost/a0kit-none").exits(3).json();
     let row =
         |it: &Value| [&it["name"], &it["target"]["image"], &it["verdict"]].map(text).join(" ");
     let rows: Vec<_> = list(&report["plugins"]).iter().map(row).collect();
@@ -66,10 +67,10 @@ fn a_dependency_is_installed_first_and_is_no_residue() {
         "base",
         &[("shared.py", ""), ("hooks.py", "def install():\n    open('/tmp/base', 'w')\n")],
     );
-    run(&fleet, "--no-check top").exits(2).says("depends on `base`").says("--with PATH");
+    fleet.run("--no-check top").exits(2).says("depends on `base`").says("--with PATH");
     fleet.a0kit("package base -o base.zip").exits(0);
     assert_eq!(
-        run(&fleet, "--no-check top --with base.zip").exits(0).result("install/loads")["status"],
+        fleet.run("--no-check top --with base.zip").exits(0).result("install/loads")["status"],
         "pass"
     );
 }

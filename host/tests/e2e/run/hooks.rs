@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 
 use super::*;
-use crate::test_guests::component;
+use crate::support::test_guests::component;
 
 #[test]
 fn a_wasm_hook_reaches_a0_and_nothing_else_and_a_broken_one_costs_only_its_case() {
@@ -19,7 +19,7 @@ fn a_wasm_hook_reaches_a0_and_nothing_else_and_a_broken_one_costs_only_its_case(
         .with(&format!("{HOOK}.wasm"), component("live-probe"))
         .with(CASES, cases);
     let report =
-        run(&sandbox, "--only hook,residue/files --keep-going --no-host-code").exits(1).json();
+        sandbox.run("--only hook,residue/files --keep-going --no-host-code").exits(1).json();
     let plugin = &report["plugins"][0];
     assert_lines(
         &faults(plugin),
@@ -48,7 +48,7 @@ fn a_bundles_rule_gets_only_its_grants_and_its_faults_are_not_the_plugins() {
         .with_bundle("probe.zip", "probe 1.0.0", "live-probe")
         .with("a0kit.yml", "limits: { hook_seconds: 8 }\n")
         .with(CASES, "- name: tries\n- name: loops\n- name: traps\n");
-    let ran = run(&sandbox, "--bundle probe.zip --grant http,artifacts").exits(3);
+    let ran = sandbox.run("--bundle probe.zip --grant http,artifacts").exits(3);
     assert_lines(
         &faults(&ran.json()["plugins"][0]),
         &[
@@ -68,7 +68,7 @@ fn a_bundles_rule_gets_only_its_grants_and_its_faults_are_not_the_plugins() {
 fn a_hook_cannot_blame_the_plugin_for_a_dead_a0() {
     let sandbox = (plugin().with(CASES, "- name: blames\n- name: next\n"))
         .with(&format!("{HOOK}.wasm"), component("live-probe"));
-    let ran = run(&sandbox, "--only hook --keep-going").exits(3);
+    let ran = sandbox.run("--only hook --keep-going").exits(3);
     assert_eq!(ran.rules_that("fail"), [""; 0]);
     assert!(stages(&ran.json()["plugins"][0]).contains(&"blames verify-installed error".into()));
 }
@@ -97,10 +97,10 @@ echo "$CASE_CONFIG_JSON" > "$A0_REPORT_DIR/config.json"
         .with("a0kit.yml", "limits: { hook_seconds: 10 }\n")
         .with(CASES, "- { name: passes, config: { a: [1] } }\n- name: fails\n- name: hangs\n");
 
-    run(&sandbox, "--no-host-code").exits(2).says("`--no-host-code` refuses to run");
+    sandbox.run("--no-host-code").exits(2).says("`--no-host-code` refuses to run");
     assert!(!sandbox.path("child").exists());
 
-    let ran = run(&sandbox, "--only hook --keep-going --offline").exits(1);
+    let ran = sandbox.run("--only hook --keep-going --offline").exits(1);
     assert_lines(
         &faults(&ran.json()["plugins"][0]),
         &[
@@ -118,11 +118,13 @@ echo "$CASE_CONFIG_JSON" > "$A0_REPORT_DIR/config.json"
 
 #[test]
 fn a_hook_that_would_not_run_is_no_pass() {
-    run(&plugin().with(&format!("{HOOK}.sh"), "exit 1\n"), "")
+    plugin()
+        .with(&format!("{HOOK}.sh"), "exit 1\n")
+        .run("")
         .exits(2)
         .says("would not run as a hook");
-    run(&plugin().with(&format!("{HOOK}.wasm"), "text"), "").exits(2).says("is not WebAssembly");
+    plugin().with(&format!("{HOOK}.wasm"), "text").run("").exits(2).says("is not WebAssembly");
     let misplaced =
         plugin().with("tests/e2e/hooks/verify-uninstalled.wasm", component("live-probe"));
-    run(&misplaced, "").exits(2).says("no rule for the stage `verify-uninstalled`");
+    misplaced.run("").exits(2).says("no rule for the stage `verify-uninstalled`");
 }

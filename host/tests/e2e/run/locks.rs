@@ -1,6 +1,7 @@
 //! What a lock holds a run to: its image and its grants.
 
 use super::*;
+use crate::support::a0::stand_in;
 
 #[test]
 fn a_pinned_image_is_used_and_no_other_under_its_name() {
@@ -30,7 +31,7 @@ fn a_pinned_bundle_gets_the_grants_in_the_lock_and_no_more() {
     let sandbox = plugin().with_bundle("probe.zip", "probe 1.0.0", "live-probe");
     sandbox.write(CASES, "- name: tries\n");
     sandbox.a0kit("bundle pin probe.zip --grant http,artifacts,plugin,snapshots").exits(0);
-    let mut refused = faults(&run(&sandbox, "--only probe").exits(0).json()["plugins"][0]);
+    let mut refused = faults(&sandbox.run("--only probe").exits(0).json()["plugins"][0]);
     refused.retain(|line| line.contains("NotGranted"));
     assert_lines(&refused, &["*NotGranted(\"exec\"))"]);
 }

@@ -8,13 +8,9 @@ mod package;
 mod rules;
 mod stages;
 
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
-
 use serde_json::Value;
 
-use crate::a0::stand_in;
+use crate::support::podman::container_exists;
 use crate::support::{MANIFEST, Ran, Sandbox};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
@@ -39,40 +35,6 @@ fn add_plugin(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
     for (path, text) in [("api/ping.py", PING)].iter().chain(files) {
         sandbox.write(&format!("{name}/{path}"), text);
     }
-}
-
-/// A command that boots the stand-in.
-fn booting(sandbox: &Sandbox, args: &str) -> Command {
-    sandbox.command(&format!("{args} --image {} --pull never --engine podman", stand_in()))
-}
-
-fn run(sandbox: &Sandbox, args: &str) -> Ran {
-    Ran::of(&mut booting(sandbox, &format!("run --format json {args}")))
-}
-
-fn spawn(mut command: Command) -> Child {
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn interrupt(child: Child) -> Ran {
-    Ran::of(Command::new("kill").args(["-INT", &child.id().to_string()])).exits(0);
-    child.wait_with_output().unwrap().into()
-}
-
-/// Waits until a hook has written this many lines to a file, and gives them.
-fn await_lines(path: &Path, count: usize, a0kit: &mut Child) -> Vec<String> {
-    loop {
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        if text.matches('\n').count() >= count {
-            return text.lines().map(String::from).collect();
-        }
-        assert!(a0kit.try_wait().unwrap().is_none(), "a0kit ended before its hook ran");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-fn container_exists(id: &str) -> bool {
-    Ran::of(Command::new("podman").args(["container", "exists", id.trim()])).code == Some(0)
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -126,7 +88,7 @@ fn stages(plugin: &Value) -> Vec<String> {
 #[test]
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/greeter", ".");
-    let ran = run(&sandbox, "").exits(0).says("french: verify-uninstalled: pass");
+    let ran = sandbox.run("").exits(0).says("french: verify-uninstalled: pass");
     let report = ran.json();
     let plugin = &report["plugins"][0];
     assert_eq!(faults(plugin), [""; 0]);

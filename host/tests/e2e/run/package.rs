@@ -71,7 +71,7 @@ fn a_failed_build_fails_the_plugin_and_shows_its_output() {
     sandbox.a0kit("build").exits(1).says("it exited with 9").says("no compiler");
     sandbox.a0kit("package").exits(1);
     assert!(!sandbox.path("dist").exists());
-    let ran = run(&sandbox, "--no-check").exits(1);
+    let ran = sandbox.run("--no-check").exits(1);
     assert_eq!(stages(&ran.json()["plugins"][0])[..2], ["build fail", "default install skipped"]);
 }
 
@@ -82,7 +82,7 @@ fn a_plugin_that_the_build_generates_is_checked_and_run() {
         "plugin_dir: generated\nbuild: rm -rf generated && cp -R source generated\n",
     );
     add_plugin(&sandbox, "source", &[]);
-    let ran = run(&sandbox, "--only manifest,install").exits(0);
+    let ran = sandbox.run("--only manifest,install").exits(0);
     assert_eq!(ran.result("install/files")["status"], "pass");
     assert_eq!(ran.json()["plugins"][0]["package"]["files"], 2);
 }

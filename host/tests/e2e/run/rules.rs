@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::a0::zip;
+use crate::support::a0::zip;
 
 /// Runs the Python that a case gives as `do` when its config is saved, and `undo` at the uninstall.
 const OBEYING_HOOKS: &str = "\
@@ -36,7 +36,7 @@ fn obeying(cases: &[(&str, &str, &str)]) -> Sandbox {
 }
 
 fn faults_of(sandbox: &Sandbox, args: &str) -> Vec<String> {
-    faults(&run(sandbox, &format!("--no-check --keep-going {args}")).exits(1).json()["plugins"][0])
+    faults(&sandbox.run(&format!("--no-check --keep-going {args}")).exits(1).json()["plugins"][0])
 }
 
 fn add_wheel(sandbox: &Sandbox, name: &str, requires: &str) {
@@ -130,13 +130,13 @@ fn what_pip_could_not_download_offline_is_not_the_plugins_fault() {
         def pip():\n    \
         subprocess.run([sys.executable, '-m', 'pip', 'install', '--no-index', 'top'], check=True)\n";
     let needy = || plugin().with("requirements.txt", "top\n");
-    let offline = |sandbox: &Sandbox| run(sandbox, "--only install --offline");
+    let offline = |sandbox: &Sandbox| sandbox.run("--only install --offline");
     assert_eq!(offline(&needy()).exits(1).rules_that("fail"), ["install/dependencies"]);
 
     let sandbox = needy().with("tools/search.py", format!("{pip}pip()\n"));
     let both = ["install/loads", "install/dependencies"];
     assert_eq!(offline(&sandbox).exits(0).says("is offline").rules_that("warn"), both);
-    assert_eq!(run(&sandbox, "--only install").exits(1).rules_that("fail"), both);
+    assert_eq!(sandbox.run("--only install").exits(1).rules_that("fail"), both);
 
     let sandbox = needy().with("hooks.py", format!("{pip}def install():\n    pip()\n"));
     offline(&sandbox).exits(3).says("is offline");
@@ -222,7 +222,7 @@ fn a_failed_case_stops_the_rest_and_a_restart_leaves_no_residue() {
         .with("default_config.yaml", "# Comments alone make A0's own call fail.\n")
         .with("scripts/doctor.py", "assert open('/a0/usr/plugins/demo/booted').read() == 'seen'\n")
         .with(CASES, cases);
-    let ran = run(&sandbox, "--no-check").exits(1).says("`requires_restart` is unknown");
+    let ran = sandbox.run("--no-check").exits(1).says("`requires_restart` is unknown");
     let plugin = &ran.json()["plugins"][0];
     assert_lines(&faults(plugin), &["does-not: fail install/doctor: *FileNotFoundError*"]);
     assert_eq!(

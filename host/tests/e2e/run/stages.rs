@@ -1,6 +1,7 @@
 //! An A0 that outlives one run: the stage commands, `--keep`, `--watch` and `--url`.
 
 use super::*;
+use crate::support::Background;
 
 /// Removes a repository's kept A0, also when its test fails.
 struct Down<'a>(&'a Sandbox);
@@ -23,7 +24,7 @@ fn each_stage_is_a_command() {
     let (_down, a0kit) =
         (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
     a0kit("install").exits(2).says("run `a0kit up` first");
-    Ran::of(&mut booting(&sandbox, "up")).exits(0).says("A0 is up at http://127.0.0.1:");
+    Ran::of(&mut sandbox.booting("up")).exits(0).says("A0 is up at http://127.0.0.1:");
     a0kit("enable").exits(2).says("run `a0kit install` first");
     a0kit("install --case second").exits(0);
     a0kit("install").exits(2).says("already installed");
@@ -53,11 +54,11 @@ fn each_stage_is_a_command() {
 fn a_kept_a0_is_restored_and_used_again_until_its_variables_change() {
     let sandbox = plugin().with(HOOK, NOTE_CONTAINER).with("hooks.py", LITTERS);
     let _down = Down(&sandbox);
-    run(&sandbox, "--keep --no-check").exits(1).says("`/tmp/litter` is left behind");
+    sandbox.run("--keep --no-check").exits(1).says("`/tmp/litter` is left behind");
     sandbox.write("hooks.py", "");
-    run(&sandbox, "--keep --no-check").exits(0);
+    sandbox.run("--keep --no-check").exits(0);
     sandbox.write("a0kit.yml", "e2e_pod_env: { NEW: value }\n");
-    run(&sandbox, "--keep --no-check").exits(0);
+    sandbox.run("--keep --no-check").exits(0);
     let containers = sandbox.read("artifacts/containers");
     let [first, second, third] = containers.lines().collect::<Vec<_>>()[..] else {
         panic!("{containers}")
@@ -71,12 +72,12 @@ fn watch_runs_again_at_a_save_in_the_same_a0() {
     let sandbox = plugin()
         .with(HOOK, "echo $A0_CONTAINER $(cat word) >> artifacts/seen\n")
         .with("word", "one");
-    let mut a0kit = spawn(booting(&sandbox, "run --watch --only hook"));
+    let mut a0kit = Background::start(sandbox.booting("run --watch --only hook"));
     let seen = sandbox.path("artifacts/seen");
-    let container = await_lines(&seen, 1, &mut a0kit)[0].replace(" one", "");
+    let container = a0kit.await_lines(&seen, 1)[0].replace(" one", "");
     sandbox.write("word", "two");
-    assert_eq!(await_lines(&seen, 2, &mut a0kit)[1], format!("{container} two"));
-    interrupt(a0kit).exits(130).says("waiting for a save");
+    assert_eq!(a0kit.await_lines(&seen, 2)[1], format!("{container} two"));
+    a0kit.interrupt().exits(130).says("waiting for a save");
     assert!(!container_exists(&container));
 }
 
@@ -84,7 +85,7 @@ fn watch_runs_again_at_a_save_in_the_same_a0() {
 fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     let theirs = plugin();
     let _down = Down(&theirs);
-    let up = Ran::of(&mut booting(&theirs, "up")).exits(0).stdout;
+    let up = Ran::of(&mut theirs.booting("up")).exits(0).stdout;
     theirs.a0kit("install --engine podman").exits(0);
     let last_word = |line: usize| up.lines().nth(line).unwrap().rsplit(' ').next().unwrap();
     let ours = Sandbox::empty();
@@ -110,9 +111,9 @@ fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     Ran::of(&mut attached("top --with base --only residue/files"))
         .exits(3)
         .says("every live rule was skipped");
-    let mut a0kit = spawn(attached("slow --with base"));
-    await_lines(&ours.path("slow/started"), 1, &mut a0kit);
-    interrupt(a0kit).exits(130);
+    let mut a0kit = Background::start(attached("slow --with base"));
+    a0kit.await_lines(&ours.path("slow/started"), 1);
+    a0kit.interrupt().exits(130);
 
     theirs.a0kit("verify-installed --engine podman").exits(0);
     theirs.a0kit("uninstall --engine podman").exits(0);

@@ -6,9 +6,10 @@ mod red_proof;
 mod showcase;
 mod wasm;
 
+use std::process::Command;
+
 use serde_json::Value;
 
-use crate::a0::stand_in;
 use crate::support::{Ran, Sandbox};
 
 const FEATURE: &str = "tests/e2e/features/demo.feature";
@@ -19,12 +20,13 @@ fn demo(feature: &str) -> Sandbox {
         .with(FEATURE, feature)
 }
 
-fn on_stand_in() -> String {
-    format!("--image {} --pull never --offline --no-check", stand_in())
+/// The demo is no example to the static rules, and its pages need no network.
+fn booting(sandbox: &Sandbox, args: &str) -> Command {
+    sandbox.booting(&format!("{args} --offline --no-check"))
 }
 
 fn run(sandbox: &Sandbox, flags: &str) -> Ran {
-    sandbox.a0kit(&format!("run {} --format json {flags}", on_stand_in()))
+    Ran::of(&mut booting(sandbox, &format!("run --format json {flags}")))
 }
 
 #[track_caller]

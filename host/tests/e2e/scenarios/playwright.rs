@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
-use super::{assert_findings, assert_red_at, demo, on_stand_in, run};
+use super::{assert_findings, assert_red_at, booting, demo, run};
 use crate::support::{Ran, Sandbox};
 
 const STEPS: &str = "tests/e2e/steps/demo.steps.ts";
@@ -31,7 +31,7 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
         .with("a0kit.yml", "browser:\n  serve: { 'https://cdn.example/lib@1': tests/cdn }\n");
     // To the browser this is another host than A0's.
     let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
-    let mut command = plugin.command(&format!("run {} --format json", on_stand_in()));
+    let mut command = booting(&plugin, "run --format json");
     let ran = Ran::of(
         command.env("OTHER_ADDRESS", format!("http://{}/a.js", elsewhere.local_addr().unwrap())),
     )

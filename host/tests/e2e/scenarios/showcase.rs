@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use super::{FEATURE, demo, on_stand_in, run};
+use super::{FEATURE, booting, demo, run};
+use crate::support::Ran;
 
 const BOXES: &str = r#"Feature: Boxes <b>
   Scenario: C# code is coloured   # BEH-1, BEH-2
@@ -30,8 +31,7 @@ fn pictures_come_from_a_passing_run_and_belong_to_their_scenarios() {
     assert_eq!(picked["plugins"][0]["scenarios"].as_array().unwrap().len(), 1);
 
     // A part of the scenarios is not enough, so this runs them all.
-    plugin
-        .a0kit(&format!("docs {}", on_stand_in()))
+    Ran::of(&mut booting(&plugin, "docs"))
         .exits(0)
         .says("removed docs/screenshots/gone-box-is-shown.png");
     let page = plugin.read("docs/BEHAVIOUR.md");
@@ -76,7 +76,7 @@ fn pictures_come_from_a_passing_run_and_belong_to_their_scenarios() {
     );
 
     plugin.write(FEATURE, "Feature: Boxes\n  Scenario: Logout\n    Then the plugin is disabled\n");
-    plugin.a0kit(&format!("docs {}", on_stand_in())).exits(1).says("nothing was written");
+    Ran::of(&mut booting(&plugin, "docs")).exits(1).says("nothing was written");
     assert_eq!(plugin.read("docs/BEHAVIOUR.md"), page);
     assert!(!plugin.path("artifacts/default/scenarios/logout-2.png").exists());
 }

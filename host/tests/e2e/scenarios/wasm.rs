@@ -2,7 +2,7 @@
 
 use super::{FEATURE, assert_findings, assert_red_at, demo, run, scenario};
 use crate::support::Sandbox;
-use crate::test_guests::component;
+use crate::support::test_guests::component;
 
 fn with_own_steps(feature: &str) -> Sandbox {
     demo(feature).with("tests/e2e/steps/own.wasm", component("own-steps"))

@@ -20,6 +20,7 @@ a0kit_sdk::export_policy!(&[
     rule("greedy/second", |repo| hold(number(repo, "mebibytes")?)),
     rule("loud/floods", floods),
     rule("nosy/reads", reads),
+    rule("patient/waits", waits),
     rule("sound/after", |_| Ok(())),
 ]);
 
@@ -29,6 +30,12 @@ fn number(repo: &Repo, option: &str) -> Outcome<u32> {
 
 fn loops(_: &Repo) -> Outcome {
     while black_box(true) {}
+    Ok(())
+}
+
+/// Goes on once the file `tests/gates/closed` no longer names this stage.
+fn waits(repo: &Repo) -> Outcome {
+    while repo.text("tests/gates/closed").is_ok_and(|stage| stage == "Check") {}
     Ok(())
 }
 

@@ -1,11 +1,12 @@
-//! A podman service that a test owns.
+//! A podman service that a test owns, and the containers that podman has.
 
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
 
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
-use crate::support::{Sandbox, eventually};
+use super::{Ran, Sandbox, eventually};
 
 /// podman's API on a private socket, until it is dropped. It serves Docker's API as well.
 pub struct Service {
@@ -42,13 +43,34 @@ impl Service {
         eventually("podman listens", || home.path("api.sock").exists());
         Self { address, process, _home: home }
     }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.process)
+    }
 }
 
 impl Drop for Service {
     fn drop(&mut self) {
         // Not SIGKILL: a rootless podman runs as a child of this process, which passes other
         // signals on.
-        let _ = kill_process(Pid::from_child(&self.process), Signal::TERM);
+        let _ = kill_process(self.pid(), Signal::TERM);
         let _ = self.process.wait();
     }
+}
+
+/// The containers that this a0kit made, running or not.
+pub fn containers_of(a0kit: Pid) -> Vec<Value> {
+    let mut command = Command::new("podman");
+    command.args(["ps", "--all", "--filter", "label=a0kit.owner", "--format", "json"]);
+    let all: Vec<Value> = serde_json::from_value(Ran::of(&mut command).exits(0).json()).unwrap();
+    let owner = |container: &Value| {
+        serde_json::from_str::<Value>(container["Labels"]["a0kit.owner"].as_str()?).ok()
+    };
+    all.into_iter()
+        .filter(|it| owner(it).is_some_and(|owner| owner["pid"] == a0kit.as_raw_nonzero().get()))
+        .collect()
+}
+
+pub fn container_exists(id: &str) -> bool {
+    Ran::of(Command::new("podman").args(["container", "exists", id.trim()])).code == Some(0)
 }

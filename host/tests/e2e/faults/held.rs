@@ -1,0 +1,180 @@
+//! A whole run that waits at one stage, so that a fault can strike exactly there.
+//!
+//! Its plugin has one defect, which only the last rule can see: a scenario that passes without the
+//! plugin. So a run that passes has been fooled, and one in which another rule fails has blamed the
+//! plugin for the fault.
+
+use std::fs;
+use std::process::Command;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use super::disk::Disk;
+use crate::support::podman::{Service, containers_of};
+use crate::support::{Background, Ran, Sandbox, eventually};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Check,
+    Build,
+    Boot,
+    Install,
+    VerifyInstalled,
+    Scenario,
+    Uninstall,
+    VerifyUninstalled,
+    RedProof,
+}
+
+pub const DEFECT: &str = "behaviour/fake-green";
+/// How the browser's processes are known by their command lines.
+pub const CHROMIUM: &str = "--remote-debugging-pipe";
+pub const CHROMEDRIVER: &str = "--port=0";
+pub const NODE: &str = "main.js";
+
+const RULES: &str = "patient,install/refused,hook,behaviour/scenario,behaviour/fake-green,\
+                     uninstall/refused,residue/files";
+const CONFIG: &str = "\
+bundles: [tests/faulty.zip]
+build: sh tests/gates/gate.sh Build
+e2e_pod_env: { PYTHONPATH: /.a0kit/gates }
+";
+/// An A0 without the folder of gates waits for nothing.
+const HOOKS: &str = "\
+try:
+    from sitecustomize import gate
+except ImportError:
+    gate = len
+def install(): gate('Install')
+def uninstall(): gate('Uninstall')
+";
+/// One step for Node, and one for Wasm and chromedriver.
+const FEATURE: &str = "\
+Feature: Hollow
+  Scenario: Hollow
+    Given the gate is open
+    Then I see \"New Chat\"
+";
+
+/// A plugin with a gate at every stage, in a folder that its containers see too.
+pub fn plugin() -> Sandbox {
+    let hook = |stage: Stage| format!("exec sh tests/gates/gate.sh {stage:?}\n");
+    Sandbox::plugin()
+        .with("a0kit.yml", format!("{CONFIG}limits: {{ policy_seconds: 600 }}\n"))
+        .with("hooks.py", HOOKS)
+        .with("webui/mark.txt", "here")
+        .with("tests/e2e/features/hollow.feature", FEATURE)
+        .with("tests/e2e/steps/gate.ts", include_str!("gates/steps.ts.txt"))
+        .with("tests/e2e/hooks/verify-installed", hook(Stage::VerifyInstalled))
+        .with("tests/e2e/hooks/verify-uninstalled", hook(Stage::VerifyUninstalled))
+        .with("tests/gates/gate.sh", include_str!("gates/gate.sh.txt"))
+        .with("tests/gates/sitecustomize.py", include_str!("gates/sitecustomize.py.txt"))
+        .with("tests/gates/closed", "")
+        .with_bundle("tests/faulty.zip", "faulty 1.0.0", "faulty")
+}
+
+/// A run that has not started yet.
+pub struct Setup {
+    pub plugin: Sandbox,
+    pub command: Command,
+    /// For the evidence and all temporary files.
+    pub disk: Disk,
+}
+
+pub struct Held {
+    pub plugin: Sandbox,
+    pub a0kit: Background,
+    pub disk: Disk,
+    pub engine: Option<Service>,
+}
+
+impl Setup {
+    pub fn new() -> Self {
+        let plugin = plugin();
+        let mut command = plugin.booting(&format!("run -v --trace off --only {RULES}"));
+        command.env("GATES", plugin.path("tests/gates"));
+        Self { plugin, command, disk: Disk::roomy() }
+    }
+
+    /// Gives every rule, hook and step this long.
+    pub fn limit_seconds(&self, seconds: u32) {
+        let limits = format!("limits: {{ policy_seconds: {seconds}, hook_seconds: {seconds} }}\n");
+        self.plugin.write("a0kit.yml", [CONFIG, &limits].concat());
+    }
+
+    pub fn hold_at(self, stage: Stage) -> Held {
+        let Self { plugin, mut command, disk } = self;
+        let gates = plugin.path("tests/gates");
+        let engine = Service::with("", &format!("volumes = ['{}:/.a0kit/gates']", gates.display()));
+        plugin.write("tests/gates/closed", format!("{stage:?}"));
+        disk.sh("mkdir tmp").exits(0);
+        command.arg("--artifacts").arg(disk.path().join("evidence"));
+        command.env("TMPDIR", disk.path().join("tmp")).env("CONTAINER_HOST", &engine.address);
+        let mut a0kit = Background::start(disk.enter(&command));
+        match stage {
+            Stage::Check => a0kit.await_words("patient/waits"),
+            _ => a0kit.await_that("the gate is reached", |_| gates.join("reached").exists()),
+        }
+        // A0 boots beside the first two stages.
+        if stage < Stage::Boot {
+            a0kit.await_boot();
+        }
+        Held { plugin, a0kit, disk, engine: Some(engine) }
+    }
+}
+
+impl Held {
+    pub fn release(&self) {
+        self.plugin.write("tests/gates/closed", "");
+    }
+
+    pub fn container(&self) -> String {
+        containers_of(self.a0kit.pid())[0]["Id"].as_str().unwrap().into()
+    }
+
+    /// Kills the browser's process with this argument, once it is there, and opens the gate.
+    pub fn crash(&mut self, argument: &str) {
+        let is_it =
+            |(_, words): &(Pid, String)| words.contains(argument) && !words.contains("--type=");
+        let find = || processes(&self.disk).into_iter().find(is_it);
+        self.a0kit.await_that("the process starts", |_| find().is_some());
+        kill_process(find().unwrap().0, Signal::KILL).unwrap();
+        self.release();
+    }
+
+    /// Waits for the end, and gives the rules that failed. Every file must be whole, and every
+    /// process and temporary file must go. Only a container may be left for the next run.
+    pub fn end(mut self, leaves_container: bool) -> (Ran, Vec<String>) {
+        let ran = self.a0kit.wait();
+        if leaves_container {
+            self.plugin.a0kit("down --engine podman").exits(0);
+        }
+        assert_eq!(containers_of(self.a0kit.pid()), [Value::Null; 0], "{}", ran.stderr);
+        let drafts = self.disk.sh("find evidence -type f ! -name '*.*'").exits(0).stdout;
+        assert_eq!(drafts, "", "drafts are left");
+        eventually("its processes end", || processes(&self.disk).is_empty());
+        eventually("its temporary files go", || self.disk.sh("ls -A tmp").stdout.is_empty());
+        if self.disk.sh("test -e evidence/report.json").code != Some(0) {
+            return (ran, Vec::new());
+        }
+        let saved = self.disk.sh("a0kit report convert evidence/report.json --format json");
+        assert_eq!(saved.code, ran.code, "the saved report disagrees:\n{}", ran.stderr);
+        (ran, saved.rules_that("fail"))
+    }
+}
+
+/// The command line of all that the run has started, which inherits its `TMPDIR`. Chromium writes
+/// over its environment, but names the folder in its arguments.
+fn processes(disk: &Disk) -> Vec<(Pid, String)> {
+    let mark = disk.path().join("tmp").to_string_lossy().into_owned();
+    let of_run = |pid: String| {
+        let read = |name| fs::read(format!("/proc/{pid}/{name}")).unwrap_or_default();
+        let [words, variables] = ["cmdline", "environ"]
+            .map(|name| String::from_utf8_lossy(&read(name)).replace('\0', " "));
+        let pid = Pid::from_raw(pid.parse().ok()?)?;
+        (words.contains(&mark) || variables.contains(&mark)).then_some((pid, words))
+    };
+    let names = fs::read_dir("/proc").unwrap().flatten().map(|it| it.file_name().into_string());
+    names.flatten().filter_map(of_run).collect()
+}

@@ -1,0 +1,92 @@
+//! A scratch repository, and a0kit run in it.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+use super::a0::stand_in;
+use super::{MANIFEST, Ran, checkout, lasting};
+
+/// A temporary folder.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn empty() -> Self {
+        Self(TempDir::with_prefix("a0kit-test-").unwrap())
+    }
+
+    /// The plugin `demo` at the root, on which no rule of the default profile fails.
+    pub fn plugin() -> Self {
+        Self::empty()
+            .with("plugin.yaml", MANIFEST)
+            .with("README.md", "# Demo\n\nGreets the user.\n")
+            .with("extensions/webui/sidebar-end/greeting.html", "<p>Hello from Demo</p>\n")
+    }
+
+    pub fn with(self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.write(path, content);
+        self
+    }
+
+    /// Copies a file or a folder of this checkout, without what building it left there.
+    pub fn with_copy(self, from: &str, to: &str) -> Self {
+        let from = checkout(from);
+        if from.is_file() {
+            return self.with(to, fs::read(from).unwrap());
+        }
+        let litter = "--exclude=.a0kit --exclude=target --exclude=dist --exclude=artifacts";
+        self.sh(&format!("mkdir -p {to}; tar -chC '{}' {litter} . | tar -xC {to}", from.display()));
+        self
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    /// a0kit in this folder. `args` is split as a shell would.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_a0kit"));
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command.env("A0KIT_CACHE", lasting("cache")).env("A0KIT_COMPILER", "quick");
+        // All Rust guests share their compiled dependencies.
+        let guests =
+            env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
+        command.env("CARGO_TARGET_DIR", guests);
+        command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn a0kit(&self, args: &str) -> Ran {
+        Ran::of(&mut self.command(args))
+    }
+
+    /// A command that boots the stand-in.
+    pub fn booting(&self, args: &str) -> Command {
+        let mut command = self.command(&format!("{args} --image {} --pull never", stand_in()));
+        command.env("A0KIT_ENGINE", "podman");
+        command
+    }
+
+    /// `a0kit run` on the stand-in, with the report as JSON.
+    pub fn run(&self, args: &str) -> Ran {
+        Ran::of(&mut self.booting(&format!("run --format json {args}")))
+    }
+
+    /// Another program in this folder, which must succeed.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> Ran {
+        Ran::of(Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).exits(0)
+    }
+}
