@@ -74,7 +74,8 @@ impl State {
     pub(super) fn last_words(&self) -> String {
         let printed = self.printed.tail();
         let lines: Vec<_> = printed.lines().chain(self.log.iter().map(String::as_str)).collect();
-        clipped(lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n"))
+        let words = lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n");
+        words[words.ceil_char_boundary(words.len().saturating_sub(TEXT_BYTES))..].to_owned()
     }
 }
 

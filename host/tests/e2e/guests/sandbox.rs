@@ -46,17 +46,22 @@ def tries(a0):
 
 #[test]
 fn a_guest_may_print_any_amount_and_its_last_words_are_shown() {
-    let source = "import os
+    for say in ["print", "lambda text: os.write(2, text.encode() + b'\\n')"] {
+        let source = format!(
+            "import os
 from a0kit.hook import hook
+say = {say}
 
 @hook
 def chatters(a0):
     for _ in range(5000):
-        print('x' * 1000)
-    print('the end', flush=True)
+        say('é' * 500)
+    say('the end')
     os.abort()
-";
-    Sandbox::project("hook.py", source, "").a0kit("component test").exits(1).says("the end");
+"
+        );
+        Sandbox::project("hook.py", &source, "").a0kit("component test").exits(1).says("the end");
+    }
 }
 
 #[test]
