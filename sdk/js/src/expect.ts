@@ -42,12 +42,12 @@ export class Expectation {
     const found = this.#found;
     const holds = Array.isArray(found)
       ? found.some((item) => equal(item, part))
-      : typeof found === "string" && typeof part === "string" && found.includes(part);
+      : this.#textHolds((text) => typeof part === "string" && text.includes(part));
     this.#demand(holds, `something with ${show(part)}`);
   }
 
   toMatch(pattern: RegExp): void {
-    this.#demand(typeof this.#found === "string" && this.#found.search(pattern) >= 0, `a match of ${pattern}`);
+    this.#demand(this.#textHolds((text) => text.search(pattern) >= 0), `a match of ${pattern}`);
   }
 
   toBeLessThan(limit: number): void {
@@ -58,9 +58,20 @@ export class Expectation {
     this.#demand(typeof this.#found === "number" && this.#found > limit, `more than ${limit}`);
   }
 
+  /** Bytes, a promise or a method that was not called hold no text, so `not` would always pass on them. */
+  #textHolds(test: (text: string) => boolean): boolean {
+    const found = this.#found;
+    if (typeof found === "string") return test(found);
+    if (found === undefined || found === null) return false;
+    return this.#fail(`expected a string, found a value of the type ${found.constructor?.name}`);
+  }
+
   #demand(holds: boolean, expected: string): void {
     if (holds !== this.#negated) return;
-    const mismatch = `expected ${this.#negated ? "anything but " : ""}${expected}, found ${show(this.#found)}`;
+    this.#fail(`expected ${this.#negated ? "anything but " : ""}${expected}, found ${show(this.#found)}`);
+  }
+
+  #fail(mismatch: string): never {
     throw new Failure(this.#subject === undefined ? mismatch : `${this.#subject}: ${mismatch}`);
   }
 }

@@ -110,6 +110,40 @@ findings:
 }
 
 #[test]
+fn a_check_that_is_written_amiss_still_fails_when_it_is_false() {
+    let python = "from a0kit.hook import hook
+@hook
+def holds(a0):
+    assert (1 == 1, 'one')
+    return a0.plugin.is_enabled()
+@hook
+def in_brackets(a0):
+    assert (1 == 2, 'one')
+@hook
+def returns(a0):
+    return not a0.plugin.is_enabled()
+";
+    let expected = "findings:
+  - { message: 'one: expected 2, found 1', line: 8 }
+  - { message: '`returns` returned False' }
+";
+    Sandbox::project("hook.py", python, expected).a0kit("component test").exits(0);
+    let js = "import { expect, hook } from 'a0kit/hook';
+hook('holds', (a0) => a0.plugin.isEnabled());
+hook('absent', () => expect(undefined).not.toContain('secret'));
+hook('bytes', (a0) => expect(a0.container.read('/etc/motd')).not.toContain('welcome'));
+hook('method', (a0) => expect(a0.http.get('/page').text).not.toMatch(/oops/));
+hook('returns', async (a0) => !a0.plugin.isEnabled());
+";
+    let expected = "findings:
+  - { message: 'expected a string, found a value of the type Uint8Array' }
+  - { message: 'expected a string, found a value of the type Function' }
+  - { message: '`returns` returned false' }
+";
+    Sandbox::project("hook.js", js, &format!("{A0}{expected}")).a0kit("component test").exits(0);
+}
+
+#[test]
 fn a_rule_that_throws_gives_no_verdict_and_shows_its_own_traceback() {
     let python = "from a0kit import rule\n\n@rule('a/b')\ndef b(repo):\n    repo.options['x']\n";
     Sandbox::project("policy.py", python, "")

@@ -15,7 +15,7 @@ Hook = TypeVar("Hook", bound=Callable[[A0], None])
 
 def hook(function: Hook) -> Hook:
     """Makes a function one of the plugin's own hooks. They run in the order of the file."""
-    declare(f"hook/{function.__name__.replace('_', '-')}", "", "error", function, lambda: function(A0()))
+    declare(f"hook/{function.__name__.replace('_', '-')}", "", "error", function, lambda: _verify(function))
     return function
 
 
@@ -23,7 +23,13 @@ def live_rule(id: str, stage: Stage, *, level: Level | Mapping[str, Level] = "er
     """Makes a function the rule `family/name` of a bundle. Its docstring is its manual."""
 
     def decorate(function: Hook) -> Hook:
-        declare(id, stage, level, function, lambda: function(A0()))
+        declare(id, stage, level, function, lambda: _verify(function))
         return function
 
     return decorate
+
+
+def _verify(function: Callable[[A0], object]) -> None:
+    # `return` in place of `assert` would otherwise always pass.
+    if function(A0()) is False:
+        raise AssertionError(f"`{function.__name__}` returned False")

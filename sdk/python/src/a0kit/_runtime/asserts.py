@@ -52,6 +52,9 @@ def explain(subject: Any) -> str:
 
 class Rewriter(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.Assert:
+        # Python takes `assert (test, message)` for a tuple, which is always true.
+        if isinstance(node.test, ast.Tuple) and len(node.test.elts) == 2 and not node.msg:
+            node.test, node.msg = node.test.elts
         subject = node.msg or ast.Constant(f"`{ast.unparse(node.test)}`")
         match node.test:
             case ast.Compare(left, [comparison], [right]):
