@@ -108,6 +108,9 @@ fn the_unpacked_size_is_limited() {
     };
     check(size).exits(0);
     check(size - 1).exits(2).says("limits.bundle_bytes");
+
+    plugin.sh("rm a0kit.yml; truncate -s 268435457 bundle.json; python3 -m zipfile -c big.zip bundle.json");
+    plugin.capped("check --bundle big.zip").exits(2).says("limits.bundle_bytes");
 }
 
 #[test]
@@ -180,6 +183,16 @@ fn a_lock_opens_as_saved_and_damage_is_located() {
     let digest = serde_json::from_str::<Value>(&lock).unwrap()["bundles"][0]["digest"].take();
     let unknown = lock.replace(digest.as_str().unwrap(), &format!("sha256:{}", "0".repeat(64)));
     check(unknown).exits(2).says("which this a0kit lacks");
+}
+
+#[test]
+fn a_lock_on_an_earlier_built_in_bundle_holds_until_it_is_updated() {
+    let plugin = Sandbox::plugin().with_copy("host/tests/frozen/lock-1.json", "a0kit.lock");
+    let bundle =
+        || plugin.a0kit("check --locked --format json").exits(0).json()["bundles"][0].take();
+    assert_eq!(bundle()["version"], "1.0.0");
+    plugin.a0kit("bundle update").exits(0).says("builtin 1.0.0");
+    assert_eq!(bundle()["digest"], plugin.a0kit("bundle inspect --format json").json()["digest"]);
 }
 
 #[test]

@@ -92,14 +92,14 @@ fn a_wrong_setting_is_shown_in_its_file() {
         (format!("k0: &k0 x\n{bomb}").into(), "a0kit.yml", "use fewer aliases"),
     ];
     for (text, place, cause) in cases {
-        Sandbox::plugin().with("a0kit.yml", text).a0kit("check").exits(2).says(place).says(cause);
+        Sandbox::plugin().with("a0kit.yml", text).capped("check").exits(2).says(place).says(cause);
     }
 }
 
 #[test]
 fn the_size_and_depth_of_a_yaml_file_are_limited() {
     let check =
-        |text: String| Sandbox::plugin().with("a0kit.yml", text).a0kit("check --only manifest");
+        |text: String| Sandbox::plugin().with("a0kit.yml", text).capped("check --only manifest");
     check("\n".repeat(1 << 20)).exits(0);
     check("\n".repeat((1 << 20) + 1)).exits(2).says("limit of 1048576 bytes");
     let nested = |depth| format!("depends_on: {}{}\n", "[".repeat(depth), "]".repeat(depth));

@@ -9,7 +9,7 @@ fn faulty(config: &str) -> Sandbox {
 }
 
 fn check(plugin: &Sandbox, only: &str) -> Ran {
-    plugin.a0kit(&format!("check --bundle faulty.zip --format json --only {only}"))
+    plugin.capped(&format!("check --bundle faulty.zip --format json --only {only}"))
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn seen(sandbox: &Sandbox, path: &str) -> Vec<String> {
     let tools = Sandbox::empty().with_bundle("faulty.zip", "faulty 1.0.0", "faulty");
     let bundle = tools.path("faulty.zip");
     let args = format!("check {path} --only nosy --format json --bundle {}", bundle.display());
-    let findings = sandbox.a0kit(&args).exits(0).result("nosy/reads")["findings"].take();
+    let findings = sandbox.capped(&args).exits(0).result("nosy/reads")["findings"].take();
     findings.as_array().unwrap().iter().map(|it| it["message"].as_str().unwrap().into()).collect()
 }
 
@@ -139,6 +139,20 @@ fn a_zip_that_escapes_expands_or_is_cut_off_does_no_harm() {
         seen(&sandbox, "expands.zip"),
         ["zeros: is larger than the limit of 33554432 bytes"]
     );
+}
+
+#[test]
+fn a_repository_may_have_200_000_files() {
+    let sandbox = Sandbox::empty().with("a.zip", zip(&[("plugin.yaml", MANIFEST.as_bytes())]));
+    let add = |from: u32, to: u32| {
+        let each = format!("[z.writestr(f'data/{{n}}', '') for n in range({from}, {to})]");
+        let open = "import zipfile; z = zipfile.ZipFile('a.zip', 'a')";
+        sandbox.sh(&format!("python3 -c \"{open}; {each}; z.close()\""));
+    };
+    add(1, 200_000);
+    sandbox.capped("check a.zip --only manifest").exits(0);
+    add(0, 1);
+    sandbox.capped("check a.zip --only manifest").exits(2).says("limit of 200000 files");
 }
 
 #[test]

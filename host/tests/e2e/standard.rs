@@ -20,13 +20,56 @@ fn nesting_up_to_the_limits_fits_a_guests_stack() {
         .with("default_config.yaml", format!("a: {}", nested("[", "]", 127)))
         .with("README.md", nested("> - ", "", 10_000))
         .with(STEPS, scripts.join(";\n"));
-    let check = || plugin.a0kit("check --only config,readme,bdd/swallowed-failure --format json");
+    let check = || plugin.capped("check --only config,readme,bdd/swallowed-failure --format json");
     assert_eq!(check().exits(0).result("bdd/swallowed-failure")["status"], "pass");
 
     plugin.write("default_config.yaml", format!("a: {}", nested("[", "]", 128)));
     plugin.write(STEPS, nested("(", ")", 100_000));
     let ran = check().exits(1).says("128 levels").says("nested too deeply");
     assert_eq!(ran.rules_that("error"), [""; 0]);
+}
+
+#[test]
+fn the_rules_read_yaml_within_the_limits_that_the_repository_sets() {
+    let check = |defaults: String, limits: &str| {
+        Sandbox::plugin()
+            .with("default_config.yaml", defaults)
+            .with("a0kit.yml", format!("limits: {{ {limits} }}"))
+            .capped("check --only config")
+    };
+    let long = |bytes: usize| format!("a: {}", "b".repeat(bytes - 3));
+    check(long(1 << 20), "").exits(0);
+    check(long((1 << 20) + 1), "").exits(1).says("raise `limits.yaml_bytes`");
+    check(long((1 << 20) + 1), "yaml_bytes: 99999999999").exits(0);
+
+    let deep = |levels: usize| format!("a:\n{}b", "- ".repeat(levels - 1));
+    check(deep(129), "").exits(1).says("raise `limits.yaml_depth`");
+    check(deep(512), "yaml_depth: 100000").exits(0);
+    check(deep(513), "yaml_depth: 100000").exits(1).says("limit of 512 levels");
+
+    let doubling: String =
+        (1..70).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
+    check(format!("k: &a0 x\n{doubling}"), "yaml_bytes: 99999999999").exits(1).says("aliases");
+}
+
+#[test]
+fn the_rules_find_the_settings_under_each_name_that_the_host_reads() {
+    let only = "bdd/no-features,readme/compatibility,conformance/stray-file";
+    let findings = |file: &str| {
+        let plugin = Sandbox::plugin().with(file, "a0_compat: stock\n");
+        let ran = plugin.a0kit(&format!("check --profile devkit --only {only} --format json"));
+        let results = ran.json()["plugins"][0]["results"].to_string();
+        assert!(results.contains(&format!("\"path\":\"{file}\"")), "{results}");
+        (
+            ran.code,
+            results
+                .replace(file, "FILE")
+                .replace("a0kit.yml", "FILE")
+                .replace(".devkit.yml", "FILE"),
+        )
+    };
+    assert_eq!(findings(".Devkit.YAML"), findings(".devkit.yml"));
+    assert_eq!(findings("A0kit.yaml"), findings("a0kit.yml"));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 //!
 //! [`plugin`] parses each file once and resolves its imports; [`rules`] judge the result.
 
+mod alike;
 mod plugin;
 mod releases;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod words;
 
 a0kit_sdk::export_policy!(crate::rules::ALL);

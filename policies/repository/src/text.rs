@@ -19,11 +19,3 @@ pub fn wording(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
-
-/// Whether `name` stands in `text`, and not as a part of a longer name.
-pub fn mentions(text: &str, name: &str) -> bool {
-    let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(in_name) && !text[at + name.len()..].starts_with(in_name)
-    })
-}

@@ -7,10 +7,10 @@ mod page_errors;
 use a0kit_sdk::Rule;
 
 const RULES: &[Rule] = &[
-    page_errors::PAGE_ERRORS,
-    behaviour::UNDEFINED_STEP,
-    behaviour::SCENARIO,
-    behaviour::FAKE_GREEN,
+    page_errors::RULE,
+    behaviour::undefined_step::RULE,
+    behaviour::scenario::RULE,
+    behaviour::fake_green::RULE,
 ];
 
 a0kit_sdk::export_policy!(RULES);

@@ -4,7 +4,7 @@ use a0kit_sdk::live::behaviour::{self, PageError};
 use a0kit_sdk::live::{AFTER_SCENARIOS, lifecycle};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, Stage, skip};
 
-pub const PAGE_ERRORS: Rule = Rule {
+pub const RULE: Rule = Rule {
     id: "install/page-errors",
     summary: "The web UI throws an error that it does not throw without the plugin",
     explanation: "\

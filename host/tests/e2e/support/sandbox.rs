@@ -7,7 +7,7 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use super::a0::stand_in;
-use super::{MANIFEST, Ran, checkout, lasting};
+use super::{MANIFEST, Ran, checkout, lasting, through};
 
 /// A temporary folder.
 pub struct Sandbox(TempDir);
@@ -70,6 +70,13 @@ impl Sandbox {
 
     pub fn a0kit(&self, args: &str) -> Ran {
         Ran::of(&mut self.command(args))
+    }
+
+    /// a0kit with 1 GiB of memory and two minutes of CPU time, which only a runaway needs.
+    pub fn capped(&self, args: &str) -> Ran {
+        let mut prlimit = Command::new("prlimit");
+        prlimit.args([&format!("--data={}", 1 << 30), "--cpu=120"]);
+        Ran::of(&mut through(prlimit, &self.command(args)))
     }
 
     /// A command that boots the stand-in.

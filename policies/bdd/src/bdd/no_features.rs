@@ -1,4 +1,5 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use syntax::settings;
 
 use super::{FEATURE, SOUND};
 use crate::features::{self, FOLDER, FeatureFile};
@@ -36,7 +37,7 @@ fn check(repo: &Repo) -> Outcome {
             .help(format!("write one in a `.feature` file in `{FOLDER}`")),
     };
     let major = repo.setting::<Option<u32>>("devkit_major")?.flatten();
-    let is_first_major = major.map_or(repo.exists(".devkit.yml"), |major| major < 2);
+    let is_first_major = major.map_or(settings::devkit_file(repo).is_some(), |major| major < 2);
     repo.report(match is_first_major && repo.profile() != "strict" {
         true => finding.lower("scenarios are mandatory from `devkit_major: 2` on"),
         false => finding,

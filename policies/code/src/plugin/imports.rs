@@ -5,8 +5,8 @@ use python::offers::is_loaded_by_path;
 use python::{Import, join, split_root};
 
 use super::{File, Plugin};
+use crate::alike::are_alike;
 use crate::releases::Support;
-use crate::words::are_alike;
 
 pub struct Resolved {
     pub target: Target,

@@ -91,8 +91,9 @@ fn expected(caller: &Caller, workflow: &Document) -> (Vec<String>, bool) {
             )
         }
         None => {
-            let template =
-                yaml::parse(caller.template).map(|root| meaning(&root)).unwrap_or_default();
+            let template = yaml::parse(caller.template, yaml::Limits::default())
+                .map(|root| meaning(&root))
+                .unwrap_or_default();
             let same_revision =
                 revision(&workflow.text).is_none_or(|own| Some(own) == revision(caller.template));
             (template.into_keys().collect(), same_revision)

@@ -31,8 +31,8 @@ const PLUGIN: &str = "plugin.yaml meta.yaml default_config.yaml requirements*.tx
     hooks.py execute.py agents api conf extensions helpers knowledge prompts scripts skills tools \
     webui";
 const REPOSITORY: &str = "AGENTS.md CLAUDE.md CODE_OF_CONDUCT* CODEOWNERS CONTRIBUTING* \
-    DEVELOPING.md SECURITY* SUPPORT* Makefile GNUmakefile a0kit* .a0kit* .devkit.yml index.yaml \
-    thumbnail.* pyproject.toml docs tests .claude .devcontainer .editorconfig .gemini \
+    DEVELOPING.md SECURITY* SUPPORT* Makefile GNUmakefile a0kit* .a0kit* .devkit.yml .devkit.yaml \
+    index.yaml thumbnail.* pyproject.toml docs tests .claude .devcontainer .editorconfig .gemini \
     .gitattributes .githooks .github .gitmodules .pre-commit-config.yaml .skills .agents";
 
 #[derive(Deserialize)]

@@ -1,9 +1,9 @@
 use a0kit_sdk::{Outcome, Repo, Rule};
-use syntax::Manifest;
 use syntax::yaml::Node;
+use syntax::{Manifest, mentions};
 
 use crate::config;
-use crate::text::{listed, mentions};
+use crate::text::listed;
 
 pub const RULE: Rule = Rule {
     id: "readme/config-keys",

@@ -1,10 +1,10 @@
 use std::ops::Range;
 
 use a0kit_sdk::{Outcome, Repo, Rule};
-use syntax::Manifest;
+use syntax::{Manifest, mentions};
 
 use crate::markdown::CodeSpan;
-use crate::text::{mentions, wording};
+use crate::text::wording;
 
 pub const RULE: Rule = Rule {
     id: "readme/dependencies",

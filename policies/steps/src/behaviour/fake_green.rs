@@ -4,7 +4,7 @@ use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
 
 use super::{FEATURE, GREETING, SOUND, finding};
 
-pub const FAKE_GREEN: Rule = Rule {
+pub const RULE: Rule = Rule {
     id: "behaviour/fake-green",
     summary: "A scenario passes without the plugin",
     explanation: "\

@@ -1,15 +1,12 @@
 //! Rules about the plugin's scenarios.
 
-mod fake_green;
-mod scenario;
+pub mod fake_green;
+pub mod scenario;
 mod snippet;
-mod undefined_step;
+pub mod undefined_step;
 
 use a0kit_sdk::Finding;
 use a0kit_sdk::live::behaviour::Location;
-pub use fake_green::FAKE_GREEN;
-pub use scenario::SCENARIO;
-pub use undefined_step::UNDEFINED_STEP;
 
 const FEATURE: &str = "tests/e2e/features/greeting.feature";
 const GREETING: (&str, &str) = ("extensions/webui/sidebar-end/greeting.html", "<p>Hello</p>\n");

@@ -4,7 +4,7 @@ use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
 
 use super::{FEATURE, GREETING, SOUND, finding};
 
-pub const SCENARIO: Rule = Rule {
+pub const RULE: Rule = Rule {
     id: "behaviour/scenario",
     summary: "A scenario fails, or `behaviour.mjs` throws",
     explanation: "\

@@ -7,7 +7,7 @@ use a0kit_sdk::{Outcome, Repo, Rule, Stage, skip};
 use super::snippet::{Language, Snippet};
 use super::{FEATURE, GREETING, SOUND, finding};
 
-pub const UNDEFINED_STEP: Rule = Rule {
+pub const RULE: Rule = Rule {
     id: "behaviour/undefined-step",
     summary: "A step has no definition, or two",
     explanation: "\

@@ -6,28 +6,28 @@ use std::ops::Range;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::source::{self, Source};
-use super::{Error, Node, Value, scalar};
+use super::{Error, Limits, Node, Value, scalar};
 
-const MAX_BYTES: usize = 1 << 20;
-const MAX_DEPTH: usize = 128;
-/// With aliases expanded. A file within `MAX_BYTES` cannot reach this without them.
-const MAX_NODES: usize = 2 * MAX_BYTES;
+/// How many values aliases may add.
+const MAX_ALIASED: usize = 2 << 20;
 /// Bounds the work of parsing again after [`Source::forgive`].
-const MAX_REPARSED: usize = 16 * MAX_BYTES;
+const MAX_REPARSED: usize = 16 << 20;
 
 const MEND: &str = "check the indentation, and quote text that holds `: ` or starts with a sign";
 const QUOTE_IT: &str = "put the value in quotes";
 
 /// Reads one YAML document.
-pub fn parse(text: &str) -> Result<Node, Error> {
-    if text.len() > MAX_BYTES {
-        return Err(error(0, "it is larger than the limit of 1 MiB", "move the data elsewhere"));
+pub fn parse(text: &str, limits: Limits) -> Result<Node, Error> {
+    if text.len() as u64 > limits.yaml_bytes {
+        let message = format!("it is larger than the limit of {} bytes", limits.yaml_bytes);
+        return Err(error(0, message, "move the data elsewhere, or raise `limits.yaml_bytes`"));
     }
     source::refuse_control_characters(text)?;
     let mut source = Source::new(text);
     let mut parsed_bytes = 0;
     'again: loop {
-        let (adapted, mut builder) = (source.adapted(), Builder { text, ..Builder::default() });
+        let adapted = source.adapted();
+        let mut builder = Builder { text, limits, ..Builder::default() };
         parsed_bytes += adapted.len();
         for event in Parser::new_from_str(&adapted) {
             match event {
@@ -72,12 +72,13 @@ struct Open {
 #[derive(Default)]
 struct Builder<'a> {
     text: &'a str,
+    limits: Limits,
     open: Vec<Open>,
     anchors: BTreeMap<usize, Built>,
     root: Option<Node>,
     /// The spans of quoted and block scalars.
     verbatim: Vec<Range<usize>>,
-    nodes: usize,
+    aliased: usize,
 }
 
 impl Builder<'_> {
@@ -97,7 +98,6 @@ impl Builder<'_> {
             }
             Event::Scalar(ref text, style, anchor, ref tag) => {
                 let value = self.scalar(text, style, tag.as_deref(), &span)?;
-                self.nodes += 1;
                 self.add(Built { node: Node { span, value }, nodes: 1, depth: 0 }, anchor)
             }
             Event::Alias(anchor) => self.alias(anchor, span),
@@ -142,9 +142,9 @@ impl Builder<'_> {
         let Some(mut built) = self.anchors.get(&anchor).cloned() else {
             return Err(error(span.start, "an alias refers to what holds it", help));
         };
-        self.nodes += built.nodes;
-        if self.nodes > MAX_NODES {
-            let message = format!("its aliases expand past the limit of {MAX_NODES} values");
+        self.aliased += built.nodes;
+        if self.aliased > MAX_ALIASED {
+            let message = format!("its aliases expand past the limit of {MAX_ALIASED} values");
             return Err(error(span.start, message, help));
         }
         self.refuse_depth(built.depth, span.start)?;
@@ -153,11 +153,12 @@ impl Builder<'_> {
     }
 
     fn refuse_depth(&self, more: usize, offset: usize) -> Result<(), Error> {
-        if self.open.len() + more <= MAX_DEPTH {
+        let limit = self.limits.yaml_depth;
+        if (self.open.len() + more) as u64 <= limit {
             return Ok(());
         }
-        let message = format!("it is nested deeper than the limit of {MAX_DEPTH} levels");
-        Err(error(offset, message, "flatten the data"))
+        let message = format!("it is nested deeper than the limit of {limit} levels");
+        Err(error(offset, message, "flatten the data, or raise `limits.yaml_depth`"))
     }
 
     fn start(

@@ -1,6 +1,7 @@
 //! YAML with byte spans, read as A0 reads it: with PyYAML's `safe_load`, which speaks YAML 1.1.
 
 mod build;
+mod limits;
 mod scalar;
 mod source;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use a0kit_sdk::{Finding, Repo};
 
 pub use build::parse;
+pub use limits::Limits;
 
 /// A value and where it is written. An alias has its own span and its anchor's value.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +57,7 @@ pub struct Document {
 pub fn load(repo: &Repo, path: &str) -> Result<Rc<Document>, Box<Finding>> {
     let read = || {
         let text = repo.text(path).map_err(|error| Finding::unreadable(path, &error))?;
-        let root = parse(&text).map_err(|error| {
+        let root = parse(&text, Limits::of(repo)).map_err(|error| {
             Finding::new(format!("`{path}` does not load as YAML: {}", error.message))
                 .span(path, error.offset..error.offset)
                 .help(error.help)

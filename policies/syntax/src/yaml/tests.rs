@@ -1,7 +1,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Node, parse};
+use super::{Error, Limits, Node};
+
+fn parse(text: &str) -> Result<Node, Error> {
+    super::parse(text, Limits::default())
+}
 
 fn value_of(text: &str) -> Node {
     parse(text).unwrap().get("k").unwrap().clone()
@@ -78,7 +82,7 @@ fn holds_its_limits() {
     assert!(parse(&nested(129)).unwrap_err().message.contains("128 levels"));
     assert!(parse(&"- ".repeat(100_000)).unwrap_err().message.contains("128 levels"));
     assert!(parse(&"#".repeat(1 << 20)).is_ok());
-    assert!(parse(&"#".repeat((1 << 20) + 1)).unwrap_err().message.contains("1 MiB"));
+    assert!(parse(&"#".repeat((1 << 20) + 1)).unwrap_err().message.contains("1048576 bytes"));
     let doubling: String = (1..40).map(|n| format!("- &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
     assert!(parse(&format!("- &a0 x\n{doubling}")).unwrap_err().message.contains("aliases"));
 }

@@ -4,11 +4,10 @@ use std::cell::LazyCell;
 
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
 use python::offers::in_profile;
-use syntax::paths;
+use syntax::{mentions, paths};
 
 use crate::plugin::{File, Plugin, Prompts, Reach};
 use crate::releases;
-use crate::words::mentions;
 
 const TOOL: (&str, &str) =
     ("tools/greet.py", "from helpers.tool import Tool\n\nclass Greet(Tool): ...\n");

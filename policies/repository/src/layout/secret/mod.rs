@@ -56,7 +56,7 @@ fn check_file(repo: &Repo, inner: &str, entry: &Entry) {
         Err(_) => return,
     };
     let mut secrets = tokens::find(&text, is_illustration(inner));
-    let mut named = settings::find(inner, &text);
+    let mut named = settings::find(repo, inner, &text);
     named.retain(|named| !secrets.iter().any(|token| named.span.contains(&token.span.start)));
     secrets.extend(named);
     for Secret { kind, span, doubt } in secrets {

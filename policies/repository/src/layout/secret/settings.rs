@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use a0kit_sdk::Repo;
 use syntax::{paths, yaml};
 
 use super::{Secret, is_illustration, is_placeholder};
 
 const KIND: &str = "a password, key or token";
 
-pub(super) fn find(inner: &str, text: &str) -> Vec<Secret> {
+pub(super) fn find(repo: &Repo, inner: &str, text: &str) -> Vec<Secret> {
     let name = paths::file_name(inner);
     let is_env = name.ends_with(".env") || name.starts_with(".env.");
     match inner {
-        "config.json" | "default_config.yaml" => in_settings(text),
+        "config.json" | "default_config.yaml" => in_settings(text, yaml::Limits::of(repo)),
         _ if is_env && !is_illustration(inner) => in_environment(text),
         _ => Vec::new(),
     }
@@ -40,8 +41,8 @@ fn in_environment(text: &str) -> Vec<Secret> {
     secrets
 }
 
-fn in_settings(text: &str) -> Vec<Secret> {
-    let Ok(root) = yaml::parse(text) else { return Vec::new() };
+fn in_settings(text: &str, limits: yaml::Limits) -> Vec<Secret> {
+    let Ok(root) = yaml::parse(text, limits) else { return Vec::new() };
     let (mut pending, mut spans) = (vec![&root], BTreeMap::new());
     while let Some(node) = pending.pop() {
         pending.extend(node.items().unwrap_or_default());

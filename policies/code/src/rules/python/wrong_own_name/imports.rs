@@ -3,8 +3,8 @@
 use a0kit_sdk::{Finding, Repo};
 use python::{Import, Module, is_identifier, join};
 
+use crate::alike::are_alike;
 use crate::plugin::{Chance, File, Plugin, Resolved, Spelling, Target};
-use crate::words::are_alike;
 
 pub fn check(repo: &Repo, plugin: &Plugin, name: &str) {
     for (file, module) in plugin.parsed() {

@@ -4,8 +4,8 @@ use a0kit_sdk::{Finding, Outcome, Repo};
 use python::{Call, Module, span};
 
 use super::is_another_plugin;
+use crate::alike::are_alike;
 use crate::plugin::Plugin;
-use crate::words::are_alike;
 
 /// The functions of `helpers.plugins` that a plugin calls with its own name.
 const LOOKUPS: [&str; 6] = [

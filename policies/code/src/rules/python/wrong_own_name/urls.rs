@@ -6,8 +6,8 @@ use a0kit_sdk::{Finding, Outcome, Repo};
 use syntax::paths;
 
 use super::is_another_plugin;
+use crate::alike::are_alike;
 use crate::plugin::{Plugin, web_files};
-use crate::words::are_alike;
 
 /// What stands before `plugins/` in a URL that A0 routes to a plugin.
 const ROUTES: [&str; 5] = ["", "/", "/api/", "/usr/", "api/"];
