@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod adopt;
+mod architecture;
 mod audit;
 mod baseline;
 mod bundles;
