@@ -19,9 +19,11 @@ fn a_pinned_image_is_used_and_no_other_under_its_name() {
     locked("").exits(2).says("pins another image than `a0_image`");
     sandbox.write("a0kit.yml", "");
 
-    sandbox.sh(&format!("tar -c plugin.yaml | podman import - {name}"));
+    // podman 5 finds a digest only while some tag of that repository has it.
+    sandbox
+        .sh(&format!("podman tag {name} {name}-old; tar -c plugin.yaml | podman import - {name}"));
     let (by_lock, by_flag) = (locked(""), locked(&format!("--image {name}")));
-    sandbox.sh(&format!("podman rmi {name}"));
+    sandbox.sh(&format!("podman rmi {name} {name}-old"));
     by_lock.exits(0).says("on the stand-in");
     by_flag.exits(2).says("is not the image that the lock pins");
 }
