@@ -232,7 +232,7 @@ async fn the_source_of_a0_is_read_from_the_image() {
     let image = engine.image(stand_in(), Pull::Never, &drop).await.unwrap();
     assert!(image.stand_in && image.digest.starts_with("sha256:"));
 
-    let folder = tempfile::tempdir().unwrap();
+    let folder = tempfile::TempDir::new().unwrap();
     engine.export_source(&image, folder.path()).await.unwrap();
     let exported = std::fs::read_to_string(folder.path().join("helpers/tool.py")).unwrap();
     assert_eq!(exported, include_str!("../../../tests/stand-in/a0/helpers/tool.py"));

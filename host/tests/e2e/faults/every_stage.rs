@@ -50,6 +50,7 @@ impl Fault {
     };
 
     /// A struck run mostly waits for a time limit, so the next one starts meanwhile.
+    #[expect(clippy::print_stdout, reason = "a failed test shows it, which names the stage")]
     fn inject(self) {
         let strike = |&stage: &Stage| {
             let mut setup = Setup::new();
