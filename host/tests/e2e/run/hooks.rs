@@ -74,6 +74,21 @@ fn a_hook_cannot_blame_the_plugin_for_a_dead_a0() {
 }
 
 #[test]
+fn a_hook_that_skips_gives_up_or_cannot_start_neither_passes_nor_fails() {
+    let sandbox = plugin().with(&format!("{HOOK}.wasm"), component("live-probe"));
+    let ending = |case: &str, code: i32| {
+        sandbox.write(CASES, format!("- name: {case}\n"));
+        let ran = sandbox.run("--only hook/verify-installed,residue/listing").exits(code);
+        let result = ran.result("hook/verify-installed");
+        [format!("{}: {}", text(&result["status"]), text(&result["reason"]))]
+    };
+    assert_lines(&ending("skips", 0), &["skipped: *.wasm`: not today"]);
+    assert_lines(&ending("gives-up", 3), &["error: *.wasm` gave up: it is lost"]);
+    sandbox.write(HOOK, "#!/no/such/interpreter\n");
+    assert_lines(&ending("skips", 3), &["error: * gave up: it cannot start: *"]);
+}
+
+#[test]
 fn an_executable_hook_gets_the_standards_variables_and_nothing_of_it_stays() {
     let script = r#"
 case "$CASE_NAME" in

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use a0kit_sdk::live::exec::{self, Command};
 use a0kit_sdk::live::{
-    self, CallError, artifacts, expect, expect_eq, http, json, lifecycle, plugin, snapshots,
+    self, CallError, Failure, artifacts, expect, expect_eq, http, json, lifecycle, plugin,
+    snapshots,
 };
-use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
 
 const fn rule(id: &'static str, check: fn(&Repo) -> Outcome) -> Rule {
     Rule { id, summary: "A rule for tests", stage: Stage::VerifyInstalled, check, ..Rule::STATIC }
@@ -15,7 +16,10 @@ const fn rule(id: &'static str, check: fn(&Repo) -> Outcome) -> Rule {
 
 a0kit_sdk::export_policy!(&[
     rule("probe/acts", |repo| live::conclude(repo, act(repo))),
-    rule("probe/after", |_| Ok(artifacts::save("after.txt", b"it ran")?)),
+    rule("probe/after", |_| match lifecycle::case_name().as_str() {
+        "gives-up" => skip("this must not hide that the first rule gave up"),
+        _ => Ok(artifacts::save("after.txt", b"it ran")?),
+    }),
     Rule {
         stage: Stage::Uninstall,
         ..rule("probe/other-stage", |_| Ok(http::get("/").map(drop)?))
@@ -34,6 +38,8 @@ fn act(repo: &Repo) -> live::Result {
             black_box(Vec::<u8>::with_capacity(1 << 20).leak());
         },
         "traps" => panic!("the hook's own words"),
+        "skips" => Err(Failure::Skipped("not today".into())),
+        "gives-up" => Err(Failure::Other("it is lost".into())),
         "blames" => {
             let _ = Command::shell("kill 1; kill $PPID").run();
             expect(false, "an A0 that it had not just stopped")
