@@ -85,8 +85,11 @@ fn a_broken_file_a_throwing_script_and_an_endless_step_fail_the_plugin() {
         )
         .with("tests/e2e/behaviour.mjs", "the specs run in its place")
         .with("a0kit.yml", "limits: { hook_seconds: 10 }\n");
+    let ran = run(&plugin, "--only behaviour").exits(1);
+    // With nothing to play again, the red-proof has proved nothing.
+    assert_eq!(ran.result("behaviour/fake-green")["status"], "skipped");
     assert_findings(
-        &run(&plugin, "--only behaviour").exits(1),
+        &ran,
         "behaviour/scenario",
         &[
             &["torn.ts` does not load", "(2:7)"],
