@@ -15,6 +15,7 @@ use super::printed::Printed;
 use super::{Outcome, View};
 use crate::digest::Digest;
 use crate::rule::World;
+use crate::text;
 
 /// How many of a guest's last log lines are shown after a trap.
 const LAST_WORDS: usize = 40;
@@ -75,7 +76,7 @@ impl State {
         let printed = self.printed.tail();
         let lines: Vec<_> = printed.lines().chain(self.log.iter().map(String::as_str)).collect();
         let words = lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n");
-        words[words.ceil_char_boundary(words.len().saturating_sub(TEXT_BYTES))..].to_owned()
+        text::tail(&words, TEXT_BYTES).to_owned()
     }
 }
 

@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use crate::process::{Chores, Janitor};
 use crate::repo::Limits;
+use crate::text;
 
 /// How long a child that left the process group may hold the output open.
 const LINGER: Duration = Duration::from_millis(200);
@@ -67,7 +68,6 @@ pub fn overran(limits: Limits) -> String {
 /// The last lines of a program's output.
 pub fn last_lines(output: &str) -> String {
     const BYTES: usize = 16 << 10;
-    let tail = &output[output.ceil_char_boundary(output.len().saturating_sub(BYTES))..];
-    let lines: Vec<_> = tail.trim_end().lines().collect();
+    let lines: Vec<_> = text::tail(output, BYTES).trim_end().lines().collect();
     lines[lines.len().saturating_sub(40)..].join("\n")
 }
