@@ -8,8 +8,8 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
 use crate::error::{Context, Help, Result};
-use crate::files;
 use crate::repo::Repo;
+use crate::util::files;
 
 pub const JSON_REPORT: &str = "report.json";
 pub const HTML_REPORT: &str = "report.html";
@@ -108,7 +108,7 @@ pub fn file_name(text: &str) -> String {
     match safe == text && !text.is_empty() && !text.starts_with('.') {
         true => safe,
         false => {
-            let tag = &crate::digest::Digest::of(text).hex()[..8];
+            let tag = &crate::util::digest::Digest::of(text).hex()[..8];
             format!("{}-{tag}", safe.trim_matches(['.', '-'])).trim_start_matches('-').into()
         }
     }

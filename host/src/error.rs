@@ -6,7 +6,7 @@ use std::ops::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{NotUtf8, Place};
+use crate::util::text::{NotUtf8, Place};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -2,40 +2,27 @@
 //!
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 
-pub mod adopt;
 pub mod artifacts;
 pub mod audit;
 pub mod browser;
 pub mod bundle;
-pub mod cache;
 pub mod check;
 pub mod cli;
-pub mod console;
-pub mod digest;
-pub mod engine;
+pub mod container;
 pub mod error;
-pub mod escape;
 pub mod facts;
-pub mod files;
 pub mod finding;
-pub mod guest;
-pub mod interrupt;
-pub mod json;
-pub mod lifecycle;
-pub mod logins;
-mod mutex;
+pub mod init;
 pub mod output;
 pub mod process;
 pub mod repo;
 pub mod report;
 pub mod rule;
+pub mod run;
 pub mod scenario;
-pub mod secrets;
-pub mod suggest;
-pub mod target;
-pub mod text;
-pub mod tls;
-pub mod yaml;
+pub mod toolchain;
+pub mod util;
+pub mod wasm;
 
 /// Property tests try the same inputs on every run.
 #[cfg(test)]

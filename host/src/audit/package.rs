@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::digest::Digest;
 use crate::report::{PluginReport, Report, Status, Verdict};
 use crate::rule::{CHECK, LIVE_STAGES};
+use crate::util::digest::Digest;
 
 pub struct Attestation<'a> {
     pub digest: Digest,

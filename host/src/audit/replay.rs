@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use crate::bundle::{Choice, Source};
 use crate::check::{Checker, Options, Subject};
-use crate::digest::Digest;
-use crate::engine::Compiler;
 use crate::error::{Error, Help, Result};
 use crate::facts::Facts;
 use crate::report::{Inputs, PluginReport, Report, Request, RuleResult, Status, Verdict};
 use crate::rule::CHECK;
+use crate::util::digest::Digest;
+use crate::wasm::Compiler;
 
 /// One plugin, then and now.
 pub struct Replay {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{Page, keys};
 use crate::error::Error;
-use crate::mutex::lock;
+use crate::util::mutex::lock;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 

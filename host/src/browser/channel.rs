@@ -14,7 +14,7 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::error::{Error, Result};
-use crate::mutex::lock;
+use crate::util::mutex::lock;
 
 const ANSWER_TIME: Duration = Duration::from_secs(60);
 

@@ -14,9 +14,9 @@ use super::actions::Patience;
 use super::clip::Recording;
 use super::journal::{Journal, NETWORK_CHANGED};
 use super::{Browser, Channel, Miss, PageError, Served, serve};
+use crate::container::Client;
 use crate::error::{Context, Error, Result};
-use crate::mutex::lock;
-use crate::target::Client;
+use crate::util::mutex::lock;
 
 /// Playwright's default, which existing steps were written for.
 pub const VIEWPORT: (u16, u16) = (1280, 720);

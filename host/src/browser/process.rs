@@ -13,8 +13,8 @@ use tempfile::TempDir;
 
 use super::channel::Channel;
 use crate::error::{Context, Error, Result};
-use crate::mutex::lock;
 use crate::process::{Chores, Janitor, Mark};
+use crate::util::mutex::lock;
 
 /// Moves a0kit's two pipes to the descriptors 3 and 4, and sends all that is printed to the log.
 const PLUMBING: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;

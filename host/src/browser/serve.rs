@@ -7,7 +7,7 @@ use cap_std::fs::Dir;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use crate::files;
+use crate::util::files;
 
 const LARGEST_FILE: u64 = 64 << 20;
 

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::files;
+use crate::util::files;
 
 #[derive(Clone)]
 pub(super) struct Archive {

@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use bytes::Bytes;
 
 use super::{Bundle, source};
-use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::repo::Limits;
+use crate::util::digest::Digest;
 
 /// The bundle's name, and the reference that means it.
 pub const NAME: &str = "builtin";

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Bundle, Component, ImagePin, Source};
-use crate::engine::Program;
 use crate::error::{Error, Result};
 use crate::facts::Table;
 use crate::rule::{Grant, Rule};
+use crate::wasm::Program;
 
 /// A bundle, with how it came here and what it may do.
 #[derive(Clone)]

@@ -6,8 +6,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::Bundle;
-use crate::digest::Digest;
 use crate::rule::{Level, Profile, Rule};
+use crate::util::digest::Digest;
 
 #[derive(Debug, Serialize)]
 pub struct RuleChange {

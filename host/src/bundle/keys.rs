@@ -9,7 +9,7 @@ use minisign::{KeyPair, PublicKey, SecretKey, SignatureBox};
 use super::{Bundle, Loaded, Source};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::Repo;
-use crate::{files, text};
+use crate::util::{files, text};
 
 pub(super) const TEXT_BYTES: u64 = 16 << 10;
 

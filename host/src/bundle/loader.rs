@@ -10,12 +10,12 @@ use super::registry::Registry;
 use super::{
     Bundle, Catalogue, Keys, Loaded, Lock, Pin, Source, builtin, keys, lock, pack, source, store,
 };
-use crate::digest::Digest;
-use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::repo::{Limits, Repo};
 use crate::rule::Grant;
-use crate::{files, text};
+use crate::util::digest::Digest;
+use crate::util::{files, text};
+use crate::wasm::Engine;
 
 /// What the command line says about bundles.
 #[derive(Clone, Debug, Default, clap::Args)]

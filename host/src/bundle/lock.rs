@@ -6,11 +6,11 @@ use semver::{Version, VersionReq};
 use serde::{Deserialize, Serialize};
 
 use super::{Loaded, Source};
-use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 use crate::rule::Grant;
-use crate::{files, json};
+use crate::util::digest::Digest;
+use crate::util::{files, json};
 
 pub const FILE: &str = "a0kit.lock";
 const FORMAT: u32 = 1;

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
-use crate::engine::shape::{self, Contract};
 use crate::error::{Context, Error, Help, Result};
 use crate::rule::{CHECK, Grant, LIVE_STAGES, Rule, World};
+use crate::util::digest::Digest;
+use crate::wasm::shape::{self, Contract};
 
 pub const FILE: &str = "bundle.json";
 pub const FACTS_FILE: &str = "facts.tsv";

@@ -29,11 +29,11 @@ pub use source::Source;
 
 use self::archive::Archive;
 use self::manifest::PACK_AGAIN;
-use crate::digest::Digest;
-use crate::engine::Program;
-use crate::engine::shape::Shape;
 use crate::error::{Context, Error, Help, Result};
 use crate::facts::Table;
+use crate::util::digest::Digest;
+use crate::wasm::Program;
+use crate::wasm::shape::Shape;
 
 /// One release of a rule set.
 pub struct Bundle {

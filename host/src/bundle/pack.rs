@@ -10,13 +10,13 @@ use serde::Deserialize;
 
 use super::manifest::{self, Component, Manifest};
 use super::{Bundle, archive};
-use crate::digest::Digest;
-use crate::engine::shape::{self, Contract, Shape};
-use crate::engine::{Engine, Program, View};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::{Limits, Repo};
 use crate::rule::Grant;
-use crate::text;
+use crate::util::digest::Digest;
+use crate::util::text;
+use crate::wasm::shape::{self, Contract, Shape};
+use crate::wasm::{Engine, Program, View};
 
 const RECIPE_FILE: &str = "bundle.yml";
 

@@ -17,9 +17,9 @@ use oci_client::{Client, Reference};
 use semver::Version;
 
 use super::{Bundle, Loaded, Source, keys};
-use crate::digest::Digest;
 use crate::error::{Context, Error, Result};
-use crate::{logins, tls};
+use crate::util::digest::Digest;
+use crate::util::{logins, tls};
 
 const ARTIFACT_TYPE: &str = "application/vnd.a0kit.bundle.v1";
 const BUNDLE_TYPE: &str = "application/vnd.a0kit.bundle.v1+zip";

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use oci_client::Reference;
 
 use super::{Bundle, builtin};
+use crate::container::ImageName;
 use crate::error::{Context, Error, Help, Result};
-use crate::files;
-use crate::target::ImageName;
+use crate::util::files;
 
 const KINDS: &str =
     "a bundle is a file, a folder, an OCI reference such as `host/name:tag`, or `builtin`";

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Bundle;
-use crate::digest::Digest;
-use crate::{cache, files};
+use crate::util::digest::Digest;
+use crate::util::{cache, files};
 
 fn path(digest: Digest, extension: &str) -> Option<PathBuf> {
     Some(cache::dir("bundles").ok()?.join(digest.hex()).with_extension(extension))

@@ -8,13 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Subject;
-use crate::digest::Digest;
 use crate::error::{Context, Result};
 use crate::finding::Finding;
 use crate::repo::Repo;
 use crate::report::{PluginReport, RuleResult};
-use crate::text::{Place, Source};
-use crate::{files, json};
+use crate::util::digest::Digest;
+use crate::util::text::{Place, Source};
+use crate::util::{files, json};
 
 pub const FILE: &str = "a0kit.baseline.json";
 const FORMAT: u32 = 1;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::{Checker, Subject};
 use crate::bundle::{Catalogue, Member};
-use crate::digest::Digest;
-use crate::engine::View;
 use crate::error::{Context, Error, Help, Result};
 use crate::facts::{Extracted, Facts, Table};
 use crate::repo::Repo;
 use crate::rule::{Profile, World};
-use crate::{cache, files};
+use crate::util::digest::Digest;
+use crate::util::{cache, files};
+use crate::wasm::View;
 
 const TABLE_BYTES: u64 = 256 << 20;
 

@@ -6,11 +6,11 @@ use similar::TextDiff;
 
 use super::Subject;
 use crate::error::{Context, Error, Result};
-use crate::files;
 use crate::finding::{Edit, Finding};
 use crate::repo::Repo;
 use crate::report::PluginReport;
-use crate::text::{self, BOM};
+use crate::util::files;
+use crate::util::text::{self, BOM};
 
 /// One file before and after its edits, as it is saved.
 pub struct Fixed {
@@ -58,8 +58,11 @@ impl<'a> Draft<'a> {
     /// None unless the file is still what the rules read.
     fn open(subject: &Subject, path: &str) -> Option<Self> {
         let judged = *subject.view.reads().get(path)?;
-        let bytes =
-            subject.repo().read(path).ok().filter(|it| crate::digest::Digest::of(it) == judged)?;
+        let bytes = subject
+            .repo()
+            .read(path)
+            .ok()
+            .filter(|it| crate::util::digest::Digest::of(it) == judged)?;
         let decoded = text::decode(bytes.clone()).ok()?;
         Some(Self { saved: String::from_utf8(bytes).ok()?, decoded, edits: Vec::new() })
     }

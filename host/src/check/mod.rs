@@ -23,12 +23,12 @@ use tokio::sync::OnceCell;
 use self::baseline::Baseline;
 use self::waivers::Waivers;
 use crate::bundle::{Catalogue, Choice, Loader};
-use crate::engine::{Compiler, Engine, Outcome, Stop, View};
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Table};
 use crate::repo::Repo;
 use crate::report::{PluginReport, Request, Stage, Status};
 use crate::rule::{CHECK, Level, Profile};
+use crate::wasm::{Compiler, Engine, Outcome, Stop, View};
 
 /// What the command line says about rules.
 #[derive(Clone, Debug, Default, clap::Args)]

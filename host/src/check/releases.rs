@@ -1,8 +1,8 @@
 //! The releases of A0 that a plugin loads on, and what sets each bound.
 
 use super::subject::Sources;
-use crate::engine::{Needs, Spot, View};
 use crate::report::{Bound, Range};
+use crate::wasm::{Needs, Spot, View};
 
 pub(super) fn range(view: &View, needs: &[Needs]) -> Range {
     let known = view.facts.releases();

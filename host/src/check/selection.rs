@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::repo::{Repo, RuleSetting};
 use crate::rule::{Level, Profile, Rule};
-use crate::suggest::did_you_mean;
+use crate::util::suggest::did_you_mean;
 
 pub(super) const LIST_THEM: &str = "`a0kit rules` lists them";
 /// The next step when no rule is selected.

@@ -10,13 +10,13 @@ use super::baseline::Baseline;
 use super::selection::settings_for;
 use super::waivers::Waivers;
 use crate::bundle::Catalogue;
-use crate::digest::Digest;
-use crate::engine::{Outcome, Reported, Spot, Stop, View};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::repo::Repo;
 use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
-use crate::text::{Place, Source};
+use crate::util::digest::Digest;
+use crate::util::text::{Place, Source};
+use crate::wasm::{Outcome, Reported, Spot, Stop, View};
 
 #[derive(Clone)]
 pub struct Subject {

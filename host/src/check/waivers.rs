@@ -13,8 +13,8 @@ use crate::finding::Finding;
 use crate::repo::{Repo, Waiver};
 use crate::report::{PluginReport, RuleResult, Status};
 use crate::rule::{self, Level, Rule};
-use crate::suggest::did_you_mean;
-use crate::text::Place;
+use crate::util::suggest::did_you_mean;
+use crate::util::text::Place;
 
 pub(super) struct Waivers {
     entries: Vec<Entry>,

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::audit;
 use crate::bundle::Choice;
-use crate::digest::Digest;
-use crate::engine::Compiler;
 use crate::error::{Context, Exit, Help, Result};
-use crate::files;
 use crate::output::{self, audit as show};
 use crate::report::Report;
+use crate::util::digest::Digest;
+use crate::util::files;
+use crate::wasm::Compiler;
 
 const ZIP_BYTES: u64 = 1 << 30;
 

@@ -11,12 +11,13 @@ use super::pins;
 use crate::bundle::registry::Registry;
 use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path};
 use crate::check::{Checker, Options};
-use crate::console;
 use crate::error::{Context, Error, Exit, Help, Result};
-use crate::escape::plain;
-use crate::guest::Project;
+use crate::output;
 use crate::repo::Repo;
-use crate::{files, output};
+use crate::toolchain::Project;
+use crate::util::console;
+use crate::util::escape::plain;
+use crate::util::files;
 
 const PASSWORD: &str = "A0KIT_KEY_PASSWORD";
 

@@ -8,10 +8,10 @@ use futures_util::{StreamExt, stream};
 
 use super::plugins::Plugins;
 use crate::check::{Checker, Options, Subject, baseline, fix};
-use crate::console;
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{self, PluginReport, Report, Request};
+use crate::util::console;
 
 /// A fix can uncover another, as a manifest that loads at last does. Rules that disagree must not
 /// go on for ever.

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::engine::{Compiler, Engine};
 use crate::error::{Error, Exit, Result};
-use crate::escape::plain;
-use crate::guest::cases::{self, Tested};
-use crate::guest::{Language, Project, Role, sdk};
-use crate::{files, output};
+use crate::output;
+use crate::toolchain::cases::{self, Tested};
+use crate::toolchain::{Language, Project, Role, sdk};
+use crate::util::escape::plain;
+use crate::util::files;
+use crate::wasm::{Compiler, Engine};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

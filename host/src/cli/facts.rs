@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use crate::bundle::Choice;
 use crate::check::{Checker, Options};
-use crate::console;
 use crate::error::{Error, Exit, Result};
 use crate::facts::{Table, release_number};
+use crate::output;
 use crate::repo::Repo;
-use crate::{files, output};
+use crate::util::console;
+use crate::util::files;
 
 #[derive(clap::Args)]
 pub struct Args {

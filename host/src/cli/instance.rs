@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use crate::check::{Checker, Options};
-use crate::console;
 use crate::error::{Context, Error, Exit, Help, Result};
-use crate::lifecycle::{
-    BootOptions, Companion, Dock, EngineOptions, Order, Package, Progress, Site,
-};
 use crate::output;
 use crate::repo::Repo;
+use crate::run::{BootOptions, Companion, Dock, EngineOptions, Order, Package, Progress, Site};
+use crate::util::console;
 
 #[derive(clap::Args)]
 pub struct Up {

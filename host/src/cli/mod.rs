@@ -1,13 +1,13 @@
 //! The command line. Each command has a module that turns its flags into calls and its result
 //! into output.
 
-mod adopt;
 mod audit;
 mod bundle;
 mod check;
 mod completions;
 mod component;
 mod facts;
+mod init;
 mod instance;
 mod new;
 mod new_plugin;
@@ -31,9 +31,9 @@ use futures_util::FutureExt;
 use tracing::level_filters::LevelFilter;
 
 use crate::error::{Context, Exit, Result};
-use crate::interrupt::Interrupt;
-use crate::lifecycle::Stage;
 use crate::output;
+use crate::run::Stage;
+use crate::util::interrupt::Interrupt;
 
 /// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
 const STACK_BYTES: usize = 64 << 20;
@@ -107,11 +107,11 @@ enum Command {
     #[command(subcommand)]
     New(new::Command),
     /// Adopt a0kit in a plugin's repository
-    Init(adopt::Init),
+    Init(init::Init),
     /// Refresh the files that `init` wrote
-    Sync(adopt::Sync),
+    Sync(init::Sync),
     /// Write the README's badges
-    Badges(adopt::Badges),
+    Badges(init::Badges),
     /// Print the completion script for a shell
     Completions(completions::Args),
     /// Pack, sign, publish, pin and compare rule bundles

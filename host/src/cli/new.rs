@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::error::{Exit, Result};
-use crate::escape::plain;
-use crate::guest::{Language, Role, scaffold};
 use crate::output;
+use crate::toolchain::{Language, Role, scaffold};
+use crate::util::escape::plain;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

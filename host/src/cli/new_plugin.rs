@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::adopt::Init;
-use crate::adopt::scaffold;
+use super::init::Init;
 use crate::error::{Exit, Result};
-use crate::escape::plain;
+use crate::init::scaffold;
 use crate::output;
 use crate::rule::Profile;
+use crate::util::escape::plain;
 
 #[derive(clap::Args)]
 pub struct Args {

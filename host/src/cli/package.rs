@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use crate::artifacts::{self, Artifacts};
-use crate::console;
 use crate::error::{Error, Exit, Result};
-use crate::escape::inline;
-use crate::lifecycle::{Package, build};
+use crate::output;
 use crate::repo::{MANIFEST, Repo};
-use crate::text::Place;
-use crate::{files, output};
+use crate::run::{Package, build};
+use crate::util::console;
+use crate::util::escape::inline;
+use crate::util::files;
+use crate::util::text::Place;
 
 #[derive(clap::Args)]
 pub struct Build {

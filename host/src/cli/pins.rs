@@ -7,14 +7,14 @@ use serde_json::json;
 use super::bundle::{Data, Trust};
 use crate::bundle::{ImagePin, Loaded, Lock, Pin, Update as Found, rule_changes};
 use crate::check::{Checker, Options};
-use crate::console;
-use crate::digest::Digest;
+use crate::container::{Engine, EngineKind, Pull};
 use crate::error::{Context, Error, Result};
-use crate::escape::plain;
 use crate::output::{self, bundle as show};
 use crate::repo::Repo;
 use crate::rule::{Grant, Profile};
-use crate::target::{Engine, EngineKind, Pull};
+use crate::util::console;
+use crate::util::digest::Digest;
+use crate::util::escape::plain;
 
 #[derive(clap::Args)]
 pub struct Diff {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::digest::Digest;
 use crate::report::Shard;
+use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Plugins {

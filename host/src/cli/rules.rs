@@ -6,7 +6,7 @@ use crate::check::{Checker, Options, Selected};
 use crate::error::{Error, Exit, Result};
 use crate::output::{self, catalogue};
 use crate::repo::Repo;
-use crate::suggest::did_you_mean;
+use crate::util::suggest::did_you_mean;
 
 #[derive(clap::Args)]
 pub struct List {

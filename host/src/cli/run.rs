@@ -4,13 +4,13 @@ use futures_util::FutureExt;
 
 use super::plugins::Plugins;
 use crate::check::{Checker, Options};
-use crate::console;
 use crate::error::{Exit, Result};
-use crate::interrupt::Interrupt;
-use crate::lifecycle::watch::Stamp;
-use crate::lifecycle::{RunOptions, Runner};
 use crate::output::{self, Format};
 use crate::report::{Report, Request};
+use crate::run::watch::Stamp;
+use crate::run::{RunOptions, Runner};
+use crate::util::console;
+use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::run::Pipeline;
 use crate::artifacts::JSON_REPORT;
-use crate::console;
 use crate::error::{Error, Exit, Result};
-use crate::files;
-use crate::interrupt::Interrupt;
 use crate::output::{self, Format};
 use crate::repo::Repo;
 use crate::report::Report;
 use crate::scenario::Showcase;
+use crate::util::console;
+use crate::util::files;
+use crate::util::interrupt::Interrupt;
 
 const REPORT_BYTES: u64 = 256 << 20;
 

@@ -3,8 +3,8 @@
 use super::instance::Kept;
 use crate::check::{Checker, Options};
 use crate::error::{Exit, Result};
-use crate::lifecycle::{Solo, Stage, TrialOptions};
 use crate::output::{self, Format};
+use crate::run::{Solo, Stage, TrialOptions};
 
 #[derive(clap::Args)]
 pub struct Args {

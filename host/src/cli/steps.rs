@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use crate::check::{Checker, Options};
 use crate::error::{Error, Exit, Result};
-use crate::escape::inline;
-use crate::lifecycle::step_components;
 use crate::output;
+use crate::run::step_components;
 use crate::scenario::Library;
+use crate::util::escape::inline;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use crate::bundle::Choice;
 use crate::check::{Checker, Options};
-use crate::console;
 use crate::error::{Context, Exit, Result};
 use crate::rule::World;
+use crate::util::console;
 
 /// The lowest priority that a process can have.
 const IDLE: i32 = 19;

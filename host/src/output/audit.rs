@@ -8,9 +8,9 @@ use super::human::{BOLD, facts, labelled, last_line, paint, status_line};
 use super::problem::Problem;
 use super::summary::{self, Fact, count};
 use crate::audit::{Attestation, Replay};
-use crate::escape::inline;
 use crate::repo::Waiver;
 use crate::report::{PluginReport, Report, RuleResult, Status, Verdict};
+use crate::util::escape::inline;
 
 /// What fits on a screen. `report convert` shows the rest.
 const FINDINGS_SHOWN: usize = 3;

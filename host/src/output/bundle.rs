@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use crate::bundle::{Bundle, Change, Loaded, RuleChange};
 use crate::check::VerdictChange;
-use crate::escape::plain;
 use crate::report::Status;
 use crate::rule::Grant;
+use crate::util::escape::plain;
 
 /// How many new findings a diff shows for one rule.
 const FINDINGS_SHOWN: usize = 3;

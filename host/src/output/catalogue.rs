@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::check::Selected;
-use crate::escape::{fence, plain};
 use crate::rule::{Profile, Rule};
+use crate::util::escape::{fence, plain};
 
 const BOLD: Style = Style::new().bold();
 

@@ -3,8 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::problem::Problem;
-use crate::escape::{inline, plain};
 use crate::report::Status;
+use crate::util::escape::{inline, plain};
 
 /// The renderer shortens a long line only as far as it is not underlined.
 const UNDERLINE_BYTES: usize = 100;
@@ -48,7 +48,7 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
-    use crate::text::{Excerpt, Place};
+    use crate::util::text::{Excerpt, Place};
 
     fn number() -> impl Strategy<Value = u32> {
         prop_oneof![0..4u32, 0..400u32, Just(u32::MAX)]

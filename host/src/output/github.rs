@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::problem::Problem;
 use super::summary;
-use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, Status};
+use crate::util::escape::{inline, plain};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for plugin in &report.plugins {

@@ -10,9 +10,9 @@ use super::diagnostic;
 use super::fleet::{self, Cell, Table};
 use super::problem::Problem;
 use super::summary::{self, Fact};
-use crate::digest::Digest;
-use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, Stage, Status};
+use crate::util::digest::Digest;
+use crate::util::escape::{inline, plain};
 
 pub const BOLD: Style = Style::new().bold();
 

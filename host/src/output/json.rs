@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::escape::is_unsafe;
 use crate::report::Report;
+use crate::util::escape::is_unsafe;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_value(report, out)

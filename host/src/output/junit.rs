@@ -7,8 +7,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::problem::Problem;
 use super::summary;
-use crate::escape::{inline, plain};
 use crate::report::{PluginReport, Report, RuleResult, Scenario, Status, Verdict};
+use crate::util::escape::{inline, plain};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut junit = quick_junit::Report::new("a0kit");

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::problem::Problem;
 use super::{fleet, summary};
-use crate::escape::{code_spans, fence, inline, plain};
 use crate::report::{PluginReport, Report, Status};
+use crate::util::escape::{code_spans, fence, inline, plain};
 
 /// GitHub drops a summary of more than 1 MiB whole. These leave room for a fleet's table.
 const PROBLEM_BYTES: usize = 400 << 10;

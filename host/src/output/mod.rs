@@ -24,9 +24,9 @@ pub use summary::count;
 use self::problem::Problem;
 use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
 use crate::error::{Context, Error, Result};
-use crate::escape::plain;
-use crate::files;
 use crate::report::Report;
+use crate::util::escape::plain;
+use crate::util::files;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

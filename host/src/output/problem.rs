@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::summary::count;
 use crate::error::Error;
-use crate::escape::inline;
 use crate::finding::Finding;
 use crate::report::{PluginReport, RuleResult, Status};
 use crate::rule::Level;
-use crate::text::Place;
+use crate::util::escape::inline;
+use crate::util::text::Place;
 
 /// Its text is as the report has it: each format escapes it.
 pub struct Problem {

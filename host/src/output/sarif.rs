@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::problem::Problem;
 use super::{json::write_value, summary};
-use crate::escape::plain;
 use crate::report::{PluginReport, Report, Status};
+use crate::util::escape::plain;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

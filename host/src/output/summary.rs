@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::digest::Digest;
 use crate::report::{
     Bundle, PluginReport, Report, RuleResult, Scenario, Stage, Status, Target, Verdict,
 };
 use crate::rule::CHECK;
+use crate::util::digest::Digest;
 
 /// Up to this many rules are named. More are counted by family.
 const RULES_NAMED: usize = 3;

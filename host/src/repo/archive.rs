@@ -9,8 +9,8 @@ use std::sync::Mutex;
 use zip::ZipArchive;
 
 use super::{Entry, Kind, MANIFEST};
-use crate::files;
-use crate::mutex::lock;
+use crate::util::files;
+use crate::util::mutex::lock;
 
 pub(super) struct Archive {
     zip: Mutex<ZipArchive<BufReader<File>>>,

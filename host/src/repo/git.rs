@@ -7,7 +7,7 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
 use crate::error::{Context, Help, Result};
-use crate::files::read_in;
+use crate::util::files::read_in;
 
 const INDEX_BYTES: u64 = 256 << 20;
 const TEXT_BYTES: u64 = 16 << 20;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::yaml;
+use crate::util::yaml;
 
 const MIB: u64 = 1 << 20;
 

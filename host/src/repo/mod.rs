@@ -21,8 +21,8 @@ pub use settings::Settings;
 use self::git::Git;
 use self::store::Store;
 use crate::error::{Context, Error, Help, Result};
-use crate::text::{self, NotUtf8};
-use crate::yaml::Document;
+use crate::util::text::{self, NotUtf8};
+use crate::util::yaml::Document;
 
 /// The file that makes a folder a plugin.
 pub const MANIFEST: &str = "plugin.yaml";

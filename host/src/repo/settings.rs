@@ -7,8 +7,8 @@ use super::{Config, Limits};
 use crate::error::{Context, Error, Help, Result};
 use crate::finding::Finding;
 use crate::rule::Profile;
-use crate::text::Place;
-use crate::yaml::{self, Document};
+use crate::util::text::Place;
+use crate::util::yaml::{self, Document};
 
 /// The configuration in force, and where each key stands.
 #[derive(Clone, Debug, Default)]

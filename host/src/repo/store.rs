@@ -8,7 +8,7 @@ use cap_std::fs::Dir;
 
 use super::archive::Archive;
 use crate::error::{Context, Help, Result};
-use crate::files::read_in;
+use crate::util::files::read_in;
 
 pub(super) enum Store {
     Folder(Dir),

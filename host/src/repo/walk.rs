@@ -11,7 +11,7 @@ use gix_ignore::glob::pattern::Case;
 use super::git::{Git, Tracked};
 use super::{Entry, Kind};
 use crate::error::{Context, Help, Result};
-use crate::files::read_in;
+use crate::util::files::read_in;
 
 const IGNORE_FILE_BYTES: u64 = 1 << 20;
 

@@ -16,9 +16,9 @@ pub use result::{Omitted, RuleResult, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::digest::Digest;
 use crate::error::{Exit, Kind};
 use crate::rule::{Grant, Profile, World};
+use crate::util::digest::Digest;
 
 /// The version of the JSON format.
 pub const FORMAT: u32 = 1;

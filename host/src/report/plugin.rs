@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{RuleResult, Status, Verdict};
-use crate::digest::Digest;
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::rule::Profile;
-use crate::text::Place;
+use crate::util::digest::Digest;
+use crate::util::text::Place;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

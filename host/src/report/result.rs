@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::digest::Digest;
 use crate::finding::Finding;
 use crate::rule::Level;
+use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct RuleResult {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{FORMAT, PluginReport, Report};
 use crate::error::{Context, Error, Help, Result};
-use crate::text::Place;
-use crate::{files, json};
+use crate::util::text::Place;
+use crate::util::{files, json};
 
 const REPORT_BYTES: u64 = 1 << 30;
 const NEXT_STEP: &str =

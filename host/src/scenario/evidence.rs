@@ -11,11 +11,11 @@ use super::options::Trace;
 use super::pass::Pass;
 use super::play::Play;
 use crate::browser::PageError;
-use crate::digest::Digest;
-use crate::engine::live::Live;
-use crate::engine::live::behaviour::Ending;
 use crate::error::{Context, Result};
 use crate::repo::Repo;
+use crate::util::digest::Digest;
+use crate::wasm::live::Live;
+use crate::wasm::live::behaviour::Ending;
 
 pub const INSTALLED: &str = "installed.png";
 

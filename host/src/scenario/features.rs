@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::gherkin::{self, Document, Feature, Pickle, PickleStep, SKIP_TAGS, StepKind};
-use crate::engine::live::behaviour::{Fault, Location};
 use crate::error::{Error, Result};
 use crate::repo::Repo;
-use crate::suggest::did_you_mean;
+use crate::util::suggest::did_you_mean;
+use crate::wasm::live::behaviour::{Fault, Location};
 
 const FEATURES: &str = "tests/e2e/features/";
 const SPECS: &str = "tests/e2e/specs/";

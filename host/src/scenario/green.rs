@@ -11,9 +11,9 @@ use super::pass::{Pass, Run};
 use super::play::{Play, client};
 use super::{Runner, plugin_state};
 use crate::browser::Retries;
-use crate::engine::live::Live;
-use crate::engine::live::behaviour::Ending;
 use crate::error::Result;
+use crate::wasm::live::Live;
+use crate::wasm::live::behaviour::Ending;
 
 impl Runner {
     /// `pass` holds what ran, even if trouble ends it early.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::features::{Scenario, Step};
 use super::gherkin::StepKind;
 use super::pattern::{Argument, Pattern};
-use crate::engine::live::behaviour::{Fault, UnboundStep};
-use crate::engine::{Engine, Program, View};
 use crate::error::{Error, Result};
 use crate::rule::Grant;
+use crate::wasm::live::behaviour::{Fault, UnboundStep};
+use crate::wasm::{Engine, Program, View};
 
 /// A Wasm component that defines steps.
 #[derive(Clone)]

@@ -32,12 +32,12 @@ use self::options::Trace;
 use self::play::Allowance;
 use self::playwright::Playwright;
 use crate::browser::{Browser, PageError};
-use crate::engine::live::Live;
-use crate::engine::live::behaviour::Record;
-use crate::engine::{Engine, View};
 use crate::error::{Error, Result};
 use crate::report;
-use crate::text::Place;
+use crate::util::text::Place;
+use crate::wasm::live::Live;
+use crate::wasm::live::behaviour::Record;
+use crate::wasm::{Engine, View};
 
 /// What a [`Runner`] is made from.
 pub struct Setup {

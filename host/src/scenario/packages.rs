@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::digest::Digest;
 use crate::error::{Context, Error, Help, Result};
 use crate::process::{Tool, find_program};
-use crate::{cache, files};
+use crate::util::digest::Digest;
+use crate::util::{cache, files};
 
 macro_rules! embed {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("node/", $name)))),*] };

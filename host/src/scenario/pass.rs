@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::features::Scenario;
 use super::library::Binding;
 use crate::browser::PageError;
-use crate::engine::live::behaviour::{self, Ending, Fault, Record, ScenarioRun, UnboundStep};
 use crate::report::{self, Status};
-use crate::secrets::Secrets;
+use crate::util::secrets::Secrets;
+use crate::wasm::live::behaviour::{self, Ending, Fault, Record, ScenarioRun, UnboundStep};
 
 #[derive(Default)]
 pub struct Pass {

@@ -13,12 +13,12 @@ use super::gherkin::{PickleStep, StepKind};
 use super::library::{Binding, Body};
 use super::playwright::Seat;
 use crate::browser::{NETWORK_CHANGED, Page};
-use crate::engine::Guest;
-use crate::engine::live::Live;
-use crate::engine::live::behaviour::{Ending, Fault, Location};
-use crate::engine::live::steps::{self, Failure};
+use crate::container::Client;
 use crate::error::{Error, Result};
-use crate::target::Client;
+use crate::wasm::Guest;
+use crate::wasm::live::Live;
+use crate::wasm::live::behaviour::{Ending, Fault, Location};
+use crate::wasm::live::steps::{self, Failure};
 
 /// The time that a step is given.
 #[derive(Clone, Copy)]

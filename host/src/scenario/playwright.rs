@@ -17,11 +17,11 @@ use super::library::{Body, Definition, Library, bad_pattern};
 use super::packages;
 use super::pattern::Pattern;
 use crate::browser::{Browser, Channel, Page, Process, VIEWPORT};
-use crate::engine::live::behaviour::Fault;
-use crate::engine::live::steps::Failure;
 use crate::error::{Context, Help, Result};
-use crate::files;
 use crate::repo::Repo;
+use crate::util::files;
+use crate::wasm::live::behaviour::Fault;
+use crate::wasm::live::steps::Failure;
 
 pub const STEPS: &str = "tests/e2e/steps";
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use crate::container::Client;
 use crate::error::{Context, Result};
-use crate::target::Client;
 
 #[derive(PartialEq)]
 pub struct PluginState {

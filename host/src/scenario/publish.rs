@@ -11,9 +11,9 @@ use super::evidence::{INSTALLED, SOURCES, sources};
 use super::features::{has_extension, split_name};
 use crate::browser::clip;
 use crate::error::{Context, Error, Help, Result};
-use crate::files;
 use crate::repo::Repo;
 use crate::report::{PluginReport, Scenario, Status, Verdict};
+use crate::util::files;
 
 const PAGE: &str = "docs/BEHAVIOUR.md";
 const SCREENSHOTS: &str = "docs/screenshots";

@@ -22,10 +22,10 @@ use super::gherkin::StepKind;
 use super::pass::{Pass, Run};
 use super::play::{Allowance, Play, client};
 use crate::browser::Retries;
-use crate::engine::live::behaviour::Ending;
-use crate::engine::live::{Live, Scene};
+use crate::container::{Client, Request};
 use crate::error::{Error, Result};
-use crate::target::{Client, Request};
+use crate::wasm::live::behaviour::Ending;
+use crate::wasm::live::{Live, Scene};
 
 const WAIT_MARGIN: Duration = Duration::from_millis(2500);
 const OVERDUE_MARGIN: Duration = Duration::from_millis(500);

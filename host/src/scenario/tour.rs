@@ -5,10 +5,10 @@ use super::gherkin::{PickleStep, StepKind};
 use super::library::Library;
 use super::play::Play;
 use crate::browser::{PageError, Retries};
-use crate::engine::live::Live;
-use crate::engine::live::behaviour::{Ending, Location};
+use crate::container::STATE_DIR;
 use crate::error::Result;
-use crate::target::STATE_DIR;
+use crate::wasm::live::Live;
+use crate::wasm::live::behaviour::{Ending, Location};
 
 /// Where to go is knowledge of A0's UI, so a bundled step has it.
 const TOUR: &str = "I take a tour of the web UI";

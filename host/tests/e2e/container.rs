@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use a0kit::target::Change::{Added, Changed, Gone};
-use a0kit::target::{
+use a0kit::container::Change::{Added, Changed, Gone};
+use a0kit::container::{
     Boot, Change, Changes, Command, Ecosystem, Engine, EngineKind, Instance, Network, PYTHON, Pull,
     Request, STATE_DIR,
 };

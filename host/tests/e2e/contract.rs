@@ -3,7 +3,7 @@
 //! The suite runs against the stand-in, or against the image in `A0_IMAGE`. That keeps the two
 //! alike.
 
-use a0kit::target::{
+use a0kit::container::{
     Answer, Boot, Change, Client, Credentials, Installed, Instance, Request, Response,
 };
 use serde_json::{Value, json};

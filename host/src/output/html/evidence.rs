@@ -5,9 +5,9 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use maud::{Markup, html};
 
-use crate::escape::inline;
-use crate::files::read_in;
 use crate::report::PluginReport;
+use crate::util::escape::inline;
+use crate::util::files::read_in;
 
 /// Beyond this much in all, a picture is only named: a browser must still open the page.
 const PICTURE_BYTES: u64 = 32 << 20;

@@ -10,8 +10,8 @@ use self::evidence::Evidence;
 use super::fleet;
 use super::problem::Problem;
 use super::summary::{self, Fact, Feature};
-use crate::escape::{code_spans, inline, plain};
 use crate::report::{Call, PluginReport, Report, RuleResult, Status};
+use crate::util::escape::{code_spans, inline, plain};
 
 /// Should any text get past the escaping, the browser still runs and fetches nothing.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::process;
 use std::sync::LazyLock;
 
-use a0kit::target::{Boot, Command, Engine, EngineKind, Instance, Pull};
+use a0kit::container::{Boot, Command, Engine, EngineKind, Instance, Pull};
 
 use crate::support::{Ran, checkout};
 

@@ -1,0 +1,119 @@
+//! `a0kit init`, `sync` and `badges`.
+
+use std::path::PathBuf;
+
+use crate::bundle::Lock;
+use crate::check::{Checker, Options};
+use crate::error::{Exit, Result};
+use crate::init::badges::{self, Slug};
+use crate::init::gates::{self, GitHook};
+use crate::init::{self, Pins, Plan};
+use crate::output;
+use crate::repo::Repo;
+use crate::rule::Profile;
+use crate::util::console;
+use crate::util::escape::plain;
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Which rules to follow [default: the repository's, else `plugin`]
+    #[arg(long, ignore_case = true)]
+    profile: Option<Profile>,
+    /// Make Git refuse a commit that fails `a0kit check`
+    #[arg(long)]
+    git_hook: bool,
+    /// Hand the findings of `a0kit check` to Claude Code before it stops
+    #[arg(long)]
+    claude_hook: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Sync {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Print the changes as a patch and write nothing; exit 1 if there are any
+    #[arg(long)]
+    check: bool,
+    /// Also move the workflows and the devcontainer to this release of a0kit
+    #[arg(long)]
+    upgrade: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Badges {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Its name on GitHub [default: from the remote `origin`, else the manifest's `homepage`]
+    #[arg(long, value_name = "OWNER/NAME")]
+    repository: Option<Slug>,
+    /// Print the change as a patch and write nothing; exit 1 if there is one
+    #[arg(long)]
+    check: bool,
+}
+
+impl Init {
+    /// `init` with no flags.
+    pub fn of(path: PathBuf) -> Self {
+        Self { path, profile: None, git_hook: false, claude_hook: false }
+    }
+
+    pub async fn run(self) -> Result<Exit> {
+        print_changes(&self.adopt().await?)
+    }
+
+    /// Returns a line about each change.
+    pub async fn adopt(self) -> Result<Vec<String>> {
+        let repo = &Repo::open(&self.path)?;
+        let mut plan = init::init(repo, self.profile)?;
+        if self.claude_hook {
+            gates::add_stop_hook(&mut plan)?;
+        }
+        let git_hook = self.git_hook.then(|| GitHook::plan(repo)).transpose()?;
+        let pinned = Lock::read(repo)?;
+        let mut lock = pinned.clone().unwrap_or_default();
+        Checker::new(Options::default())?.loader.pin(repo, &mut lock, &[], &[]).await?;
+
+        let mut changes = plan.apply()?;
+        if pinned.as_ref() != Some(&lock) {
+            lock.write(repo)?;
+            changes.push("pinned the rules in a0kit.lock".into());
+        }
+        changes.extend(git_hook.map(GitHook::install).transpose()?.flatten());
+        plan.notes.iter().for_each(|note| console::note(note));
+        Ok(changes)
+    }
+}
+
+impl Sync {
+    pub async fn run(self) -> Result<Exit> {
+        let pins = if self.upgrade { Pins::Advance } else { Pins::Keep };
+        carry_out(&init::sync(&Repo::open(&self.path)?, pins)?, self.check)
+    }
+}
+
+impl Badges {
+    pub async fn run(self) -> Result<Exit> {
+        carry_out(&badges::refresh(&Repo::open(&self.path)?, self.repository)?, self.check)
+    }
+}
+
+fn carry_out(plan: &Plan, only_check: bool) -> Result<Exit> {
+    plan.notes.iter().for_each(|note| console::note(note));
+    let patch = plan.patch();
+    if !only_check || patch.is_empty() {
+        return print_changes(&plan.apply()?);
+    }
+    output::print_patch(&patch)?;
+    console::note("out of date; run the same command without `--check`");
+    Ok(Exit::Fail)
+}
+
+fn print_changes(changes: &[String]) -> Result<Exit> {
+    let lines = if changes.is_empty() { "up to date".into() } else { changes.join("\n") };
+    output::print(&plain(&(lines + "\n"))).and(Ok(Exit::Pass))
+}

@@ -1,0 +1,106 @@
+//! The seam between a0kit and a container engine: the few calls that podman and Docker each
+//! implement.
+
+use std::collections::{BTreeMap, HashMap};
+
+use async_trait::async_trait;
+use docker_credential::DockerCredential;
+use futures_util::stream::BoxStream;
+use tokio::sync::mpsc::UnboundedReceiver;
+
+use crate::container::Network;
+
+/// The result of one engine call, before it is put into words for the user.
+pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// The label that every container of a0kit carries, and that says which process made it.
+pub const OWNER_LABEL: &str = "a0kit.owner";
+
+/// How many lines of a container's log are fetched.
+pub const LOG_LINES: &str = "60";
+
+/// Seconds that A0 gets to stop before a restart. It has nothing to flush, and would take six.
+pub const STOP_SECONDS: u8 = 1;
+
+#[async_trait]
+pub trait Backend: Send + Sync {
+    async fn ping(&self) -> Outcome<()>;
+
+    /// `None` if the engine does not have the image.
+    async fn image(&self, reference: &str) -> Outcome<Option<ImageInfo>>;
+
+    /// Yields lines of progress until the image is there.
+    fn pull(
+        &self,
+        reference: &str,
+        login: Option<DockerCredential>,
+    ) -> BoxStream<'_, Outcome<String>>;
+
+    /// Returns the new container's id.
+    async fn create(&self, spec: &Spec) -> Outcome<String>;
+
+    async fn start(&self, container: &str) -> Outcome<()>;
+
+    async fn restart(&self, container: &str) -> Outcome<()>;
+
+    async fn rename(&self, container: &str, name: &str) -> Outcome<()>;
+
+    /// Kills and removes the container. One that is already gone is no error.
+    async fn remove(&self, container: &str) -> Outcome<()>;
+
+    /// Every container that carries [`OWNER_LABEL`], running or not.
+    async fn list(&self) -> Outcome<Vec<Summary>>;
+
+    /// The last [`LOG_LINES`] lines of both streams.
+    async fn log(&self, container: &str) -> Outcome<Vec<u8>>;
+
+    /// Runs a program as root, feeds it `input` and yields what it prints until it ends.
+    async fn attach(
+        &self,
+        container: &str,
+        argv: &[&str],
+        input: UnboundedReceiver<Vec<u8>>,
+    ) -> Outcome<Printed>;
+}
+
+pub type Printed = BoxStream<'static, Outcome<Chunk>>;
+
+pub enum Chunk {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+}
+
+pub struct ImageInfo {
+    pub id: String,
+    /// Each is `repository@digest`.
+    pub repo_digests: Vec<String>,
+    pub labels: HashMap<String, String>,
+    pub command: Vec<String>,
+}
+
+/// What an image runs. One empty word is how a cleared entry point is recorded.
+pub fn command_of(entrypoint: Option<Vec<String>>, arguments: Option<Vec<String>>) -> Vec<String> {
+    [entrypoint.filter(|words| words != &[""]), arguments].into_iter().flatten().flatten().collect()
+}
+
+/// A container to create.
+pub struct Spec {
+    pub name: String,
+    pub image_id: String,
+    /// Replaces both the image's entry point and its arguments.
+    pub command: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub labels: BTreeMap<String, String>,
+    pub network: Network,
+}
+
+pub struct Summary {
+    pub id: String,
+    pub name: String,
+    pub labels: HashMap<String, String>,
+    pub running: bool,
+    /// Seconds since 1970, by the engine's clock.
+    pub created: i64,
+    /// The port on the engine's loopback that leads to A0's web UI.
+    pub port: Option<u16>,
+}

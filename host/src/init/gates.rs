@@ -1,0 +1,120 @@
+//! Hooks that run `a0kit check` before a commit, and before a coding agent stops.
+
+use std::fs::{self, Permissions};
+use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::draft::Draft;
+use super::template::{STOP_HOOK, embedded, revision};
+use super::{Pins, Plan, git};
+use crate::error::{Context, Error, Help, Result};
+use crate::repo::Repo;
+use crate::util::files;
+use crate::util::text::Place;
+
+const PRE_COMMIT: &str = embedded!("hooks/pre-commit.sh");
+
+/// Git's `pre-commit` hook, at a place where it replaces nothing of the author's.
+pub struct GitHook {
+    path: PathBuf,
+    is_current: bool,
+}
+
+impl GitHook {
+    pub fn plan(repo: &Repo) -> Result<Self> {
+        let folder = |args: &[&str]| {
+            let found = git::ask(repo, &[&["rev-parse", "--path-format=absolute"], args].concat());
+            found.map(PathBuf::from).ok_or_else(|| {
+                Error::usage(format!("`{}` is not the top of a Git checkout", repo.path.display()))
+                    .help("install Git and run `git init` there")
+            })
+        };
+        // Git resolves the links in these paths.
+        let hooks = folder(&["--git-path", "hooks"])?;
+        let own = [folder(&["--git-common-dir"])?, folder(&["--show-toplevel"])?];
+        if !own.iter().any(|own| hooks.starts_with(own)) {
+            let message = format!("Git's hooks are outside this repository: `{}`", hooks.display());
+            return Err(Error::usage(message)
+                .help("call `a0kit check` from the hook there, or unset `core.hooksPath`"));
+        }
+        let path = hooks.join("pre-commit");
+        let text = match files::read(&path, repo.limits().file_bytes) {
+            Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
+                return Ok(Self { path, is_current: false });
+            }
+            read => String::from_utf8_lossy(&read.unwrap_or_default()).into_owned(),
+        };
+        if revision(&text).is_none() {
+            return Err(Error::usage(format!("there is already a hook, `{}`", path.display()))
+                .help("add `a0kit check || exit 1` to it, or delete it if it is the devkit's"));
+        }
+        let runs = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        let is_later = revision(&text) > revision(PRE_COMMIT);
+        Ok(Self { path, is_current: runs && (is_later || text == PRE_COMMIT) })
+    }
+
+    /// Returns a line about the change, if there is one.
+    pub fn install(self) -> Result<Option<String>> {
+        if self.is_current {
+            return Ok(None);
+        }
+        files::write(&self.path, PRE_COMMIT)?;
+        fs::set_permissions(&self.path, Permissions::from_mode(0o755))
+            .or_no_verdict(|| format!("cannot make `{}` executable", self.path.display()))
+            .help("run `chmod +x` on it")?;
+        Ok(Some(format!("installed {}", self.path.display())))
+    }
+}
+
+/// Plans Claude Code's stop hook: a script, and its entry in the project's settings.
+pub fn add_stop_hook(plan: &mut Plan) -> Result<()> {
+    STOP_HOOK.refresh(plan, Pins::Keep)?;
+    let mut file = plan.open(".claude/settings.json")?;
+    let command = format!("sh \"$CLAUDE_PROJECT_DIR/{}\"", STOP_HOOK.0);
+    let entry = json!({ "hooks": [{ "type": "command", "command": command }] });
+    if file.text().trim().is_empty() {
+        file.overwrite(&format!("{:#}\n", json!({ "hooks": { "Stop": [entry] } })));
+    } else {
+        let settings: Value = serde_json::from_str(file.text()).map_err(|error| {
+            Error::usage(format!("`{}` is not JSON: {error}", file.path))
+                .at(Place::position(&file.path, error.line() as u32, error.column() as u32))
+                .help("correct it there")
+        })?;
+        if !settings["hooks"]["Stop"].to_string().contains(STOP_HOOK.0) {
+            file = with_entry(&file, settings, &entry).ok_or_else(|| {
+                file.fault(0..0, format!("`{}` has no place for a stop hook", file.path))
+                    .help("make it an object, `hooks` an object and `hooks.Stop` a list")
+            })?;
+        }
+    }
+    plan.save(file);
+    Ok(())
+}
+
+/// Adds one line, and keeps the author's layout. The parser tells no positions, so this tries each
+/// bracket that may be the right one until the file means what it should.
+fn with_entry(file: &Draft, mut wanted: Value, entry: &Value) -> Option<Draft> {
+    let (stop, hooks) = (json!([entry]), json!({ "Stop": [entry] }));
+    let (key, addition) = if let Some(entries) = wanted.pointer_mut("/hooks/Stop") {
+        entries.as_array_mut()?.insert(0, entry.clone());
+        ("\"Stop\"", entry.to_string())
+    } else if let Some(events) = wanted.get_mut("hooks") {
+        events.as_object_mut()?.insert("Stop".into(), stop.clone());
+        ("\"hooks\"", format!("\"Stop\": {stop}"))
+    } else {
+        wanted.as_object_mut()?.insert("hooks".into(), hooks.clone());
+        ("", format!("\"hooks\": {hooks}"))
+    };
+    file.text().match_indices(key).find_map(|(at, _)| {
+        let inside = at + file.text()[at..].find(['{', '['])? + 1;
+        let rest = file.text()[inside..].trim_start();
+        let gap = file.text()[inside..file.text().len() - rest.len()].replace('\r', "");
+        let comma = if rest.starts_with(['}', ']']) { "" } else { "," };
+        let mut tried = file.clone();
+        tried.splice(inside..inside, &format!("{gap}{addition}{comma}"));
+        (serde_json::from_str::<Value>(tried.text()).ok()? == wanted).then_some(tried)
+    })
+}

@@ -1,0 +1,46 @@
+//! Completes a report, so that it accounts for every rule and no secret is in it.
+
+use crate::check::Subject;
+use crate::error::Error;
+use crate::report::{PluginReport, Stage, Status};
+use crate::rule::{CHECK, LIVE_STAGES};
+use crate::wasm::{Outcome, Stop};
+
+/// Lists each stage and each rule that has not had its turn as skipped, for `reason`: those of a
+/// case, or with none those of the check.
+pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: Option<&str>, reason: &str) {
+    for &stage in if case.is_some() { &LIVE_STAGES[..] } else { &[CHECK] } {
+        let rules: Vec<_> = subject.rules.iter().filter(|it| it.rule().stage == stage).collect();
+        let is_listed =
+            report.stages.iter().any(|it| it.stage == stage && it.case.as_deref() == case);
+        if !is_listed && (case.is_some() || !rules.is_empty()) {
+            let (case, stage) = (case.map(String::from), stage.into());
+            report.stages.push(Stage { case, stage, status: Status::Skipped, seconds: 0.0 });
+        }
+        for selected in rules {
+            let id = &selected.rule().id;
+            if !report.results.iter().any(|it| it.rule == *id && it.case.as_deref() == case) {
+                let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
+                report.results.extend(subject.judge(selected, skipped, case));
+            }
+        }
+    }
+}
+
+/// Having run no rule is no pass.
+pub fn conclude(subject: &Subject, report: &mut PluginReport) {
+    let live = || report.results.iter().filter(|result| result.case.is_some());
+    let has_failed = report.stages.iter().any(|stage| stage.status == Status::Fail);
+    if let Some(first) = live().next()
+        && live().all(|result| result.status == Status::Skipped)
+        && !has_failed
+    {
+        let reason = first.reason.as_deref().unwrap_or_default();
+        let error =
+            Error::no_verdict(format!("every live rule was skipped, the first as {reason}"));
+        report.error.get_or_insert(error.help("select rules that have something to judge"));
+    }
+    report.error =
+        report.error.take().map(|error| error.map_text(|it| subject.view.secrets.mask(it)));
+    subject.conclude(report);
+}

@@ -1,0 +1,86 @@
+//! What a run is doing, on standard error: spinners on a terminal, plain lines anywhere else.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+
+use crate::container;
+use crate::report::{self, Status};
+use crate::util::console;
+use crate::util::escape::inline;
+
+#[derive(Clone, Default)]
+pub struct Progress {
+    bars: MultiProgress,
+    /// Names the plugin, when there are several.
+    prefix: String,
+}
+
+/// Something under way. Dropped unfinished, it leaves no line.
+pub struct Step {
+    progress: Progress,
+    bar: ProgressBar,
+    label: String,
+    started: Instant,
+}
+
+impl Progress {
+    pub fn about(&self, plugin: &str) -> Self {
+        Self { bars: self.bars.clone(), prefix: format!("{plugin}: ") }
+    }
+
+    pub fn note(&self, line: &str) {
+        self.bars.suspend(|| console::note(&inline(&format!("{}{line}", self.prefix))));
+    }
+
+    pub fn step(&self, label: &str) -> Step {
+        let bar = self.bars.add(ProgressBar::new_spinner());
+        if !bar.is_hidden() {
+            let style =
+                ProgressStyle::with_template("{spinner} {prefix} {elapsed:.dim} {wide_msg:.dim}");
+            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+            bar.set_prefix(inline(&format!("{}{label}", self.prefix)));
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Step { progress: self.clone(), bar, label: label.into(), started: Instant::now() }
+    }
+
+    /// A step whose start is worth a line in a log, which would otherwise look stuck.
+    pub fn long_step(&self, label: &str) -> Step {
+        if self.bars.is_hidden() {
+            self.note(&format!("{label} ..."));
+        }
+        self.step(label)
+    }
+}
+
+impl Step {
+    pub fn tell(&self, news: container::Progress) {
+        match news {
+            container::Progress::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
+            container::Progress::Pulling(line) => self.bar.set_message(inline(&line)),
+            container::Progress::Retrying(why) => {
+                self.progress.note(&format!("A0 did not boot, as {why}; trying once more"));
+            }
+        }
+    }
+
+    /// The report's record of it, up to now.
+    pub fn stage(&self, case: Option<&str>, stage: &str, status: Status) -> report::Stage {
+        let seconds = self.started.elapsed().as_secs_f64();
+        report::Stage { case: case.map(String::from), stage: stage.into(), status, seconds }
+    }
+
+    pub fn finish(self, status: Status) {
+        let seconds = self.started.elapsed().as_secs_f64();
+        self.bar.finish_and_clear();
+        self.progress.note(&format!("{}: {status} ({seconds:.1} s)", self.label));
+    }
+}
+
+impl Drop for Step {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+        self.progress.bars.remove(&self.bar);
+    }
+}

@@ -1,0 +1,84 @@
+//! A plugin's own hooks and steps, built from their source when a run needs them.
+
+use std::collections::BTreeSet;
+
+use super::script::is_source;
+use super::{Language, Project, Role, Script, rust};
+use crate::error::{Error, Result};
+use crate::repo::Repo;
+use crate::util::console;
+use crate::util::text::Place;
+use crate::wasm::Program;
+
+/// One program for each language among `paths`, so that its files can share state. Other files
+/// are passed over. None of this is host code.
+pub async fn scripts(
+    repo: &Repo,
+    folder: &str,
+    paths: &[&str],
+    role: Role,
+) -> Result<Vec<Program>> {
+    let mut programs = Vec::new();
+    for language in [Language::Python, Language::Js] {
+        let mut entries = paths.to_vec();
+        entries.retain(|path| Language::of(path) == Some(language));
+        if let Some(script) = Script::read(repo, folder, &entries)? {
+            programs.push(script.program(role).await?);
+        }
+    }
+    Ok(programs)
+}
+
+/// The components of the guest project in `folder`; none if it holds no project.
+pub async fn project(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Vec<Program>> {
+    let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(folder));
+    let project = is_folder.then(|| Project::find(&repo.path.join(folder))).transpose()?;
+    let Some(project) = project.flatten() else { return Ok(Vec::new()) };
+    if let Some((file, role)) = project.script_file() {
+        return scripts(repo, folder, &[&format!("{folder}/{file}")], role).await;
+    }
+    // Build scripts, macros and `#include` all reach the host.
+    if no_host_code {
+        return Err(Error::usage(format!("`--no-host-code` refuses to compile `{folder}`"))
+            .at(Place::file(folder))
+            .help(format!(
+                "commit what `a0kit component build {folder} -o {folder}.wasm` writes, \
+                 or use Python or JavaScript"
+            )));
+    }
+    console::note(&format!("building {folder}"));
+    let programs = project.programs().await?.into_iter();
+    Ok(programs.map(|(program, _)| program.named(folder)).collect())
+}
+
+/// The steps under `folder`: the scripts that import the SDK's `steps`, and each project in a
+/// compiled language. A `NAME.wasm` stands in for the source in `NAME/`.
+pub async fn steps(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Vec<Program>> {
+    let is_built =
+        |name: &str| repo.dir().is_ok_and(|dir| dir.is_file(format!("{folder}/{name}.wasm")));
+    let (mut entries, mut projects) = (Vec::new(), BTreeSet::new());
+    for path in repo.entries().iter().map(|entry| entry.path.as_str()) {
+        let Some(inside) = path.strip_prefix(folder).and_then(|it| it.strip_prefix('/')) else {
+            continue;
+        };
+        match inside.split_once('/') {
+            Some((name, _)) if is_built(name) => {}
+            Some((name, rust::MANIFEST | "steps.go" | "steps.c")) => drop(projects.insert(name)),
+            _ if is_source(inside) && imports_steps(repo, path) => entries.push(path),
+            _ => {}
+        }
+    }
+    let mut programs = scripts(repo, folder, &entries, Role::Steps).await?;
+    for name in projects {
+        programs.extend(project(repo, &format!("{folder}/{name}"), no_host_code).await?);
+    }
+    Ok(programs)
+}
+
+/// Steps for Playwright or for a Python test runner may lie in the same folder.
+fn imports_steps(repo: &Repo, path: &str) -> bool {
+    let imports = ["a0kit.steps", "a0kit/steps", "a0kit import steps"];
+    let read = || String::from_utf8_lossy(&repo.read(path).unwrap_or_default()).into_owned();
+    let text = Language::of(path).map(|_| read()).unwrap_or_default();
+    imports.iter().any(|import| text.contains(import))
+}

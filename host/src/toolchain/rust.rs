@@ -1,0 +1,148 @@
+//! Builds every `cdylib` of a Cargo package or workspace.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Built, sdk};
+use crate::error::{Context, Error, Result};
+use crate::process::Tool;
+use crate::repo::Limits;
+use crate::util::files;
+use crate::wasm::shape::{self, Shape};
+
+pub(super) const MANIFEST: &str = "Cargo.toml";
+
+/// It has no WASI, so a component imports nothing but a0kit's interfaces.
+const TARGET: &str = "wasm32-unknown-unknown";
+const ADD_TARGET: &str = "run `rustup target add wasm32-unknown-unknown`";
+const INSTALL: &str = "install rustup, then run \
+    `rustup toolchain install stable --target wasm32-unknown-unknown`";
+
+/// What `cargo metadata` says.
+#[derive(Deserialize)]
+struct Workspace {
+    workspace_root: PathBuf,
+    workspace_members: Vec<String>,
+    target_directory: PathBuf,
+    /// The members.
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+}
+
+/// A line of `cargo build --message-format json` about a finished crate.
+#[derive(Deserialize)]
+struct Artifact {
+    package_id: String,
+    filenames: Vec<PathBuf>,
+}
+
+pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
+    demand_target(dir).await?;
+    let metadata = ["metadata", "--format-version=1", "--no-deps"];
+    let workspace = tool("cargo", dir).args(metadata).compile().await?;
+    let workspace: Workspace =
+        serde_json::from_slice(&workspace).or_no_verdict(|| "cannot read `cargo metadata`")?;
+    let _alone = claim(&workspace).await?;
+    let flags = format!("target.{TARGET}.rustflags={}", json!(anonymous_paths(&workspace)));
+    let mut cargo = tool("cargo", dir)
+        .args(["build", "--release", "--target", TARGET, "--config", &flags])
+        .args(["--message-format=json-render-diagnostics"]);
+    // These would replace the flags above, and are meant for native code.
+    cargo.command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+    let messages = cargo.compile().await?;
+    let built = messages
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
+        .filter(|artifact| workspace.workspace_members.contains(&artifact.package_id))
+        .flat_map(|artifact| artifact.filenames)
+        .filter(|file| file.extension().is_some_and(|it| it == "wasm"))
+        .map(|file| component(&file))
+        .collect::<Result<Vec<_>>>()?;
+    if built.is_empty() {
+        return Err(Error::usage(format!("`{}` builds no WebAssembly", dir.display()))
+            .help("put `crate-type = [\"cdylib\"]` under `[lib]` in its `Cargo.toml`"));
+    }
+    Ok(built)
+}
+
+/// Projects may share a target folder. Cargo takes their crates of one name for the same crate,
+/// and would hand one plugin's hook to another.
+async fn claim(workspace: &Workspace) -> Result<File> {
+    let owners = workspace.target_directory.join("a0kit");
+    fs::create_dir_all(&owners).or_no_verdict(|| format!("cannot make `{}`", owners.display()))?;
+    let alone = files::lock(&owners.join(".lock")).await?;
+    let root = &workspace.workspace_root;
+    let us = root.as_os_str().as_encoded_bytes();
+    for Package { name } in &workspace.packages {
+        let owner = fs::read(owners.join(name)).ok();
+        if owner.as_ref().is_some_and(|owner| owner != us) {
+            let clean = ["clean", "--quiet", "--release", "--target", TARGET, "--package", name];
+            tool("cargo", root).args(clean).compile().await?;
+        }
+        if owner.is_none_or(|owner| owner != us) {
+            files::write(&owners.join(name), us)?;
+        }
+    }
+    Ok(alone)
+}
+
+/// Whether the project takes the SDK from a0kit, and not from a checkout.
+pub(super) fn wants_sdk(dir: &Path) -> bool {
+    let manifest = fs::read_to_string(dir.join(MANIFEST));
+    manifest.is_ok_and(|text| text.contains(&format!("{}/rust", sdk::FOLDER)))
+}
+
+/// `A0KIT_GUEST_RUST` names a toolchain for guests alone.
+fn tool(program: &str, dir: &Path) -> Tool {
+    let mut tool = Tool::new(program, dir, INSTALL);
+    if let Some(toolchain) = env::var_os("A0KIT_GUEST_RUST").filter(|it| !it.is_empty()) {
+        let bin = std::path::absolute(Path::new(&toolchain).join("bin")).unwrap_or_default();
+        let others = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths([bin].into_iter().chain(env::split_paths(&others)));
+        tool.command.env("PATH", path.unwrap_or(others)).env_remove("RUSTC");
+    }
+    // Cargo would take a relative one from the project's folder.
+    if let Some(Ok(target)) = env::var_os("CARGO_TARGET_DIR").map(std::path::absolute) {
+        tool.command.env("CARGO_TARGET_DIR", target);
+    }
+    tool
+}
+
+async fn demand_target(dir: &Path) -> Result<()> {
+    let rustc = tool("rustc", dir).args(["--print=target-libdir", "--target", TARGET]);
+    let libraries = rustc.quietly("start").await?;
+    match Path::new(String::from_utf8_lossy(&libraries).trim()).is_dir() {
+        true => Ok(()),
+        false => Err(Error::no_verdict(format!("Rust lacks the target {TARGET}")).help(ADD_TARGET)),
+    }
+}
+
+/// Panic messages hold source paths, which must not make a component differ between machines.
+/// Those inside the workspace are relative already. Naming it here too would keep projects from
+/// sharing their compiled dependencies.
+fn anonymous_paths(workspace: &Workspace) -> Vec<String> {
+    let home = env::home_dir().map(|home| home.join(".cargo"));
+    let cargo_home = env::var_os("CARGO_HOME").map(|it| workspace.workspace_root.join(it)).or(home);
+    let folders = [(cargo_home, "/cargo"), (Some(workspace.target_directory.clone()), "/target")];
+    let remap = |(from, to): (Option<PathBuf>, _)| {
+        Some(format!("--remap-path-prefix={}={to}", from?.display()))
+    };
+    folders.into_iter().filter_map(remap).collect()
+}
+
+fn component(file: &Path) -> Result<Built> {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let module = files::read(file, Limits::default().bundle_bytes)
+        .or_no_verdict(|| format!("cannot read `{}`", file.display()))?;
+    let wasm = shape::componentize(&name, module)?;
+    Shape::of(&name, &wasm)?;
+    Ok((name, wasm))
+}

@@ -1,0 +1,16 @@
+//! Small helpers that know nothing of plugins or of A0.
+
+pub mod cache;
+pub mod console;
+pub mod digest;
+pub mod escape;
+pub mod files;
+pub mod interrupt;
+pub mod json;
+pub mod logins;
+pub mod mutex;
+pub mod secrets;
+pub mod suggest;
+pub mod text;
+pub mod tls;
+pub mod yaml;

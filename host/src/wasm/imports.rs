@@ -1,0 +1,213 @@
+//! The imports of the `policy` world.
+
+use wasmtime::component::{HasSelf, Linker, Resource};
+
+use self::bindings::a0kit::policy::{a0, findings, repo, settings};
+use super::state::{State, clipped};
+use super::{Needs, Reported, Spot};
+use crate::facts::Fact;
+use crate::finding::Edit;
+use crate::repo::{Entry, Kind, ReadError};
+use crate::util::text;
+
+pub(super) mod bindings {
+    wasmtime::component::bindgen!({
+        path: "wit/policy",
+        inline: "
+            package a0kit:host;
+
+            world everything {
+                include a0kit:policy/policy@0.1.0;
+                export a0kit:policy/extraction@0.1.0;
+            }
+        ",
+        exports: { default: async },
+    });
+}
+
+/// More edits than this are no safe fix.
+const EDITS_PER_FINDING: usize = 100;
+
+/// A finding's handle is its index. This one belongs to those past the limit.
+const OMITTED: u32 = u32::MAX;
+
+pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {
+    bindings::Everything::add_to_linker::<_, HasSelf<_>>(linker, |state| state)
+}
+
+impl repo::Host for State {
+    fn entries(&mut self) -> Vec<repo::Entry> {
+        self.view.repo.entries().iter().map(Into::into).collect()
+    }
+
+    fn read(&mut self, path: String) -> Result<Vec<u8>, repo::ReadError> {
+        Ok(self.view.read(&path)?)
+    }
+
+    fn read_text(&mut self, path: String) -> Result<String, repo::ReadError> {
+        Ok(text::decode(self.view.read(&path)?).map_err(ReadError::NotUtf8)?)
+    }
+
+    fn plugin_dir(&mut self) -> Option<String> {
+        self.view.repo.plugin_dir.clone()
+    }
+
+    fn log(&mut self, message: String) {
+        tracing::debug!(guest = ?self.view.secrets.mask(&message));
+        self.remember(message);
+    }
+}
+
+impl State {
+    fn amend(&mut self, finding: &Resource<findings::Finding>, change: impl FnOnce(&mut Reported)) {
+        if let Some(reported) = self.outcome.findings.get_mut(finding.rep() as usize) {
+            change(reported);
+        }
+    }
+
+    fn place(&mut self, finding: &Resource<findings::Finding>, path: String, spot: Spot) {
+        self.amend(finding, |it| (it.path, it.spot) = (Some(clipped(path)), spot));
+    }
+}
+
+impl findings::HostFinding for State {
+    fn new(&mut self, message: String) -> Resource<findings::Finding> {
+        let index = self.outcome.findings.len();
+        if index >= self.view.repo.limits().findings {
+            self.outcome.omitted += 1;
+            return Resource::new_own(OMITTED);
+        }
+        self.outcome.findings.push(Reported { message: clipped(message), ..Reported::default() });
+        Resource::new_own(index as u32)
+    }
+
+    fn help(&mut self, finding: Resource<findings::Finding>, text: String) {
+        self.amend(&finding, |it| it.help = Some(clipped(text)));
+    }
+
+    fn in_file(&mut self, finding: Resource<findings::Finding>, path: String) {
+        self.place(&finding, path, Spot::WholeFile);
+    }
+
+    fn at(&mut self, finding: Resource<findings::Finding>, path: String, line: u32, column: u32) {
+        self.place(&finding, path, Spot::Position { line, column });
+    }
+
+    fn span(&mut self, finding: Resource<findings::Finding>, path: String, start: u32, end: u32) {
+        self.place(&finding, path, Spot::Span(start as usize..end as usize));
+    }
+
+    fn lower(&mut self, finding: Resource<findings::Finding>, reason: String) {
+        self.outcome.omitted_lowered += usize::from(finding.rep() == OMITTED);
+        self.amend(&finding, |it| it.lowered = Some(clipped(reason)));
+    }
+
+    fn conceal(&mut self, finding: Resource<findings::Finding>) {
+        self.amend(&finding, |it| it.concealed = true);
+    }
+
+    fn edit(
+        &mut self,
+        finding: Resource<findings::Finding>,
+        path: String,
+        start: u32,
+        end: u32,
+        replacement: String,
+    ) {
+        let edit =
+            Edit { path: clipped(path), start, end, replacement: clipped(replacement.clone()) };
+        self.amend(&finding, |it| {
+            it.unsafe_edits |=
+                edit.replacement != replacement || it.edits.len() == EDITS_PER_FINDING;
+            match it.unsafe_edits {
+                true => it.edits.clear(),
+                false => it.edits.push(edit),
+            }
+        });
+    }
+
+    fn drop(&mut self, _: Resource<findings::Finding>) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}
+
+impl findings::Host for State {
+    fn needs_releases(&mut self, named: Vec<String>, reason: String, path: String, offset: u32) {
+        let known = self.view.facts.releases().iter();
+        let releases: Vec<_> = known.filter(|release| named.contains(release)).cloned().collect();
+        // Only what narrows the range further can set a bound, which also limits their number.
+        let needs = &mut self.outcome.needs;
+        let fits = |release: &String| needs.iter().all(|need| need.releases.contains(release));
+        if self.view.facts.releases().iter().any(|it| fits(it) && !releases.contains(it)) {
+            let (reason, path) = (clipped(reason), clipped(path));
+            needs.push(Needs { releases, reason, path, offset: offset as usize });
+        }
+    }
+}
+
+impl settings::Host for State {
+    fn profile(&mut self) -> String {
+        self.view.profile.to_string()
+    }
+
+    fn options(&mut self) -> String {
+        self.options.clone()
+    }
+
+    fn get(&mut self, key: String) -> Option<String> {
+        match key.as_str() {
+            super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
+            _ => self.view.settings.get(&key).map(ToString::to_string),
+        }
+    }
+}
+
+impl a0::Host for State {
+    fn releases(&mut self) -> Vec<String> {
+        self.view.facts.releases().to_vec()
+    }
+
+    fn target(&mut self) -> a0::TargetInfo {
+        a0::TargetInfo { release: self.view.facts.release.clone(), exact: self.view.facts.exact }
+    }
+
+    fn lookup(&mut self, kind: String, name: String) -> Vec<a0::Fact> {
+        self.view.facts.lookup(&kind, &name).into_iter().map(Into::into).collect()
+    }
+
+    fn search(&mut self, kind: String, prefix: String) -> Vec<a0::Fact> {
+        self.view.facts.search(&kind, &prefix).into_iter().map(Into::into).collect()
+    }
+}
+
+impl From<&Entry> for repo::Entry {
+    fn from(entry: &Entry) -> Self {
+        let kind = match entry.kind {
+            Kind::File => repo::Kind::File,
+            Kind::Link => repo::Kind::Link,
+            Kind::Submodule => repo::Kind::Submodule,
+            Kind::Special => repo::Kind::Special,
+        };
+        let Entry { size, executable, ships, .. } = *entry;
+        Self { path: entry.path.clone(), kind, size, executable, ships }
+    }
+}
+
+impl From<ReadError> for repo::ReadError {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::NotFound => Self::NotFound,
+            ReadError::Link(target) => Self::Link(target),
+            ReadError::NotAFile => Self::NotAFile,
+            ReadError::TooLarge(limit) => Self::TooLarge(limit),
+            ReadError::NotUtf8(at) => Self::NotUtf8((at.line, at.column)),
+            ReadError::Other(cause) => Self::Other(cause.to_string()),
+        }
+    }
+}
+
+impl From<Fact> for a0::Fact {
+    fn from(Fact { name, detail, on_target, releases }: Fact) -> Self {
+        Self { name, detail, on_target, releases }
+    }
+}

@@ -1,0 +1,202 @@
+//! The `browser` import.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::sync::OnceCell;
+use wasmtime::component::{HasSelf, Linker};
+
+use self::bindings::a0kit::hook::browser::{self, BrowserError, Condition, Locator, Mismatch};
+use super::Live;
+use crate::artifacts::Artifacts;
+use crate::browser::{Miss, Page, Task};
+use crate::rule::Grant;
+use crate::wasm::state::State;
+
+pub(super) mod bindings {
+    wasmtime::component::bindgen!({
+        path: "wit/hook",
+        inline: "
+            package a0kit:host;
+
+            world scenarios {
+                import a0kit:hook/browser@0.1.0;
+                import a0kit:hook/behaviour@0.1.0;
+                export a0kit:hook/steps@0.1.0;
+            }
+        ",
+        imports: { default: async },
+        exports: { default: async },
+        // Locators go to the page as JSON.
+        additional_derives: [PartialEq, serde::Serialize],
+    });
+}
+
+pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {
+    bindings::Scenarios::add_to_linker::<_, HasSelf<_>>(linker, |state| state)
+}
+
+type Browsed<T = ()> = Result<T, BrowserError>;
+
+impl Live {
+    /// The same reach, on this page in place of a fresh one.
+    pub fn on_page(&self, page: Arc<Page>) -> Self {
+        Self { page: Arc::new(OnceCell::from(page)), ..self.clone() }
+    }
+
+    /// Opens the caller's page at its first call.
+    async fn page(&self) -> Browsed<Arc<Page>> {
+        if !self.has(Grant::Browser) {
+            return Err(BrowserError::NotGranted(Grant::Browser.to_string()));
+        }
+        if let Some(page) = self.page.get() {
+            return Ok(page.clone());
+        }
+        let Some((browser, client)) = self.scene.browser.as_ref().zip(self.client()) else {
+            return Err(BrowserError::Unavailable("this run has no browser".into()));
+        };
+        let open = async || Page::open(browser, client).await.map(Arc::new);
+        self.page.get_or_try_init(open).await.cloned().map_err(|error| self.missed(error.into()))
+    }
+
+    fn missed(&self, miss: Miss) -> BrowserError {
+        match miss {
+            Miss::Unmet { expected, found } => BrowserError::Unmet(Mismatch { expected, found }),
+            Miss::Threw(error) => BrowserError::Threw(error),
+            Miss::Invalid(why) => BrowserError::Invalid(why),
+            Miss::Trouble(trouble) => {
+                self.fail(trouble.clone());
+                BrowserError::Other(trouble.to_string())
+            }
+        }
+    }
+
+    /// Does `work` on the page, and records the call.
+    async fn browse<T, F>(
+        &self,
+        function: &str,
+        arguments: &str,
+        work: impl FnOnce(Arc<Page>) -> F,
+    ) -> Browsed<T>
+    where
+        F: Future<Output = Result<T, Miss>>,
+    {
+        let result = match self.page().await {
+            Ok(page) => work(page).await.map_err(|miss| self.missed(miss)),
+            Err(error) => Err(error),
+        };
+        let outcome = match &result {
+            Ok(_) => "done".into(),
+            Err(BrowserError::NotGranted(_)) => "not granted".into(),
+            Err(BrowserError::Unmet(Mismatch { expected, found })) => {
+                format!("expected {expected}, found {found}")
+            }
+            Err(BrowserError::Unavailable(why)) => format!("unavailable: {why}"),
+            Err(
+                BrowserError::Threw(why) | BrowserError::Invalid(why) | BrowserError::Other(why),
+            ) => format!("failed: {why}"),
+        };
+        self.record(&format!("browser.{function}"), arguments, &outcome);
+        result
+    }
+
+    async fn perform(&self, function: &str, target: Locator, task: Task) -> Browsed<Value> {
+        let target = json!(target);
+        self.browse(function, &target.to_string(), async |page| page.perform(target, task).await)
+            .await
+    }
+
+    async fn point_at(&self, function: &str, target: Locator, click: bool) -> Browsed {
+        let target = json!(target);
+        self.browse(function, &target.to_string(), async |page| page.point_at(target, click).await)
+            .await
+    }
+}
+
+fn parse(argument: &str) -> Result<Value, Miss> {
+    serde_json::from_str(argument)
+        .map_err(|error| Miss::Invalid(format!("the argument is not JSON: {error}")))
+}
+
+impl browser::Host for State {
+    async fn visit(&mut self, path: String) -> Browsed {
+        self.live.browse("visit", &path, async |page| page.visit(&path).await).await
+    }
+
+    async fn click(&mut self, target: Locator) -> Browsed {
+        self.live.point_at("click", target, true).await
+    }
+
+    async fn hover(&mut self, target: Locator) -> Browsed {
+        self.live.point_at("hover", target, false).await
+    }
+
+    async fn fill(&mut self, target: Locator, text: String) -> Browsed {
+        self.live.perform("fill", target, Task::Fill(text)).await.map(drop)
+    }
+
+    async fn press(&mut self, keys: String) -> Browsed {
+        self.live.browse("press", &keys, async |page| page.press(&keys).await).await
+    }
+
+    async fn read_text(&mut self, target: Locator) -> Browsed<String> {
+        let text = self.live.perform("read-text", target, Task::ReadText {}).await?;
+        Ok(text.as_str().unwrap_or_default().into())
+    }
+
+    async fn read_attribute(&mut self, target: Locator, name: String) -> Browsed<Option<String>> {
+        let value = self.live.perform("read-attribute", target, Task::ReadAttribute(name)).await?;
+        Ok(value.as_str().map(Into::into))
+    }
+
+    async fn is_checked(&mut self, target: Locator) -> Browsed<bool> {
+        Ok(self.live.perform("is-checked", target, Task::IsChecked {}).await? == true)
+    }
+
+    async fn count(&mut self, target: Locator) -> Browsed<u32> {
+        let count = self.live.perform("count", target, Task::Count {}).await?;
+        Ok(count.as_u64().unwrap_or_default() as u32)
+    }
+
+    async fn expect(&mut self, target: Locator, wanted: Condition) -> Browsed {
+        self.live.perform("expect", target, Task::Expect(json!(wanted))).await.map(drop)
+    }
+
+    async fn evaluate(&mut self, script: String, argument: String) -> Browsed<String> {
+        let work = async |page: Arc<Page>| page.evaluate(&script, &parse(&argument)?).await;
+        Ok(self.live.browse("evaluate", &script, work).await?.to_string())
+    }
+
+    async fn wait_for(
+        &mut self,
+        script: String,
+        argument: String,
+        expected: String,
+    ) -> Browsed<String> {
+        let work =
+            async |page: Arc<Page>| page.wait_for(&script, &parse(&argument)?, &expected).await;
+        Ok(self.live.browse("wait-for", &script, work).await?.to_string())
+    }
+
+    async fn set_wait(&mut self, milliseconds: u32) {
+        if let Ok(page) = self.live.page().await {
+            page.set_wait(Duration::from_millis(milliseconds.into()));
+        }
+    }
+
+    async fn screenshot(&mut self, name: String) -> Browsed {
+        let (live, file) = (&self.live, format!("{name}.png"));
+        let work = async |page: Arc<Page>| {
+            if !Artifacts::admits(&file) {
+                return Err(Miss::Invalid(format!("`{name}` is no name for a file of evidence")));
+            }
+            page.arrive().await?;
+            if let Some(artifacts) = live.artifacts() {
+                artifacts.save(&file, page.screenshot().await?)?;
+            }
+            Ok(())
+        };
+        live.browse("screenshot", &name, work).await
+    }
+}

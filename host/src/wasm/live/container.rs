@@ -1,0 +1,154 @@
+//! The imports that run programs in A0's container, and compare A0 with its baseline.
+
+use std::time::Duration;
+
+use super::bindings::a0kit::hook::{exec, snapshots};
+use super::{CallError, Denial, Listed, done, granted};
+use crate::container::{self, Change, Changes, Command, Ecosystem, FileKind};
+use crate::rule::Grant;
+use crate::wasm::state::State;
+
+/// The largest file that a guest may read.
+const READ_BYTES: usize = 32 << 20;
+
+impl exec::Host for State {
+    async fn run(&mut self, wish: exec::Command) -> Result<exec::Output, CallError> {
+        let (live, limits) = (&self.live, self.view.repo.limits());
+        let usual = Command::new(wish.argv);
+        let wanted = wish.time_limit_ms.map(|ms| Duration::from_millis(ms.into()));
+        let command = Command {
+            env: wish.env.into_iter().collect(),
+            cwd: wish.cwd.unwrap_or(usual.cwd),
+            stdin: wish.input,
+            time_limit: wanted.unwrap_or(usual.time_limit).min(limits.hook_time()),
+            output_limit: limits.output_bytes,
+            argv: usual.argv,
+        };
+        let summary = |output: &exec::Output| match output.exit_code {
+            Some(code) => format!("exit {code}"),
+            None => "killed at its time limit".into(),
+        };
+        let running = async {
+            if let Some(canned) = live.canned() {
+                return canned.run(&command.argv);
+            }
+            let container = live.reach_container()?;
+            let mut words = command.argv.iter().chain([&command.cwd]).chain(command.env.values());
+            let is_name = |name: &String| !name.is_empty() && !name.contains(['=', '\0']);
+            if command.argv.is_empty()
+                || words.any(|it| it.contains('\0'))
+                || !command.env.keys().all(is_name)
+            {
+                return Err(Denial::Refused(
+                    "it names no program, or holds a NUL or a bad name".into(),
+                ));
+            }
+            let container::Output { exit_code, stdout, stderr, truncated } =
+                container.exec(&command).await?;
+            Ok(exec::Output { exit_code, stdout, stderr, truncated })
+        };
+        live.call((Grant::Exec, "run"), &command.argv.join(" "), summary, running).await
+    }
+
+    async fn read_file(&mut self, path: String) -> Result<Option<Vec<u8>>, CallError> {
+        let live = &self.live;
+        let summary = |content: &Option<Vec<u8>>| {
+            content.as_ref().map_or("no such file".into(), |bytes| format!("{} bytes", bytes.len()))
+        };
+        let reading = async {
+            if let Some(canned) = live.canned() {
+                return Ok(canned.read_file(&path));
+            }
+            let container = live.reach_container()?;
+            if path.contains('\0') {
+                return Ok(None);
+            }
+            let cat = Command::new(["sh", "-c", r#"test -f "$0" && exec cat "$0""#, &path]);
+            match container.exec(&Command { output_limit: READ_BYTES, ..cat }).await? {
+                cut if cut.truncated => Err(Denial::Refused(format!("`{path}` is over 32 MiB"))),
+                output => Ok(output.succeeded().then_some(output.stdout)),
+            }
+        };
+        live.call((Grant::Exec, "read-file"), &path, summary, reading).await
+    }
+
+    async fn python(&mut self) -> String {
+        container::PYTHON.into()
+    }
+}
+
+impl snapshots::Host for State {
+    async fn container(&mut self) -> Result<snapshots::ContainerChanges, CallError> {
+        let live = &self.live;
+        let summary = |it: &snapshots::ContainerChanges| format!("{} paths differ", it.files.len());
+        let comparing = async {
+            let container = live.reach_container()?;
+            Ok(offered(container.changes().await?, container.was_restarted().await?))
+        };
+        live.call((Grant::Snapshots, "container"), "", summary, comparing).await
+    }
+
+    async fn plugins(&mut self) -> Result<snapshots::PluginLists, CallError> {
+        let live = &self.live;
+        let offer = |Listed { name, built_in }| snapshots::ListedPlugin { name, built_in };
+        let listing = async {
+            let after = Listed::all(live.reach_a0()?).await?.into_iter().map(offer).collect();
+            let before = live.scene.baseline.plugins.iter().cloned().map(offer).collect();
+            Ok(snapshots::PluginLists { before, after })
+        };
+        live.call((Grant::Snapshots, "plugins"), "", done, listing).await
+    }
+
+    async fn a0_settings(&mut self) -> Result<snapshots::SettingsPair, CallError> {
+        let live = &self.live;
+        let reading = async {
+            let after = granted(live.reach_a0()?.settings().await)?.to_string();
+            Ok(snapshots::SettingsPair { before: live.scene.baseline.settings.to_string(), after })
+        };
+        live.call((Grant::Snapshots, "a0-settings"), "", done, reading).await
+    }
+}
+
+fn offered(changes: Changes, restarted: bool) -> snapshots::ContainerChanges {
+    let files = changes.files.into_iter().map(|file| snapshots::FileChange {
+        path: file.path,
+        change: match file.change {
+            Change::Added => snapshots::Change::Added,
+            Change::Changed => snapshots::Change::Changed,
+            Change::Gone => snapshots::Change::Gone,
+        },
+        kind: match file.kind {
+            FileKind::File => snapshots::FileKind::File,
+            FileKind::Folder => snapshots::FileKind::Folder,
+            FileKind::Link => snapshots::FileKind::Link,
+            FileKind::Other => snapshots::FileKind::Special,
+        },
+        owner: file.package,
+        before: file.before,
+        after: file.after,
+    });
+    let packages = changes.packages.into_iter().map(|package| snapshots::PackageChange {
+        ecosystem: match package.ecosystem {
+            Ecosystem::Python => "python".into(),
+            Ecosystem::System => "system".into(),
+        },
+        name: package.name,
+        before: package.before,
+        after: package.after,
+        dependencies: package.requires,
+    });
+    let process = |container::Process { pid, command }| snapshots::Process { pid, command };
+    let listener = |container::Listener { protocol, address, port }| snapshots::Listener {
+        protocol,
+        address,
+        port,
+    };
+    snapshots::ContainerChanges {
+        files: files.collect(),
+        unlisted_files: changes.unlisted_files,
+        packages: packages.collect(),
+        processes: changes.processes.into_iter().map(process).collect(),
+        listeners: changes.listeners.into_iter().map(listener).collect(),
+        restarted,
+    }
+}

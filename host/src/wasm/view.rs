@@ -1,0 +1,70 @@
+//! All that static rules can learn about one repository, and the record of what they asked for.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Map, Value};
+
+use crate::facts::Facts;
+use crate::repo::{ReadError, Repo};
+use crate::rule::Profile;
+use crate::util::digest::Digest;
+use crate::util::mutex::lock;
+use crate::util::secrets::Secrets;
+
+/// Shared by every component that judges the repository.
+pub struct View {
+    pub repo: Arc<Repo>,
+    pub facts: Arc<Facts>,
+    pub profile: Profile,
+    pub secrets: Arc<Secrets>,
+    pub(super) settings: Map<String, Value>,
+    reads: Mutex<BTreeMap<String, Digest>>,
+}
+
+impl View {
+    pub fn new(repo: Arc<Repo>, facts: Arc<Facts>, profile: Profile) -> Arc<Self> {
+        let settings = repo.config().to_json();
+        let (secrets, reads) = Default::default();
+        Arc::new(Self { repo, facts, profile, secrets, settings, reads })
+    }
+
+    /// The same repository, judged against another A0.
+    pub fn against(&self, facts: Arc<Facts>) -> Arc<Self> {
+        Arc::new(Self { facts, ..self.copy() })
+    }
+
+    /// The same view of the repository as a build left it.
+    pub fn with_repo(&self, repo: Arc<Repo>) -> Arc<Self> {
+        Arc::new(Self { repo, ..self.copy() })
+    }
+
+    fn copy(&self) -> Self {
+        Self {
+            repo: self.repo.clone(),
+            facts: self.facts.clone(),
+            profile: self.profile,
+            secrets: self.secrets.clone(),
+            settings: self.settings.clone(),
+            reads: self.reads().into(),
+        }
+    }
+
+    /// No files and no facts.
+    pub fn empty() -> Arc<Self> {
+        Self::new(Arc::default(), Arc::default(), Profile::Plugin)
+    }
+
+    /// Reads a file, and records its digest for the audit.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        let bytes = self.repo.read(path)?;
+        let digest = Digest::of(&bytes);
+        lock(&self.reads).insert(path.into(), digest);
+        Ok(bytes)
+    }
+
+    /// The digest of each file that was read so far.
+    pub fn reads(&self) -> BTreeMap<String, Digest> {
+        lock(&self.reads).clone()
+    }
+}
