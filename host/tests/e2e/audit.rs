@@ -3,9 +3,9 @@
 use a0kit::util::digest::Digest;
 use serde_json::{Value, json};
 
-use crate::stored::{frozen, holding};
-use crate::support::house::{self, configure, steady};
-use crate::support::{Ran, Sandbox};
+use crate::stored::{frozen, with_report};
+use crate::support::custom_rules::{self, configure, normalise};
+use crate::support::{Output, Sandbox};
 
 fn recorded(plugin: Sandbox, flags: &str) -> Sandbox {
     let report = plugin.a0kit(&format!("check --format json {flags}")).stdout;
@@ -14,18 +14,18 @@ fn recorded(plugin: Sandbox, flags: &str) -> Sandbox {
 
 #[test]
 fn it_names_the_rule_the_place_the_bundle_and_the_waivers() {
-    let plugin = house::plugin("TODO\nDRAFT\n");
+    let plugin = custom_rules::plugin("TODO\nDRAFT\n");
     configure(
         &plugin,
         "waivers: [{rule: house/todo, reason: later, path: README.md, expires: 9999-01-01}]",
     );
-    let ran = recorded(plugin, "--only house").a0kit("audit report.json").exits(1);
-    insta::assert_snapshot!(steady(&ran.stdout));
+    let output = recorded(plugin, "--only house").a0kit("audit report.json").exits(1);
+    insta::assert_snapshot!(normalise(&output.stdout));
 }
 
 #[test]
 fn a_replay_says_which_input_differs() {
-    let plugin = recorded(house::plugin("TODO\n"), "--only house");
+    let plugin = recorded(custom_rules::plugin("TODO\n"), "--only house");
     let replay = || plugin.a0kit("audit report.json --replay");
     replay().exits(0).says("the same static verdict, fail, from the same inputs");
 
@@ -44,7 +44,7 @@ fn a_replay_says_which_input_differs() {
     plugin.a0kit("check --only house --write-baseline").exits(0);
     replay().exits(1).says("the baseline changed");
 
-    let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "house-2");
+    let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "custom-rules-2");
     plugin
         .a0kit("audit report.json --replay")
         .exits(1)
@@ -63,7 +63,7 @@ fn a_replay_repeats_the_recorded_flags_where_the_plugin_is() {
 
 #[test]
 fn a_report_cannot_make_a_replay_fetch_or_build_a_bundle() {
-    let plugin = recorded(house::plugin("TODO\n"), "--bundle house.zip");
+    let plugin = recorded(custom_rules::plugin("TODO\n"), "--bundle house.zip");
     plugin.a0kit("audit report.json --replay").exits(0);
     let mut report: Value = serde_json::from_str(&plugin.read("report.json")).unwrap();
     report["request"]["bundles"] = json!(["extensions"]);
@@ -73,12 +73,12 @@ fn a_report_cannot_make_a_replay_fetch_or_build_a_bundle() {
 }
 
 /// Audits a zip against the frozen report, as if that had tested it, after one change.
-fn audit_package(change: impl FnOnce(&mut Value)) -> Ran {
+fn audit_package(change: impl FnOnce(&mut Value)) -> Output {
     let zip = crate::support::a0::zip(&[("plugin.yaml", "name: demo")]);
     let mut report = frozen();
     report["plugins"][0]["package"]["digest"] = json!(Digest::of(&zip));
     change(&mut report);
-    holding(&report).with("demo.zip", zip).a0kit("audit report.json --package demo.zip")
+    with_report(&report).with("demo.zip", zip).a0kit("audit report.json --package demo.zip")
 }
 
 #[test]
@@ -142,13 +142,13 @@ waivers:
         .with("hooks.py", "def install():\n    open('/a0/usr/left.txt', 'w').close()\n")
         .with(".gitignore", "artifacts/\n*.zip\n")
         .with("a0kit.yml", config);
-    let ran = plugin.run("").exits(0);
-    assert_eq!(ran.rules_that("waived"), ["residue/files"]);
+    let output = plugin.run("").exits(0);
+    assert_eq!(output.rules_that("waived"), ["residue/files"]);
     assert_eq!(
-        house::warnings(&ran),
+        custom_rules::warnings(&output),
         ["the waiver for `residue/settings` is unused: it covers no finding"]
     );
-    assert_eq!(crate::schemas::validate("report", &ran.json()), Ok(()));
+    assert_eq!(crate::schemas::validate("report", &output.json()), Ok(()));
 
     plugin.a0kit("audit artifacts/report.json --replay").exits(0).says("from the same inputs");
     plugin.a0kit("package -o demo.zip").exits(0);

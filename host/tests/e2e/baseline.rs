@@ -3,14 +3,14 @@
 use a0kit::util::digest::Digest;
 use serde_json::json;
 
-use crate::support::house::{self, check, configure, open_lines, warnings};
+use crate::support::custom_rules::{self, check, configure, open_lines, warnings};
 use crate::support::{Sandbox, checkout};
 
 const FILE: &str = "a0kit.baseline.json";
 const README: &str = "# Demo\nInstall\nTODO: explain\nUse\n";
 
 fn accepted(readme: &str) -> Sandbox {
-    let plugin = house::plugin(readme);
+    let plugin = custom_rules::plugin(readme);
     plugin.a0kit("check --only house --write-baseline").says("wrote a0kit.baseline.json");
     plugin
 }
@@ -21,10 +21,10 @@ fn it_accepts_todays_findings_wherever_they_move() {
     let written = plugin.read(FILE);
     for readme in [README, "\u{feff}New\r\n\r\nlines\r\n  TODO: explain\r\n", "TODO: explain"] {
         plugin.write("README.md", readme);
-        let ran = check(&plugin).exits(0);
-        assert_eq!(ran.result("house/todo")["status"], "waived");
+        let output = check(&plugin).exits(0);
+        assert_eq!(output.result("house/todo")["status"], "waived");
         let digest = Digest::of(&written).to_string();
-        assert_eq!(ran.json()["plugins"][0]["inputs"]["baseline"], digest);
+        assert_eq!(output.json()["plugins"][0]["inputs"]["baseline"], digest);
     }
     plugin.write("README.md", README);
     plugin.a0kit("check --only house --write-baseline").exits(0);
@@ -55,30 +55,30 @@ fn entries_go_once_their_rule_finds_nothing() {
     let plugin = accepted(README).with("README.md", "Done.\n");
     let stale = "the baseline has entries for `house/todo` that accept nothing";
     assert_eq!(warnings(&check(&plugin).exits(0)), [stale]);
-    plugin.a0kit("check --only house/gate --write-baseline").says("accepts 1 finding");
+    plugin.a0kit("check --only house/draft --write-baseline").says("accepts 1 finding");
     plugin.a0kit("check --only house --write-baseline").says("accepts 0 findings");
     assert_eq!(warnings(&check(&plugin)), [""; 0]);
 }
 
 #[test]
 fn it_takes_neither_a_mandatory_rule_nor_what_a_waiver_covers() {
-    let plugin = house::plugin("DRAFT\nTODO\n");
+    let plugin = custom_rules::plugin("DRAFT\nTODO\n");
     configure(&plugin, "waivers: [{rule: house/todo, reason: soon, expires: 9999-01-01}]");
     plugin.a0kit("check --only house --write-baseline").exits(1).says("accepts 0 findings");
 }
 
 #[test]
 fn entries_for_a_mandatory_rule_do_not_count() {
-    let plugin = house::plugin("DRAFT\nTODO\n");
-    let entries = [("house/gate", "DRAFT"), ("house/todo", "TODO")].map(|(rule, word)| {
+    let plugin = custom_rules::plugin("DRAFT\nTODO\n");
+    let entries = [("house/draft", "DRAFT"), ("house/todo", "TODO")].map(|(rule, word)| {
         let digest = Digest::of_parts([&*format!("the README says {word}"), "sure", word]);
         json!({"rule": rule, "path": "README.md", "fingerprint": digest, "context": digest})
     });
     plugin.write(FILE, json!({"format": 1, "findings": entries}).to_string());
-    let ran = check(&plugin).exits(1);
+    let output = check(&plugin).exits(1);
     assert_eq!(
-        [ran.rules_that("fail"), ran.rules_that("waived")],
-        [["house/gate"], ["house/todo"]]
+        [output.rules_that("fail"), output.rules_that("waived")],
+        [["house/draft"], ["house/todo"]]
     );
 }
 
@@ -96,7 +96,7 @@ fn it_holds_no_secret_and_accepts_no_other() {
 #[test]
 fn format_1_is_read_for_ever_however_it_was_saved() {
     let frozen = std::fs::read_to_string(checkout("host/tests/frozen/baseline-1.json")).unwrap();
-    let plugin = house::plugin(README);
+    let plugin = custom_rules::plugin(README);
     for saved in [format!("\u{feff}{}", frozen.replace('\n', "\r\n")), frozen] {
         plugin.write(FILE, saved);
         assert_eq!(check(&plugin).exits(0).result("house/todo")["status"], "waived");
@@ -105,7 +105,7 @@ fn format_1_is_read_for_ever_however_it_was_saved() {
 
 #[test]
 fn a_damaged_one_is_an_error_and_is_left_alone() {
-    let plugin = house::plugin(README);
+    let plugin = custom_rules::plugin(README);
     for (content, said) in [
         ("{\n<<<<<<< HEAD\n", "a0kit.baseline.json:2:1"),
         ("", "is damaged"),

@@ -9,8 +9,12 @@ use crate::support::Sandbox;
 use crate::support::test_guests::component;
 
 /// A plugin whose README says TODO, with `house.zip` beside it.
-pub fn house_plugin() -> Sandbox {
-    Sandbox::plugin().with("README.md", "TODO\n").with_bundle("house.zip", "house 1.0.0", "house-1")
+pub fn todo_plugin() -> Sandbox {
+    Sandbox::plugin().with("README.md", "TODO\n").with_bundle(
+        "house.zip",
+        "house 1.0.0",
+        "custom-rules-1",
+    )
 }
 
 fn bundle_names(sandbox: &Sandbox, args: &str) -> Vec<Value> {
@@ -38,7 +42,7 @@ fn repack(sandbox: &Sandbox, change: impl FnOnce(&mut Vec<(String, Vec<u8>)>)) {
 
 #[test]
 fn packing_is_reproducible_and_lists_what_it_holds() {
-    let sandbox = house_plugin().with_bundle("again.zip", "house 1.0.0", "house-1");
+    let sandbox = todo_plugin().with_bundle("again.zip", "house 1.0.0", "custom-rules-1");
     sandbox.sh("cmp house.zip again.zip");
     let manifest = sandbox.a0kit("bundle inspect house.zip --format json").exits(0).json();
     assert_eq!(
@@ -48,7 +52,7 @@ fn packing_is_reproducible_and_lists_what_it_holds() {
     assert_eq!(manifest["contract"], json!({ "a0kit:policy": "0.1.0" }));
     assert_eq!(manifest["components"][0]["world"], "policy");
     assert_eq!(manifest["components"][0]["rules"][0]["id"], "house/todo");
-    sandbox.a0kit("bundle inspect house.zip").exits(0).says("house 1.0.0").says("house/gate");
+    sandbox.a0kit("bundle inspect house.zip").exits(0).says("house 1.0.0").says("house/draft");
 }
 
 #[test]
@@ -64,10 +68,11 @@ fn the_built_in_bundle_is_an_ordinary_one() {
 
 #[test]
 fn duplicate_rule_ids_are_refused_in_a_bundle_and_between_bundles() {
-    let folder =
-        Sandbox::empty().with("a.wasm", component("house-1")).with("b.wasm", component("house-2"));
+    let folder = Sandbox::empty()
+        .with("a.wasm", component("custom-rules-1"))
+        .with("b.wasm", component("custom-rules-2"));
     folder.a0kit("bundle pack . -o out.zip").exits(2).says("duplicate rule id `house/todo`");
-    let plugin = house_plugin().with_bundle("other.zip", "other 1.0.0", "house-2");
+    let plugin = todo_plugin().with_bundle("other.zip", "other 1.0.0", "custom-rules-2");
     plugin.a0kit("check --bundle house.zip --bundle other.zip").exits(2).says("duplicate rule id");
 }
 
@@ -81,14 +86,14 @@ fn a_bundle_must_be_what_its_manifest_says() {
         (|it| it.push(("extra.txt".into(), Vec::new())), "which its manifest does not list"),
         (|it| it.push(("../up".into(), Vec::new())), "which its manifest does not list"),
         (|it| drop(it.pop()), "`components/rules.wasm` is damaged"),
-        (|it| it[1].1 = component("house-2"), "does not have the digest that is listed"),
+        (|it| it[1].1 = component("custom-rules-2"), "does not have the digest that is listed"),
         (|it| rewrite(it, r#""name":"rules""#, r#""name":"../rules""#), "is not a plain word"),
         (|it| rewrite(it, r#""format":1"#, r#""format":2"#), "upgrade a0kit"),
         (|it| rewrite(it, r#"policy":"0.1.0""#, r#"policy":"0.1.9""#), "upgrade a0kit"),
         (|it| rewrite(it, r#"policy":"0.1.0""#, r#"policy":"0.0.1""#), "build it again"),
     ];
     for (change, cause) in cases {
-        let plugin = house_plugin();
+        let plugin = todo_plugin();
         repack(&plugin, change);
         plugin.a0kit("check --bundle house.zip").exits(2).says(cause);
     }
@@ -96,7 +101,7 @@ fn a_bundle_must_be_what_its_manifest_says() {
 
 #[test]
 fn the_unpacked_size_is_limited() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     let unpacked = plugin.sh("python3 -c \"import zipfile as z; print(sum(m.file_size for m in z.ZipFile('house.zip').filelist))\"");
     let size: u64 = unpacked.stdout.trim().parse().unwrap();
     let check = |limit| {
@@ -115,7 +120,7 @@ fn the_unpacked_size_is_limited() {
 
 #[test]
 fn a_pinned_file_is_hashed_on_every_run() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     plugin.a0kit("bundle pin house.zip").exits(0);
     assert_eq!(bundle_names(&plugin, "--locked --only house"), ["builtin", "house"]);
     let (lock, mut bytes) =
@@ -125,7 +130,7 @@ fn a_pinned_file_is_hashed_on_every_run() {
     for args in ["check", "check --bundle house.zip", "run --pull never", "rules"] {
         assert_eq!(plugin.a0kit(args).exits(2).says("house.zip").stdout, "");
     }
-    let plugin = plugin.with_bundle("house.zip", "house 1.0.0", "house-2");
+    let plugin = plugin.with_bundle("house.zip", "house 1.0.0", "custom-rules-2");
     for args in ["check", "check --bundle ./house.zip"] {
         plugin.a0kit(args).exits(2).says("is not the bundle that `a0kit.lock` pins");
     }
@@ -134,17 +139,17 @@ fn a_pinned_file_is_hashed_on_every_run() {
 
 #[test]
 fn in_a_fleet_each_copy_of_a_pinned_file_is_checked() {
-    let sound = house_plugin();
+    let sound = todo_plugin();
     sound.a0kit("bundle pin house.zip").exits(0);
     let changed = Sandbox::plugin().with("a0kit.lock", sound.read("a0kit.lock"));
-    let changed = changed.with_bundle("house.zip", "house 1.0.0", "house-2");
+    let changed = changed.with_bundle("house.zip", "house 1.0.0", "custom-rules-2");
     let fleet = format!("check --only house {} {}", ". ".repeat(8), changed.path("").display());
     sound.a0kit(&fleet).exits(2).says("is not the bundle that `a0kit.lock` pins");
 }
 
 #[test]
-fn locked_demands_a_lock_that_covers_the_configuration() {
-    let plugin = house_plugin();
+fn locked_needs_a_lock_that_covers_the_configuration() {
+    let plugin = todo_plugin();
     plugin.a0kit("check --locked").exits(2).says("and there is none").says("a0kit bundle pin");
     plugin.a0kit("bundle pin").exits(0);
     plugin.a0kit("check --locked --only manifest").exits(0);
@@ -161,7 +166,7 @@ fn locked_demands_a_lock_that_covers_the_configuration() {
 
 #[test]
 fn an_unpinned_bundle_must_be_inside_the_repository() {
-    let elsewhere = house_plugin();
+    let elsewhere = todo_plugin();
     for reference in [elsewhere.path("house.zip").to_str().unwrap(), "127.0.0.1:9/rules:1"] {
         let plugin = Sandbox::plugin().with("a0kit.yml", format!("bundles: ['{reference}']\n"));
         plugin.a0kit("check").exits(2).says("does not pin").says("a0kit.yml:1:");
@@ -170,7 +175,7 @@ fn an_unpinned_bundle_must_be_inside_the_repository() {
 
 #[test]
 fn a_lock_opens_as_saved_and_damage_is_located() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     plugin.a0kit("bundle pin house.zip").exits(0);
     let lock = plugin.read("a0kit.lock");
     let check = |text: String| {
@@ -197,30 +202,34 @@ fn a_lock_on_an_earlier_built_in_bundle_holds_until_it_is_updated() {
 
 #[test]
 fn a_pinned_bundle_with_the_built_in_name_replaces_it() {
-    let plugin = Sandbox::plugin().with_bundle("mine.zip", "builtin 9.0.0", "house-1");
+    let plugin = Sandbox::plugin().with_bundle("mine.zip", "builtin 9.0.0", "custom-rules-1");
     plugin.a0kit("bundle pin mine.zip").exits(0);
-    let ran = plugin.a0kit("check --locked --format json").exits(0);
-    assert_eq!(ran.json()["bundles"][0]["version"], "9.0.0");
-    assert_eq!(ran.rules_that("pass"), ["house/todo", "house/gate"]);
+    let output = plugin.a0kit("check --locked --format json").exits(0);
+    assert_eq!(output.json()["bundles"][0]["version"], "9.0.0");
+    assert_eq!(output.rules_that("pass"), ["house/todo", "house/draft"]);
 }
 
 #[test]
 fn a_repository_cannot_switch_off_a_mandatory_rule() {
-    let gate = house_plugin();
+    let mandatory = todo_plugin();
     for escape in [
-        "rules: { house/gate: off }",
+        "rules: { house/draft: off }",
         "rules: { house: warn }",
         "profile: plugin",
-        "waivers: [{ rule: house/gate, reason: trust me }]",
+        "waivers: [{ rule: house/draft, reason: trust me }]",
         "bundles: [builtin]",
     ] {
         let plugin = Sandbox::plugin().with("README.md", "DRAFT\n").with("a0kit.yml", escape);
-        let check = format!("check --format json --bundle {}", gate.path("house.zip").display());
+        let check =
+            format!("check --format json --bundle {}", mandatory.path("house.zip").display());
         plugin.a0kit(&format!("{check} --write-baseline"));
-        assert_eq!(plugin.a0kit(&check).exits(1).rules_that("fail"), ["house/gate"], "{escape}");
+        assert_eq!(plugin.a0kit(&check).exits(1).rules_that("fail"), ["house/draft"], "{escape}");
     }
-    let gate = gate.with("a0kit.yml", "rules: { house/gate: { options: { allow: DRAFT } } }");
-    gate.a0kit("check --bundle house.zip").says("is mandatory, so this setting does not apply");
+    let mandatory =
+        mandatory.with("a0kit.yml", "rules: { house/draft: { options: { allow: DRAFT } } }");
+    mandatory
+        .a0kit("check --bundle house.zip")
+        .says("is mandatory, so this setting does not apply");
 }
 
 #[test]
@@ -228,10 +237,10 @@ fn a_report_only_rule_warns_even_under_strict() {
     let plugin = Sandbox::plugin().with("README.md", "FIXME\n").with_bundle(
         "h.zip",
         "house 1.1.0",
-        "house-2",
+        "custom-rules-2",
     );
-    let ran = plugin.a0kit("check --bundle h.zip --profile strict --format json").exits(0);
-    assert_eq!(ran.rules_that("warn"), ["house/fixme"]);
+    let output = plugin.a0kit("check --bundle h.zip --profile strict --format json").exits(0);
+    assert_eq!(output.rules_that("warn"), ["house/fixme"]);
     plugin
         .with("a0kit.yml", "rules: { house/fixme: error }")
         .a0kit("check --bundle h.zip")
@@ -240,7 +249,7 @@ fn a_report_only_rule_warns_even_under_strict() {
 
 #[test]
 fn once_a_key_is_configured_every_command_enforces_it() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     plugin.a0kit("bundle keygen ours").exits(0);
     let theirs = plugin.a0kit("bundle keygen theirs").exits(0).stdout;
     plugin.a0kit("bundle keygen ours").exits(2).says("never overwritten");
@@ -262,13 +271,13 @@ fn once_a_key_is_configured_every_command_enforces_it() {
 
     plugin.sh("minisign -Vm house.zip -p ours.pub");
     plugin.a0kit(&format!("check --key {theirs}")).exits(2).says("another key");
-    let plugin = plugin.with_bundle("house.zip", "house 1.0.0", "house-2");
+    let plugin = plugin.with_bundle("house.zip", "house 1.0.0", "custom-rules-2");
     plugin.a0kit("bundle verify house.zip").exits(2).says("it changed after it was signed");
 }
 
 #[test]
 fn keys_and_signatures_of_minisign_itself_work() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     plugin.sh("minisign -G -W -p m.pub -s m.key; minisign -Sm house.zip -s m.key");
     plugin.a0kit("bundle verify house.zip").exits(2).says("no key vouches");
     plugin.a0kit("bundle verify house.zip --key m.pub").exits(0);
@@ -278,12 +287,12 @@ fn keys_and_signatures_of_minisign_itself_work() {
 
 #[test]
 fn an_overwritten_file_updates_only_within_its_channel() {
-    let plugin = house_plugin();
+    let plugin = todo_plugin();
     plugin.a0kit("bundle pin house.zip").exits(0);
     let lock = plugin.read("a0kit.lock");
-    let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "house-2");
+    let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "custom-rules-2");
     plugin.a0kit("bundle update").exits(2).says("outside the channel of house 1.0.0");
-    let plugin = plugin.with_bundle("house.zip", "house 1.1.0", "house-2");
+    let plugin = plugin.with_bundle("house.zip", "house 1.1.0", "custom-rules-2");
     plugin.a0kit("bundle update --dry-run").exits(0).says("house/todo: warn -> fail");
     assert_eq!(plugin.read("a0kit.lock"), lock);
     plugin.a0kit("bundle update").exits(0);
@@ -292,11 +301,12 @@ fn an_overwritten_file_updates_only_within_its_channel() {
 
 #[test]
 fn a_diff_names_the_rules_and_the_verdicts_that_change() {
-    let plugin =
-        house_plugin().with_bundle("new.zip", "house 1.1.0", "house-2").with("clean/README.md", "");
+    let plugin = todo_plugin()
+        .with_bundle("new.zip", "house 1.1.0", "custom-rules-2")
+        .with("clean/README.md", "");
     let diff = plugin.a0kit("bundle diff house.zip new.zip . clean --format json").exits(0).json();
     let changes = diff["rules"].as_array().unwrap();
-    assert!(changes.contains(&json!({ "rule": "house/gate", "change": "removed" })));
+    assert!(changes.contains(&json!({ "rule": "house/draft", "change": "removed" })));
     let raised = json!({ "rule": "house/todo", "change": "level", "profile": "hub", "from": "warn", "to": "error" });
     assert!(changes.contains(&raised));
     assert_eq!(changes[0]["change"], "added");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{MANIFEST, Ran, Sandbox};
+use crate::support::{MANIFEST, Output, Sandbox};
 
 #[test]
 fn a_sound_plugin_passes_with_every_selected_rule_in_its_report() {
@@ -27,10 +27,10 @@ fn a_sound_plugin_passes_with_every_selected_rule_in_its_report() {
 fn a_finding_has_its_place_however_the_file_was_saved() {
     let clean = MANIFEST.replace("1.0.0", "1.0");
     for saved in [clean.clone(), format!("\u{feff}{}", clean.replace('\n', "\r\n"))] {
-        let ran =
+        let output =
             Sandbox::plugin().with("plugin.yaml", saved).a0kit("check --format json").exits(1);
-        assert_eq!(ran.rules_that("fail"), ["manifest/invalid"]);
-        let finding = &ran.result("manifest/invalid")["findings"][0];
+        assert_eq!(output.rules_that("fail"), ["manifest/invalid"]);
+        let finding = &output.result("manifest/invalid")["findings"][0];
         let place = ["path", "line", "column"].map(|key| finding[key].clone());
         assert_eq!(place, [json!("plugin.yaml"), json!(4), json!(10)]);
         assert_eq!(finding["excerpt"]["text"], "version: 1.0");
@@ -40,8 +40,8 @@ fn a_finding_has_its_place_however_the_file_was_saved() {
 #[test]
 fn a_rule_that_fails_and_then_lacks_its_input_has_not_broken() {
     let plugin = Sandbox::plugin().with("requirements.txt", b"caf\xe9\n");
-    let ran = plugin.a0kit("check --profile strict --only python").exits(1).says("is not UTF-8");
-    assert!(!ran.stdout.contains("broke"), "{}", ran.stdout);
+    let output = plugin.a0kit("check --profile strict --only python").exits(1).says("is not UTF-8");
+    assert!(!output.stdout.contains("broke"), "{}", output.stdout);
 }
 
 #[test]
@@ -66,9 +66,9 @@ fn an_empty_selection_is_no_pass() {
 
 #[test]
 fn a_folder_without_a_plugin_fails_one_rule() {
-    let ran = Sandbox::empty().a0kit("check --format json").exits(1);
-    assert_eq!(ran.rules_that("fail"), ["manifest/missing"]);
-    assert!(ran.result("manifest/name")["reason"].is_string());
+    let output = Sandbox::empty().a0kit("check --format json").exits(1);
+    assert_eq!(output.rules_that("fail"), ["manifest/missing"]);
+    assert!(output.result("manifest/name")["reason"].is_string());
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn each_of_many_paths_gets_its_own_verdict() {
         .with("sound/plugin.yaml", MANIFEST)
         .with("faulty/plugin.yaml", "name: Not A Name\n")
         .with("misconfigured/a0kit.yml", "profile: [\n");
-    let verdicts = |ran: Ran| {
-        let plugins = ran.json()["plugins"].take();
+    let verdicts = |output: Output| {
+        let plugins = output.json()["plugins"].take();
         plugins
             .as_array()
             .unwrap()
@@ -114,26 +114,27 @@ fn a_secret_is_masked_in_the_excerpts_of_other_rules_too() {
     let secret = format!("sk-proj-{}", "Zx9Qw4Er7Ty1Ui3Op5As".repeat(2));
     let plugin = Sandbox::plugin().with("tools/ask.py", format!("key = \"{secret}\"; def (\n"));
     for format in ["human", "json", "sarif", "junit", "github", "markdown", "html"] {
-        let ran = plugin.a0kit(&format!("check --format {format}")).exits(1).says("python/syntax");
-        assert!(!ran.stdout.contains(&secret[12..30]), "{format} shows it:\n{}", ran.stdout);
+        let output =
+            plugin.a0kit(&format!("check --format {format}")).exits(1).says("python/syntax");
+        assert!(!output.stdout.contains(&secret[12..30]), "{format} shows it:\n{}", output.stdout);
     }
 }
 
 #[test]
 fn a_secret_past_the_limit_of_findings_is_not_quoted_either() {
     let [first, second] = ["Zx9Qw4Er7Ty1Ui3Op5As", "Lk8Jh6Gf4Ds2Aq1Wm7Nb"].map(|it| it.repeat(2));
-    let ran = Sandbox::plugin()
+    let output = Sandbox::plugin()
         .with("a0kit.yml", "limits: { findings: 1 }\n")
         .with("tools/ask.py", format!("keys = [\"sk-proj-{first}\", \"sk-proj-{second}\"]\n"))
         .a0kit("check --format json");
-    assert_eq!(ran.result("layout/secret")["omitted"]["count"], 1);
-    assert!(!ran.stdout.contains(&second[..20]), "{}", ran.stdout);
+    assert_eq!(output.result("layout/secret")["omitted"]["count"], 1);
+    assert!(!output.stdout.contains(&second[..20]), "{}", output.stdout);
 }
 
 #[test]
 fn a_closed_standard_output_keeps_the_exit_code() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let ran = Ran::of(Sandbox::empty().command("check").stdout(writer)).exits(1);
-    assert_eq!(ran.stderr, "");
+    let output = Output::of(Sandbox::empty().command("check").stdout(writer)).exits(1);
+    assert_eq!(output.stderr, "");
 }

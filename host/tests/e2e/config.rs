@@ -31,9 +31,10 @@ fn values_are_read_as_yaml() {
 fn saved_forms_and_letter_case_do_not_matter() {
     let text = "\u{feff}profile: Hub\r\nrules:\r\n  Manifest/Incomplete: OFF\r\n";
     for name in ["a0kit.yml", "a0kit.yaml", "A0KIT.YML"] {
-        let ran = Sandbox::plugin().with(name, text).a0kit("check --only manifest --format json");
-        assert_eq!(ran.json()["plugins"][0]["profile"], "hub");
-        assert!(!ran.stdout.contains("\"rule\": \"manifest/incomplete\""));
+        let output =
+            Sandbox::plugin().with(name, text).a0kit("check --only manifest --format json");
+        assert_eq!(output.json()["plugins"][0]["profile"], "hub");
+        assert!(!output.stdout.contains("\"rule\": \"manifest/incomplete\""));
     }
 }
 
@@ -67,9 +68,9 @@ fn an_unknown_key_or_rule_is_a_warning_with_a_suggestion() {
 fn a_rule_setting_wins_over_its_family() {
     let text = "rules:\n  manifest/incomplete: { level: error }\n  manifest: warn\n";
     let plugin = Sandbox::plugin().with("plugin.yaml", "name: No Name\n").with("a0kit.yml", text);
-    let ran = plugin.a0kit("check --only manifest --format json").exits(1);
-    assert_eq!(ran.rules_that("fail"), ["manifest/incomplete"]);
-    assert_eq!(ran.rules_that("warn"), ["manifest/name"]);
+    let output = plugin.a0kit("check --only manifest --format json").exits(1);
+    assert_eq!(output.rules_that("fail"), ["manifest/incomplete"]);
+    assert_eq!(output.rules_that("warn"), ["manifest/name"]);
 }
 
 #[test]
@@ -114,14 +115,14 @@ fn a_configuration_that_is_no_plain_file_is_refused() {
     for make in ["mkfifo a0kit.yml", "mkdir a0kit.yml", &link] {
         let plugin = Sandbox::plugin();
         plugin.sh(make);
-        let ran = plugin.a0kit("check").exits(2).says("cannot read `a0kit.yml`");
-        assert!(!ran.stderr.contains("not for the report"));
+        let output = plugin.a0kit("check").exits(2).says("cannot read `a0kit.yml`");
+        assert!(!output.stderr.contains("not for the report"));
     }
 }
 
 #[test]
 fn wrong_options_are_the_configurations_fault() {
     let text = "rules:\n  readme/skeleton:\n    level: warn\n    options: { headings: 3 }\n";
-    let ran = Sandbox::plugin().with("a0kit.yml", text).a0kit("check").exits(2);
-    ran.says("a0kit.yml:4:").says("a0kit explain readme/skeleton");
+    let output = Sandbox::plugin().with("a0kit.yml", text).a0kit("check").exits(2);
+    output.says("a0kit.yml:4:").says("a0kit explain readme/skeleton");
 }

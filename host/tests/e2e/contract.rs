@@ -197,19 +197,19 @@ async fn caches_a_failed_hook(a0: &Instance) {
         ("plugin.yaml", "name: hooked"),
         ("hooks.py", "def install():\n    raise RuntimeError('boom')\n"),
     ];
-    let mended = [("plugin.yaml", "name: hooked"), ("hooks.py", "def install():\n    pass\n")];
+    let fixed = [("plugin.yaml", "name: hooked"), ("hooks.py", "def install():\n    pass\n")];
 
     // A0's file watcher may clear the cache a moment later, so only the stand-in fails for certain.
     assert_eq!(upload(a0, &broken).await["error"], "Installation failed: boom");
     if a0.image().stand_in {
-        assert_eq!(upload(a0, &mended).await["error"], "Installation failed: boom");
+        assert_eq!(upload(a0, &fixed).await["error"], "Installation failed: boom");
     }
 
     assert_eq!(
         a0.client().install("hooked", &zip(&broken)).await.unwrap().unwrap_err().message,
         "Installation failed: boom"
     );
-    a0.client().install("hooked", &zip(&mended)).await.unwrap().unwrap();
+    a0.client().install("hooked", &zip(&fixed)).await.unwrap().unwrap();
     a0.client().uninstall("hooked").await.unwrap().unwrap();
     assert_eq!(custom_plugins(a0).await, [""; 0]);
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::support::a0::stand_in;
 use crate::support::podman::{Service, containers_of};
 use crate::support::registry::Registry;
-use crate::support::{Background, Ran, Sandbox, eventually};
+use crate::support::{Background, Output, Sandbox, eventually};
 
 /// Holds the run in its install stage until `/.a0kit/go` exists.
 const WAITS: &str = "import os, time
@@ -25,8 +25,10 @@ fn without_an_engine_or_an_image_there_is_no_verdict() {
     let nowhere = format!("unix://{}", plugin.path("no.sock").display());
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
         let mut command = run(&plugin, "");
-        let ran = Ran::of(command.env("A0KIT_ENGINE", engine).env(variable, &nowhere)).exits(3);
-        ran.says("no container engine answers")
+        let output =
+            Output::of(command.env("A0KIT_ENGINE", engine).env(variable, &nowhere)).exits(3);
+        output
+            .says("no container engine answers")
             .says("install podman or start Docker")
             .says(&nowhere);
     }
@@ -43,9 +45,9 @@ fn a_boot_that_fails_is_tried_once_more_and_then_shown_with_its_log() {
     let boot = |fault: &str, flags: &str| {
         let plugin = Sandbox::plugin()
             .with("a0kit.yml", format!("e2e_pod_env: {{ STAND_IN_BOOT: {fault} }}"));
-        let ran = Background::start(run(&plugin, flags)).finish();
-        assert_eq!(ran.stderr.matches("trying once more").count(), 1, "{}", ran.stderr);
-        ran
+        let output = Background::start(run(&plugin, flags)).finish();
+        assert_eq!(output.stderr.matches("trying once more").count(), 1, "{}", output.stderr);
+        output
     };
     boot("die-once", "").exits(0).says("its container stopped");
     boot("die", "").exits(3).says("A0 did not boot in two attempts").says("entered FATAL state");
@@ -67,11 +69,12 @@ fn ctrl_c_removes_a_container_that_is_being_made_or_was_to_be_kept() {
 
 #[test]
 fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
-    let [doomed, lucky] = [(); 2].map(|()| Sandbox::plugin().with("hooks.py", WAITS));
+    let [killed_plugin, live_plugin] = [(); 2].map(|()| Sandbox::plugin().with("hooks.py", WAITS));
     let temporary = Sandbox::empty();
-    let mut command = run(&doomed, "");
+    let mut command = run(&killed_plugin, "");
     command.env("TMPDIR", temporary.path(""));
-    let (mut killed, mut live) = (Background::start(command), Background::start(run(&lucky, "")));
+    let (mut killed, mut live) =
+        (Background::start(command), Background::start(run(&live_plugin, "")));
     killed.await_boot();
     live.await_boot();
     let dead = killed.pid();
@@ -81,7 +84,7 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
         temporary.sh("find . -name podman.sock").stdout.is_empty()
     });
 
-    doomed.a0kit("down --engine podman").exits(0);
+    killed_plugin.a0kit("down --engine podman").exits(0);
     assert_eq!(containers_of(dead), [Value::Null; 0]);
     let [container] = &containers_of(live.pid())[..] else {
         panic!("the live run lost its container")
@@ -92,7 +95,7 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
         .iter()
         .map(|port| (&port["host_ip"], &port["container_port"]));
     assert_eq!(ports.collect::<Vec<_>>(), [(&json!("127.0.0.1"), &json!(80))]);
-    lucky.sh(&format!("podman exec {} touch /.a0kit/go", container["Id"]));
+    live_plugin.sh(&format!("podman exec {} touch /.a0kit/go", container["Id"]));
     live.finish().exits(0);
 }
 
@@ -121,17 +124,17 @@ fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_har
         "FROM {}\nVOLUME /data\nENTRYPOINT [\"\"]\nCMD [\"/exe/initialize.sh\", \"main\"]\n",
         stand_in()
     );
-    let desk = Sandbox::empty().with("Containerfile", recipe);
-    desk.sh(&format!("podman build --quiet --pull=never --tag {image} ."));
-    let volumes = || desk.sh("podman volume ls --quiet").stdout;
+    let local = Sandbox::empty().with("Containerfile", recipe);
+    local.sh(&format!("podman build --quiet --pull=never --tag {image} ."));
+    let volumes = || local.sh("podman volume ls --quiet").stdout;
     let before = volumes();
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
         let mut command =
             plugin.command(&format!("run --no-check --offline --engine {engine} --image {image}"));
-        Ran::of(command.env(variable, &service.address)).exits(0);
+        Output::of(command.env(variable, &service.address)).exits(0);
         assert_eq!(volumes(), before, "with {engine}");
     }
-    desk.sh(&format!("podman rmi {image}"));
+    local.sh(&format!("podman rmi {image}"));
 }
 
 #[test]
@@ -143,8 +146,8 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
     let service =
         Service::with(&format!("[[registry]]\nlocation = '{host}'\ninsecure = true\n"), "");
     let image = format!("{host}/team/not-a0:1");
-    let desk = Sandbox::empty().with("name", &image);
-    desk.sh(&format!(
+    let local = Sandbox::empty().with("name", &image);
+    local.sh(&format!(
         "tar -c name | podman import - {image}
          podman push --tls-verify=false --creds me:secret {image}; podman rmi {image}"
     ));
@@ -174,7 +177,7 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
         fs::remove_file(logins.path(file)).unwrap();
         with_pull("missing").says("could not start the container");
         with_pull("always").says("could not pull");
-        desk.sh(&format!("podman rmi {image}"));
+        local.sh(&format!("podman rmi {image}"));
     }
 }
 

@@ -3,8 +3,8 @@
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::stored::{FORMATS, convert, frozen, holding};
-use crate::support::{Ran, Sandbox};
+use crate::stored::{FORMATS, convert, frozen, with_report};
+use crate::support::{Output, Sandbox};
 
 const ODD: &str = "::odd::a\n  ::odd::b\r::odd::c ##[odd]d \u{1b}[31m\u{9b}\u{7}\u{202e}\u{ffff} \
     <script>odd()</script>]]> `<img src=x>` ![e](f) | {0} %0A, \"&\n```\n# g\n\\";
@@ -41,9 +41,9 @@ pub fn odd_report() -> Value {
 }
 
 #[track_caller]
-fn assert_inert(ran: &Ran) {
+fn assert_inert(output: &Output) {
     let ours = ["::error title=", "::warning title=", "::group::", "::endgroup::"];
-    for line in ran.stdout.split('\n').chain(ran.stderr.split('\n')) {
+    for line in output.stdout.split('\n').chain(output.stderr.split('\n')) {
         let is_command =
             line.trim_start().starts_with("::") && !ours.iter().any(|it| line.starts_with(it));
         let is_obeyed = |c: char| c.is_control() || ['\u{202e}', '\u{ffff}'].contains(&c);
@@ -72,19 +72,24 @@ fn in_any_field_of_a_report() {
     fleet["plugins"] = json!([single["plugins"][0], single["plugins"][0]]);
     for report in [single, fleet] {
         for format in FORMATS {
-            let ran = convert(&report, format).exits(1).says("odd()");
-            assert_inert(&ran);
+            let output = convert(&report, format).exits(1).says("odd()");
+            assert_inert(&output);
             match format {
                 "json" => {
-                    assert_eq!(ran.json()["plugins"][0]["results"], report["plugins"][0]["results"])
+                    assert_eq!(
+                        output.json()["plugins"][0]["results"],
+                        report["plugins"][0]["results"]
+                    )
                 }
-                "junit" => drop(quick_junit::Report::deserialize_from_str(&ran.stdout).unwrap()),
-                "markdown" => assert_only_our_markup(&ran.stdout),
-                "html" => assert!(!ran.stdout.contains("<script") && !ran.stdout.contains("<img")),
+                "junit" => drop(quick_junit::Report::deserialize_from_str(&output.stdout).unwrap()),
+                "markdown" => assert_only_our_markup(&output.stdout),
+                "html" => {
+                    assert!(!output.stdout.contains("<script") && !output.stdout.contains("<img"))
+                }
                 _ => {}
             }
         }
-        let folder = holding(&report);
+        let folder = with_report(&report);
         for flags in ["", "--package report.json", "--replay"] {
             assert_inert(&folder.a0kit(&format!("audit report.json {flags}")));
         }
@@ -100,5 +105,5 @@ fn in_a_real_file_and_its_name() {
     FORMATS.iter().for_each(|format| assert_inert(&check(*format)));
     check("github").says("file=helpers/a%2Cb %25␊%3A%3Aodd%3A%3A\u{fffd}[0m<i>.py,line=1");
     check("sarif").says("helpers/a%2Cb%20%25%0A%3A%3Aodd%3A%3A%1B%5B0m%3Ci%3E.py");
-    assert_inert(&Ran::of(plugin.command("check").arg(ODD)).exits(2));
+    assert_inert(&Output::of(plugin.command("check").arg(ODD)).exits(2));
 }

@@ -6,8 +6,8 @@ use quick_junit::TestCaseStatus;
 use serde_json::json;
 
 use crate::stored::{FORMATS, convert, frozen};
-use crate::support::house::{self, steady};
-use crate::support::{Ran, Sandbox};
+use crate::support::custom_rules::{self, normalise};
+use crate::support::{Output, Sandbox};
 
 const MIXED: &str =
     "check --bundle house.zip --bundle faulty.zip --only house,broken/gives-up,loud,sound/after";
@@ -19,18 +19,18 @@ colour: red
 rules: {loud/floods: {options: {warnings: 1}}}
 waivers: [{rule: house/todo, reason: not yet written}]
 ";
-    house::plugin("# Démo\n\nÉté DRAFT\nTODO\n")
+    custom_rules::plugin("# Démo\n\nÉté DRAFT\nTODO\n")
         .with_bundle("faulty.zip", "faulty 1.0.0", "faulty")
         .with("a0kit.yml", config)
 }
 
-fn render(format: &str) -> Ran {
+fn render(format: &str) -> Output {
     mixed().a0kit(&format!("{MIXED} --format {format}")).exits(1)
 }
 
 #[test]
 fn human() {
-    insta::assert_snapshot!(steady(&render("human").stdout));
+    insta::assert_snapshot!(normalise(&render("human").stdout));
 }
 
 #[test]
@@ -41,9 +41,10 @@ fn human_after_a_live_run() {
 #[test]
 fn human_is_quiet_and_colourless_when_all_is_well() {
     let plugin = Sandbox::plugin();
-    let ran = plugin.a0kit("check --only manifest/name").exits(0);
-    insta::assert_snapshot!(steady(&ran.stdout) + &ran.stderr);
-    let forced = Ran::of(plugin.command("check --only manifest/name").env("CLICOLOR_FORCE", "1"));
+    let output = plugin.a0kit("check --only manifest/name").exits(0);
+    insta::assert_snapshot!(normalise(&output.stdout) + &output.stderr);
+    let forced =
+        Output::of(plugin.command("check --only manifest/name").env("CLICOLOR_FORCE", "1"));
     assert!(forced.stdout.contains("\u{1b}[32m"));
 }
 
@@ -69,7 +70,7 @@ fn github() {
 
 #[test]
 fn markdown() {
-    insta::assert_snapshot!(steady(&render("markdown").stdout));
+    insta::assert_snapshot!(normalise(&render("markdown").stdout));
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn junit() {
     assert_eq!((junit.tests, junit.failures, junit.errors), (5, 1, 1));
     let test =
         |name| junit.test_suites[0].test_cases.iter().find(|it| it.name.as_str() == name).unwrap();
-    let TestCaseStatus::NonSuccess { description, .. } = &test("house/gate").status else {
+    let TestCaseStatus::NonSuccess { description, .. } = &test("house/draft").status else {
         panic!()
     };
     assert!(
@@ -133,7 +134,7 @@ fn the_exit_code_is_the_same_in_every_format_and_with_no_reader() {
             let (reader, writer) = std::io::pipe().unwrap();
             drop(reader);
             let mut command = plugin.command(&format!("check {flags} --format {format}"));
-            assert_eq!(Ran::of(command.stdout(Stdio::from(writer))).exits(exit).stderr, "");
+            assert_eq!(Output::of(command.stdout(Stdio::from(writer))).exits(exit).stderr, "");
         }
     }
 }
@@ -141,9 +142,10 @@ fn the_exit_code_is_the_same_in_every_format_and_with_no_reader() {
 #[test]
 fn output_that_is_lost_is_no_pass() {
     let full = std::fs::File::create("/dev/full").unwrap();
-    let ran =
-        Ran::of(Sandbox::plugin().command("check --only manifest/name --format json").stdout(full));
-    ran.exits(3).says("cannot write to standard output");
+    let output = Output::of(
+        Sandbox::plugin().command("check --only manifest/name --format json").stdout(full),
+    );
+    output.exits(3).says("cannot write to standard output");
 }
 
 #[test]

@@ -2,22 +2,22 @@
 
 use serde_json::json;
 
-use crate::support::{Background, Ran, Sandbox};
+use crate::support::{Background, Output, Sandbox};
 
 fn faulty(config: &str) -> Sandbox {
     Sandbox::plugin().with("a0kit.yml", config).with_bundle("faulty.zip", "faulty 1.0.0", "faulty")
 }
 
-fn check(plugin: &Sandbox, only: &str) -> Ran {
+fn check(plugin: &Sandbox, only: &str) -> Output {
     plugin.capped(&format!("check --bundle faulty.zip --format json --only {only}"))
 }
 
 #[test]
 fn a_rule_that_loops_grows_or_traps_costs_only_itself() {
     let plugin = faulty("limits: { policy_seconds: 3, memory_bytes: 67108864 }\n");
-    let ran = check(&plugin, "sound,broken").exits(3);
-    assert_eq!(ran.json()["verdict"], "error");
-    assert_eq!(ran.rules_that("pass"), ["sound/before", "sound/after"]);
+    let output = check(&plugin, "sound,broken").exits(3);
+    assert_eq!(output.json()["verdict"], "error");
+    assert_eq!(output.rules_that("pass"), ["sound/before", "sound/after"]);
     for (rule, cause) in [
         ("broken/loops", "limit of 3 s (`limits.policy_seconds`)"),
         ("broken/grows", "limit of 64 MiB (`limits.memory_bytes`)"),
@@ -25,7 +25,7 @@ fn a_rule_that_loops_grows_or_traps_costs_only_itself() {
         ("broken/recurses", "it crashed"),
         ("broken/gives-up", "it cannot go on"),
     ] {
-        let result = ran.result(rule);
+        let result = output.result(rule);
         assert!(result["status"] == "error" && result["broke"] == true, "{result}");
         assert!(result["reason"].as_str().unwrap().contains(cause), "{result}");
     }
@@ -72,7 +72,8 @@ fn a_component_that_is_used_again_is_optimised_in_the_background() {
     let (plugin, cache) = (faulty(""), Sandbox::empty());
     let check = || {
         let mut command = plugin.command("check --bundle faulty.zip --only sound");
-        Ran::of(command.env("A0KIT_CACHE", cache.path("")).env("A0KIT_COMPILER", "tiered")).exits(0)
+        Output::of(command.env("A0KIT_CACHE", cache.path("")).env("A0KIT_COMPILER", "tiered"))
+            .exits(0)
     };
     check();
     cache.sh("test ! -e code/queue");

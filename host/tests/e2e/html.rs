@@ -4,8 +4,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::stored::{frozen, holding};
-use crate::support::{Ran, Sandbox};
+use crate::stored::{frozen, with_report};
+use crate::support::{Output, Sandbox};
 
 /// Opens `page.html` in a frame, clicks each filter, and writes down what it then shows.
 const VISITOR: &str = r#"<!DOCTYPE html>
@@ -37,7 +37,7 @@ fn visit(folder: &Sandbox) -> Value {
     chromium.args(["--headless", "--no-sandbox", "--allow-file-access-from-files", "--dump-dom"]);
     chromium.args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]);
     chromium.arg(format!("--user-data-dir={}", folder.path("profile").display()));
-    let page = Ran::of(chromium.arg(folder.path("alone/visitor.html"))).exits(0).stdout;
+    let page = Output::of(chromium.arg(folder.path("alone/visitor.html"))).exits(0).stdout;
     let seen = page.split_once("<body>").and_then(|(_, body)| body.split_once("</body>"));
     serde_json::from_str(seen.unwrap().0).unwrap_or_else(|error| panic!("{error}: {page}"))
 }
@@ -53,7 +53,7 @@ fn it_shows_stages_sources_and_pictures_and_filters_by_status() {
     report["plugins"][0]["artifacts"] = json!("/on/the/runner/artifacts");
     report["plugins"][0]["scenarios"][0]["evidence"] = json!(["shots/one.png", "absent.png"]);
     report["plugins"][0]["evidence"] = json!(["log.png", "../outside.png"]);
-    let folder = holding(&report).with("artifacts/log.png", "no picture");
+    let folder = with_report(&report).with("artifacts/log.png", "no picture");
     picture(&folder, "artifacts/shots/one.png", 3);
     picture(&folder, "outside.png", 5);
 
@@ -69,7 +69,7 @@ fn it_shows_stages_sources_and_pictures_and_filters_by_status() {
 
 #[test]
 fn markup_in_a_report_makes_no_element() {
-    let seen = visit(&holding(&crate::escaping::odd_report()));
+    let seen = visit(&with_report(&crate::escaping::odd_report()));
     assert_eq!([&seen["active"], &seen["pictures"]], [&json!(0), &json!([])]);
     assert_eq!([&seen["show-fail"], &seen["show-error"]], [&json!(["fail"]), &json!(["error"])]);
 }
@@ -81,6 +81,6 @@ fn a_stored_report_shows_no_picture_from_outside_its_folder() {
     let mut report = frozen();
     report["plugins"][0]["artifacts"] = json!(private.path(""));
     report["plugins"][0]["evidence"] = json!(["photo.png", private.path("photo.png")]);
-    let page = holding(&report).a0kit("report convert report.json --format html").exits(0);
+    let page = with_report(&report).a0kit("report convert report.json --format html").exits(0);
     assert!(!page.says("photo.png").stdout.contains("<img"));
 }

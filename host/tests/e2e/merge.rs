@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::stored::{frozen, holding};
-use crate::support::house::steady;
+use crate::stored::{frozen, with_report};
+use crate::support::custom_rules::normalise;
 use crate::support::{MANIFEST, Sandbox};
 
 const CHECK: &str = "check sound misnamed untitled --only manifest/name,manifest/incomplete";
@@ -21,10 +21,10 @@ fn save(fleet: &Sandbox, file: &str, command: &str) {
 
 #[test]
 fn a_fleet_ends_in_a_table() {
-    let ran = fleet().a0kit(&format!("{CHECK} absent --a0-version 2.6")).exits(2);
-    let (problems, table) = ran.stdout.split_at(ran.stdout.find("\nplugin ").unwrap());
+    let output = fleet().a0kit(&format!("{CHECK} absent --a0-version 2.6")).exits(2);
+    let (problems, table) = output.stdout.split_at(output.stdout.find("\nplugin ").unwrap());
     assert!(problems.contains("--> misnamed/plugin.yaml:1:7") && !problems.contains("== sound"));
-    insta::assert_snapshot!(steady(table));
+    insta::assert_snapshot!(normalise(table));
 }
 
 #[test]
@@ -83,11 +83,13 @@ fn each_image_has_one_column_even_if_a_run_never_booted_it() {
     old["plugins"][0]["target"] = json!({"image": "old", "release": "1.7"});
     unbooted["plugins"][0]["target"] = json!({"image": "old"});
     unbooted["plugins"][0]["path"] = json!("other");
-    let folder = holding(&frozen())
+    let folder = with_report(&frozen())
         .with("old.json", old.to_string())
         .with("other.json", unbooted.to_string());
-    let ran = folder.a0kit("report merge old.json report.json other.json --format human").exits(0);
-    ran.says("(3 problems as above)")
+    let output =
+        folder.a0kit("report merge old.json report.json other.json --format human").exits(0);
+    output
+        .says("(3 problems as above)")
         .says("\nplugin  A0 1.7  A0 2.6  loads on")
         .says("\nother   pass    -  ");
 }

@@ -6,13 +6,13 @@ use std::net::{TcpListener, TcpStream};
 use base64::prelude::*;
 use serde_json::json;
 
-use crate::bundles::house_plugin;
+use crate::bundles::todo_plugin;
 use crate::support::registry::Registry;
-use crate::support::{Ran, Sandbox};
+use crate::support::{Output, Sandbox};
 
 /// a0kit on a machine whose cache is `cache`.
-fn on(cache: &Sandbox, plugin: &Sandbox, args: &str) -> Ran {
-    Ran::of(plugin.command(args).env("A0KIT_CACHE", cache.path("")))
+fn on(cache: &Sandbox, plugin: &Sandbox, args: &str) -> Output {
+    Output::of(plugin.command(args).env("A0KIT_CACHE", cache.path("")))
 }
 
 #[test]
@@ -28,37 +28,38 @@ fn a_team_releases_rules_and_a_plugin_moves_only_when_it_asks() {
         publisher.a0kit(&format!("bundle push rules.zip {rules}:latest")).exits(0);
         publisher
     };
-    let publisher = release(publisher, "1.0.0", "house-1");
+    let publisher = release(publisher, "1.0.0", "custom-rules-1");
     publisher.sh(&format!(
         "oras pull --plain-http {rules}:1.0.0 -o back
          cmp back/builtin-1.0.0.zip rules.zip; minisign -Vm back/builtin-1.0.0.zip -p minisign.pub
          oras manifest fetch --plain-http {rules}:1.0.0 | grep -F application/vnd.oci.image.manifest.v1+json"
     ));
 
-    let (desk, ci) = (Sandbox::empty(), Sandbox::empty());
+    let (local, ci) = (Sandbox::empty(), Sandbox::empty());
     let plugin = Sandbox::plugin()
         .with("README.md", "TODO\n")
         .with("a0kit.yml", format!("keys:\n  - {key}"));
-    on(&desk, &plugin, &format!("bundle pin {rules}:latest")).exits(0);
-    on(&desk, &plugin, &format!("bundle pin {rules}:1.0.0")).exits(0);
+    on(&local, &plugin, &format!("bundle pin {rules}:latest")).exits(0);
+    on(&local, &plugin, &format!("bundle pin {rules}:1.0.0")).exits(0);
     let lock = plugin.read("a0kit.lock");
 
-    let publisher = release(release(publisher, "1.1.0", "house-2"), "2.0.0", "house-1");
+    let publisher =
+        release(release(publisher, "1.1.0", "custom-rules-2"), "2.0.0", "custom-rules-1");
     on(&ci, &plugin, "check --locked").exits(0).says("house/todo");
-    let diff = on(&desk, &plugin, &format!("bundle diff {rules}:1.0.0 {rules}:1.1.0 .")).exits(0);
+    let diff = on(&local, &plugin, &format!("bundle diff {rules}:1.0.0 {rules}:1.1.0 .")).exits(0);
     diff.says("+ house/fixme").says("house/todo: warn -> error in plugin").says(".: pass -> fail");
     assert_eq!(plugin.read("a0kit.lock"), lock);
 
-    on(&desk, &plugin, "bundle update").exits(0).says("-> builtin 1.1.0").says(".: pass -> fail");
+    on(&local, &plugin, "bundle update").exits(0).says("-> builtin 1.1.0").says(".: pass -> fail");
     let updated = plugin.read("a0kit.lock");
     drop(registry);
-    let report = on(&desk, &plugin, "check --locked --format json").exits(1).stdout;
+    let report = on(&local, &plugin, "check --locked --format json").exits(1).stdout;
     publisher.write("report.json", report);
-    let audit = on(&desk, &plugin, &format!("audit {}", publisher.path("report.json").display()));
+    let audit = on(&local, &plugin, &format!("audit {}", publisher.path("report.json").display()));
     audit.says("house/todo").says("README.md:1:1").says("1.1.0");
 
     on(&ci, &plugin, "check --locked").exits(3).says("check that the registry is up");
-    on(&desk, &plugin, "bundle update").exits(3).says("check that the registry is up");
+    on(&local, &plugin, "bundle update").exits(3).says("check that the registry is up");
     assert_eq!(plugin.read("a0kit.lock"), updated);
     on(&ci, &plugin.with("a0kit.lock", lock), "check --locked").exits(0);
 }
@@ -66,7 +67,7 @@ fn a_team_releases_rules_and_a_plugin_moves_only_when_it_asks() {
 #[test]
 fn a_moved_tag_does_not_move_the_pin() {
     let (registry, plugin) =
-        (Registry::start(), house_plugin().with_bundle("new.zip", "house 1.1.0", "house-2"));
+        (Registry::start(), todo_plugin().with_bundle("new.zip", "house 1.1.0", "custom-rules-2"));
     let reference = format!("{}/rules:1", registry.host);
     plugin.a0kit(&format!("bundle push house.zip {reference}")).exits(0);
     plugin.write("a0kit.yml", format!("bundles: ['{reference}']\n"));
@@ -85,7 +86,7 @@ fn a_moved_tag_does_not_move_the_pin() {
 
 #[test]
 fn a_changed_or_cut_off_download_leaves_the_lock_and_the_cache_whole() {
-    let (registry, plugin, cache) = (Registry::start(), house_plugin(), Sandbox::empty());
+    let (registry, plugin, cache) = (Registry::start(), todo_plugin(), Sandbox::empty());
     plugin.a0kit(&format!("bundle push house.zip {}/rules:1.0.0", registry.host)).exits(0);
     plugin.a0kit("bundle pin").exits(0);
     let lock = plugin.read("a0kit.lock");
@@ -106,13 +107,13 @@ fn the_usual_credential_files_are_used() {
     home.sh("htpasswd -Bbc users team open-sesame");
     let registry = Registry::with(home, "auth: { htpasswd: { realm: test, path: users } }");
     let auth = BASE64_STANDARD.encode("team:open-sesame");
-    let plugin = house_plugin().with(
+    let plugin = todo_plugin().with(
         "auth/config.json",
         format!(r#"{{"auths":{{"{}":{{"auth":"{auth}"}}}}}}"#, registry.host),
     );
     let a0kit = |args: &str, variable: &str, path: &str| {
         let mut command = plugin.command(&format!("{args} {}/rules:1.0.0", registry.host));
-        Ran::of(command.env("HOME", plugin.path("")).env(variable, plugin.path(path)))
+        Output::of(command.env("HOME", plugin.path("")).env(variable, plugin.path(path)))
     };
     a0kit("bundle push house.zip", "DOCKER_CONFIG", "absent").exits(2).says("podman login");
     a0kit("bundle push house.zip", "DOCKER_CONFIG", "auth").exits(0);
@@ -165,6 +166,6 @@ fn tags_are_read_to_the_last_page_however_short_and_a_rate_limit_is_no_verdict()
     let digest = format!("sha256:{}", "0".repeat(64));
     let pin = json!({ "name": "rules", "version": "1.0.0", "source": format!("{rules}:1.0.0"), "digest": digest });
     let lock = json!({ "format": 1, "bundles": [pin] });
-    let ran = Sandbox::plugin().with("a0kit.lock", lock.to_string()).a0kit("bundle update");
-    ran.exits(3).says(&format!("cannot pull `{rules}:1.1.0`"));
+    let output = Sandbox::plugin().with("a0kit.lock", lock.to_string()).a0kit("bundle update");
+    output.exits(3).says(&format!("cannot pull `{rules}:1.1.0`"));
 }

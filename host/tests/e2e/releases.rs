@@ -17,9 +17,9 @@ fn later_module() -> (String, String) {
 fn the_range_names_what_sets_its_bound() {
     let (module, since) = later_module();
     let plugin = Sandbox::plugin().with("hooks.py", format!("\nimport {module}\n"));
-    let ran = plugin.a0kit("check --format json").exits(0);
-    assert_eq!(ran.result("python/unresolved-import")["status"], "pass");
-    let range = &ran.json()["plugins"][0]["a0"]["loads_on"];
+    let output = plugin.a0kit("check --format json").exits(0);
+    assert_eq!(output.result("python/unresolved-import")["status"], "pass");
+    let range = &output.json()["plugins"][0]["a0"]["loads_on"];
     assert_eq!(range["releases"][0], since);
     assert_eq!(
         format!("{} {}", range["bounds"][0]["path"], range["bounds"][0]["line"]),

@@ -121,8 +121,11 @@ fn a_zip_is_checked_in_place_at_any_depth() {
     for folder in ["", "demo-main/", "demo-main/usr/plugins/demo/", "a\\b\\"] {
         let (manifest, script) = (format!("{folder}plugin.yaml"), format!("{folder}hooks.py"));
         let bytes = zip(&[(&manifest, MANIFEST.as_bytes()), (&script, b"def (\n")]);
-        let ran = Sandbox::empty().with("demo.zip", bytes).a0kit("check demo.zip --format json");
-        assert!(ran.exits(1).rules_that("fail").contains(&"python/syntax".into()), "in `{folder}`");
+        let output = Sandbox::empty().with("demo.zip", bytes).a0kit("check demo.zip --format json");
+        assert!(
+            output.exits(1).rules_that("fail").contains(&"python/syntax".into()),
+            "in `{folder}`"
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::house;
+use crate::support::custom_rules;
 use crate::support::{Sandbox, checkout};
 
 fn published(name: &str) -> String {
@@ -35,7 +35,7 @@ fn they_are_current() {
 
 #[test]
 fn what_a0kit_writes_is_valid() {
-    let plugin = house::plugin("TODO\nDRAFT\n");
+    let plugin = custom_rules::plugin("TODO\nDRAFT\n");
     let mut report = plugin.a0kit("check . absent --write-baseline --format json").json();
     assert_eq!(validate("report", &report), Ok(()));
     assert_eq!(validate("report", &crate::stored::frozen()), Ok(()));
@@ -60,8 +60,9 @@ fn a_configuration_is_valid_exactly_if_a0kit_takes_it() {
         ("waivers: [{rule: readme}]", false),
         ("limits: {files: many}", false),
     ] {
-        let ran = Sandbox::plugin().with("a0kit.yml", config).a0kit("check --only manifest/name");
-        assert_eq!(ran.code == Some(0), is_right, "{config}: {ran:?}");
+        let output =
+            Sandbox::plugin().with("a0kit.yml", config).a0kit("check --only manifest/name");
+        assert_eq!(output.code == Some(0), is_right, "{config}: {output:?}");
         assert_eq!(validate("config", &yaml(config)).is_ok(), is_right, "{config}");
     }
 }

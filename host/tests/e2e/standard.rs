@@ -25,8 +25,8 @@ fn nesting_up_to_the_limits_fits_a_guests_stack() {
 
     plugin.write("default_config.yaml", format!("a: {}", nested("[", "]", 128)));
     plugin.write(STEPS, nested("(", ")", 100_000));
-    let ran = check().exits(1).says("128 levels").says("nested too deeply");
-    assert_eq!(ran.rules_that("error"), [""; 0]);
+    let output = check().exits(1).says("128 levels").says("nested too deeply");
+    assert_eq!(output.rules_that("error"), [""; 0]);
 }
 
 #[test]
@@ -57,11 +57,11 @@ fn the_rules_find_the_settings_under_each_name_that_the_host_reads() {
     let only = "bdd/no-features,readme/compatibility,conformance/stray-file";
     let findings = |file: &str| {
         let plugin = Sandbox::plugin().with(file, "a0_compat: stock\n");
-        let ran = plugin.a0kit(&format!("check --profile devkit --only {only} --format json"));
-        let results = ran.json()["plugins"][0]["results"].to_string();
+        let output = plugin.a0kit(&format!("check --profile devkit --only {only} --format json"));
+        let results = output.json()["plugins"][0]["results"].to_string();
         assert!(results.contains(&format!("\"path\":\"{file}\"")), "{results}");
         (
-            ran.code,
+            output.code,
             results
                 .replace(file, "FILE")
                 .replace("a0kit.yml", "FILE")
@@ -100,8 +100,9 @@ fn no_format_shows_a_secret() {
         .with("config.json", format!("{{\"token\": \"ghp_{token}\"}}\n"))
         .with("default_config.yaml", format!("token: ghp_{token}: unquoted\n"));
     for format in ["human", "json", "sarif", "junit", "github", "markdown", "html"] {
-        let ran = plugin.a0kit(&format!("check --format {format}")).exits(1).says("a private key");
-        let shown = ran.stdout + &ran.stderr;
+        let output =
+            plugin.a0kit(&format!("check --format {format}")).exits(1).says("a private key");
+        let shown = output.stdout + &output.stderr;
         assert!(!shown.contains(&key[..10]) && !shown.contains(&token[..10]), "{shown}");
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::house;
-use crate::support::{Ran, Sandbox, checkout};
+use crate::support::custom_rules;
+use crate::support::{Output, Sandbox, checkout};
 
 pub const FORMATS: [&str; 7] = ["human", "json", "sarif", "junit", "github", "markdown", "html"];
 
@@ -14,12 +14,12 @@ pub fn frozen() -> Value {
 }
 
 /// A folder whose `report.json` is this.
-pub fn holding(report: &Value) -> Sandbox {
+pub fn with_report(report: &Value) -> Sandbox {
     Sandbox::empty().with("report.json", format!("{report:#}"))
 }
 
-pub fn convert(report: &Value, format: &str) -> Ran {
-    holding(report).a0kit(&format!("report convert report.json --format {format}"))
+pub fn convert(report: &Value, format: &str) -> Output {
+    with_report(report).a0kit(&format!("report convert report.json --format {format}"))
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn format_1_is_read_for_ever_however_it_was_saved() {
     let mut later = frozen();
     later["plugins"][0]["a key of a later release"] = json!(1);
     let saved = format!("\u{feff}{later:#}").replace('\n', "\r\n");
-    let ran = Sandbox::empty().with("report.json", saved).a0kit("report convert report.json");
-    assert_eq!(ran.exits(0).stdout, convert(&frozen(), "human").stdout);
+    let output = Sandbox::empty().with("report.json", saved).a0kit("report convert report.json");
+    assert_eq!(output.exits(0).stdout, convert(&frozen(), "human").stdout);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn damage_is_an_error_with_its_place() {
 
 #[test]
 fn a_verdict_that_contradicts_its_results_is_not_believed() {
-    let mut report = house::check(&house::plugin("TODO\n")).exits(1).json();
+    let mut report = custom_rules::check(&custom_rules::plugin("TODO\n")).exits(1).json();
     let results = report["plugins"][0]["results"].as_array().unwrap();
     let failed = results.iter().position(|result| result["status"] == "fail").unwrap();
     for (pointer, said) in [

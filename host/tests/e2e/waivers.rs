@@ -1,7 +1,7 @@
 //! `waivers` in the configuration.
 
 use crate::support::Sandbox;
-use crate::support::house::{self, check, configure, open_lines, warnings};
+use crate::support::custom_rules::{self, check, configure, open_lines, warnings};
 
 fn waive(plugin: &Sandbox, fields: &str) {
     configure(plugin, &format!("waivers:\n  - {{reason: not yet written, {fields}}}\n"));
@@ -9,14 +9,14 @@ fn waive(plugin: &Sandbox, fields: &str) {
 
 #[test]
 fn a_waiver_turns_a_failure_into_waived_and_keeps_the_finding() {
-    let plugin = house::plugin("TODO\n");
+    let plugin = custom_rules::plugin("TODO\n");
     check(&plugin).exits(1);
     for fields in ["rule: house/todo", "rule: HOUSE", "rule: house/todo, expires: 9999-01-01"] {
         waive(&plugin, fields);
-        let ran = check(&plugin).exits(0);
-        assert_eq!(ran.result("house/todo")["status"], "waived");
-        assert_eq!(ran.result("house/todo")["findings"][0]["waived"], "not yet written");
-        assert_eq!(warnings(&ran), [""; 0]);
+        let output = check(&plugin).exits(0);
+        assert_eq!(output.result("house/todo")["status"], "waived");
+        assert_eq!(output.result("house/todo")["findings"][0]["waived"], "not yet written");
+        assert_eq!(warnings(&output), [""; 0]);
     }
     plugin.a0kit("check --only house").says("waived 1 finding of house/todo: not yet written");
 }
@@ -40,47 +40,47 @@ fn a_path_covers_a_file_a_folder_or_a_glob_and_nothing_beside_it() {
             "a0kit.yml",
             format!("waivers: [{{rule: python/syntax, reason: old, path: '{path}'}}]"),
         );
-        let ran = plugin.a0kit("check --only python/syntax --format json");
-        assert_eq!((ran.code, warnings(&ran).len()), (Some(exit), exit as usize), "{path}");
+        let output = plugin.a0kit("check --only python/syntax --format json");
+        assert_eq!((output.code, warnings(&output).len()), (Some(exit), exit as usize), "{path}");
     }
 }
 
 #[test]
 fn an_expired_waiver_no_longer_holds_and_says_so() {
-    let plugin = house::plugin("TODO\n");
+    let plugin = custom_rules::plugin("TODO\n");
     waive(&plugin, "rule: house/todo, expires: 2020-02-29");
-    let ran = check(&plugin).exits(1);
-    assert_eq!(warnings(&ran), ["the waiver for `house/todo` expired on 2020-02-29"]);
-    assert_eq!(ran.json()["plugins"][0]["warnings"][0]["line"], 4);
-    assert_eq!(ran.json()["plugins"][0]["inputs"]["expired_waivers"][0], 0);
+    let output = check(&plugin).exits(1);
+    assert_eq!(warnings(&output), ["the waiver for `house/todo` expired on 2020-02-29"]);
+    assert_eq!(output.json()["plugins"][0]["warnings"][0]["line"], 4);
+    assert_eq!(output.json()["plugins"][0]["inputs"]["expired_waivers"][0], 0);
 }
 
 #[test]
 fn a_waiver_is_unused_only_if_its_rule_ran() {
-    let plugin = house::plugin("Done.\n");
+    let plugin = custom_rules::plugin("Done.\n");
     waive(&plugin, "rule: house/todo");
     let unused = "the waiver for `house/todo` is unused: it covers no finding";
     assert_eq!(warnings(&check(&plugin).exits(0)), [unused]);
-    assert_eq!(warnings(&plugin.a0kit("check --only house/gate --format json")), [""; 0]);
+    assert_eq!(warnings(&plugin.a0kit("check --only house/draft --format json")), [""; 0]);
 
     waive(&plugin, "rule: house");
-    assert_eq!(warnings(&plugin.a0kit("check --only house/gate --format json")), [""; 0]);
+    assert_eq!(warnings(&plugin.a0kit("check --only house/draft --format json")), [""; 0]);
 
     plugin.sh("rm README.md");
-    let ran = check(&plugin);
-    assert_eq!((ran.rules_that("skipped").len(), warnings(&ran).len()), (2, 0));
+    let output = check(&plugin);
+    assert_eq!((output.rules_that("skipped").len(), warnings(&output).len()), (2, 0));
 }
 
 #[test]
 fn a_mandatory_rule_cannot_be_waived() {
-    let plugin = house::plugin("DRAFT\nTODO\n");
-    for rule in ["house/gate", "house/*"] {
+    let plugin = custom_rules::plugin("DRAFT\nTODO\n");
+    for rule in ["house/draft", "house/*"] {
         waive(&plugin, &format!("rule: {rule}"));
-        let ran = check(&plugin).exits(1);
-        assert_eq!(open_lines(&ran, "house/gate"), [1]);
+        let output = check(&plugin).exits(1);
+        assert_eq!(open_lines(&output, "house/draft"), [1]);
         assert_eq!(
-            warnings(&ran),
-            ["`house/gate` is mandatory, so this waiver does not apply to it"]
+            warnings(&output),
+            ["`house/draft` is mandatory, so this waiver does not apply to it"]
         );
     }
 }
@@ -91,7 +91,7 @@ fn a_waiver_hides_no_broken_rule_and_a_scoped_one_no_finding_past_the_limit() {
     plugin.write("a0kit.yml", "waivers: [{rule: broken, reason: known}]");
     plugin.a0kit("check --bundle faulty.zip --only broken/panics").exits(3).says("own words");
 
-    let plugin = house::plugin("TODO TODO TODO\n");
+    let plugin = custom_rules::plugin("TODO TODO TODO\n");
     for (scope, exit) in [("", 0), (", path: README.md", 1)] {
         let waiver = format!("waivers: [{{rule: house/todo, reason: known{scope}}}]");
         configure(&plugin, &format!("limits: {{findings: 2}}\n{waiver}"));
@@ -101,7 +101,7 @@ fn a_waiver_hides_no_broken_rule_and_a_scoped_one_no_finding_past_the_limit() {
 
 #[test]
 fn a_wrong_waiver_is_shown_where_it_stands() {
-    let plugin = house::plugin("TODO\n");
+    let plugin = custom_rules::plugin("TODO\n");
     waive(&plugin, "rule: house/tood");
     plugin.a0kit("check --only house").exits(1).says("did you mean `house/todo`?");
     for wrong in

@@ -8,7 +8,7 @@ trap 'exit 0' TERM
 echo "# written at boot" >/root/.bashrc
 echo $$ >/run/supervisord.pid
 
-# A fault that ends in "-once" strikes the first start only.
+# A fault that ends in "-once" affects the first start only.
 fault=$STAND_IN_BOOT
 [ -e /var/tmp/started-before ] || fault=${fault%-once}
 : >/var/tmp/started-before

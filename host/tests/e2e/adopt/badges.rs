@@ -54,8 +54,8 @@ fn each_badge_has_its_proof() {
         assert!(readme.contains(part), "`{part}` is not in:\n{readme}");
     }
     assert!(!readme.contains("secret"));
-    let ran = repo.a0kit("check --only readme/badges,readme/broken-link --format json").exits(0);
-    assert_eq!(ran.rules_that("pass").len(), 2);
+    let output = repo.a0kit("check --only readme/badges,readme/broken-link --format json").exits(0);
+    assert_eq!(output.rules_that("pass").len(), 2);
 
     repo.sh("rm -r .git");
     repo.untouched_by("badges").exits(2).says("--repository");

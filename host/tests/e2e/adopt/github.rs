@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::E2E_CALLER;
 use crate::support::a0::stand_in;
-use crate::support::{MANIFEST, Ran, Sandbox};
+use crate::support::{MANIFEST, Output, Sandbox};
 
 /// Notes the call, and answers with the first file in `answers/` whose name is one of its words.
 const FAKE: &str = r#"#!/bin/bash
@@ -30,7 +30,7 @@ impl Runner {
         );
     }
 
-    fn step(&self, workspace: &Sandbox, script: &str) -> Ran {
+    fn step(&self, workspace: &Sandbox, script: &str) -> Output {
         ["calls", "output", "summary"].iter().for_each(|file| self.0.write(file, ""));
         workspace.shell(&format!(
             "export RUNNER_TEMP={}
@@ -131,9 +131,9 @@ fn the_merge_guard_undoes_only_its_own_draft() {
     ] {
         runner.answer("5", &[json!({ "draft": is_draft })]);
         runner.answer("timeline", &timeline);
-        let ran = runner.step(&runner.0, &format!("merge-guard.sh 5 {result}")).exits(0);
+        let output = runner.step(&runner.0, &format!("merge-guard.sh 5 {result}")).exits(0);
         assert_eq!(runner.calls("ready"), calls);
-        assert_eq!(ran.stderr, "");
+        assert_eq!(output.stderr, "");
     }
     runner.answer("5", &[json!({ "draft": false })]);
     runner.step(&runner.0, "REFUSE=ready merge-guard.sh 5 failure").exits(0).says("::warning::");

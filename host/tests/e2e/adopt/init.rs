@@ -6,10 +6,10 @@ use crate::support::{MANIFEST, Sandbox};
 #[test]
 fn the_default_profile_gets_a_configuration_a_lock_and_a_caller() {
     let repo = Sandbox::plugin().with(".gitignore", "dist/\n*.log");
-    let ran = repo.a0kit("init").exits(0);
+    let output = repo.a0kit("init").exits(0);
     let changes = "created .github/workflows/plugin-e2e.yml\nupdated .gitignore\n\
                    created a0kit.yml\npinned the rules in a0kit.lock\n";
-    assert_eq!(ran.stdout, changes);
+    assert_eq!(output.stdout, changes);
     assert_eq!(repo.read(".gitignore"), "dist/\n*.log\n/artifacts/\n");
     assert!(repo.read(E2E_CALLER).contains(&format!("plugin-e2e.yml@v{VERSION} ")));
     let report = repo.a0kit("check --locked --format json").exits(0).json();
@@ -20,8 +20,8 @@ fn the_default_profile_gets_a_configuration_a_lock_and_a_caller() {
 #[test]
 fn what_it_writes_satisfies_the_conformance_rules() {
     let repo = Sandbox::adopted().with("scripts/doctor.py", "print('PASS')\n");
-    let ran = repo.a0kit("check --profile strict --only conformance --format json").exits(0);
-    assert_eq!(ran.rules_that("pass").len(), 7);
+    let output = repo.a0kit("check --profile strict --only conformance --format json").exits(0);
+    assert_eq!(output.rules_that("pass").len(), 7);
     assert!(
         repo.read("DEVELOPING.md").starts_with("# Developing Demo\n\n<!-- a0:developing:start")
     );

@@ -1,9 +1,9 @@
-//! Starting and adopting a repository, the gates at the desk, the workflows and the releases.
+//! Starting and adopting a repository, its local hooks, the workflows and the releases.
 
 mod badges;
-mod gates;
 mod github;
 mod init;
+mod local_hooks;
 mod new_plugin;
 mod release;
 mod sync;
@@ -13,7 +13,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Ran, Sandbox, checkout};
+use crate::support::{Output, Sandbox, checkout};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -26,16 +26,16 @@ impl Sandbox {
     }
 
     /// Runs a script as a user who has installed a0kit. `$CHECKOUT` is a0kit's source.
-    fn shell(&self, script: &str) -> Ran {
+    fn shell(&self, script: &str) -> Output {
         let installed = Path::new(env!("CARGO_BIN_EXE_a0kit")).parent().map(Path::to_owned);
         self.shell_with(installed, script)
     }
 
-    fn shell_without_a0kit(&self, script: &str) -> Ran {
+    fn shell_without_a0kit(&self, script: &str) -> Output {
         self.shell_with(None, script)
     }
 
-    fn shell_with(&self, installed: Option<PathBuf>, script: &str) -> Ran {
+    fn shell_with(&self, installed: Option<PathBuf>, script: &str) -> Output {
         let mut shell = Command::new("bash");
         shell.args(["-euc", script]).current_dir(self.path(""));
         for (name, value) in self.command("").get_envs() {
@@ -53,7 +53,7 @@ impl Sandbox {
             shell.env(format!("GIT_{role}_EMAIL"), "test@example.org");
         }
         // The Makefile that runs these tests must not steer the one under test.
-        Ran::of(
+        Output::of(
             shell
                 .env_remove("MAKEFLAGS")
                 .env_remove("MAKELEVEL")
@@ -67,11 +67,11 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn untouched_by(&self, args: &str) -> Ran {
+    fn untouched_by(&self, args: &str) -> Output {
         let before = self.state();
-        let ran = self.a0kit(args);
-        assert_eq!(self.state(), before, "`{args}` changed something\n{}", ran.stderr);
-        ran
+        let output = self.a0kit(args);
+        assert_eq!(self.state(), before, "`{args}` changed something\n{}", output.stderr);
+        output
     }
 
     #[track_caller]

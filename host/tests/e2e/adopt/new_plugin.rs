@@ -1,6 +1,6 @@
 //! `a0kit new plugin`.
 
-use crate::support::{Ran, Sandbox};
+use crate::support::{Output, Sandbox};
 
 #[test]
 fn a_new_plugin_passes_without_a_warning() {
@@ -10,11 +10,11 @@ fn a_new_plugin_passes_without_a_warning() {
         [("Agent-Zero-Plugin-Say-Hi", "say_hi", "plugin"), ("no", "no", "hub")]
     {
         folder.a0kit(&format!("new plugin {dir} --profile {profile}")).exits(0);
-        let ran = folder.a0kit(&format!("check {dir} --locked --format json")).exits(0);
-        let plugin = &ran.json()["plugins"][0];
+        let output = folder.a0kit(&format!("check {dir} --locked --format json")).exits(0);
+        let plugin = &output.json()["plugins"][0];
         assert_eq!([&plugin["name"], &plugin["profile"]], [name, profile]);
-        assert_eq!(ran.rules_that("warn"), [""; 0]);
-        assert_eq!(ran.result("thumbnail/placeholder")["status"], "pass");
+        assert_eq!(output.rules_that("warn"), [""; 0]);
+        assert_eq!(output.result("thumbnail/placeholder")["status"], "pass");
         assert!(folder.path(dir).join("webui/thumbnail.png").metadata().unwrap().len() < 20_480);
     }
     folder.sh("! grep -rIF '{{' --exclude-dir=.github . && ! cmp -s */webui/thumbnail.png");
@@ -28,10 +28,10 @@ fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
         repo.a0kit("check --format json").exits(1).rules_that("fail"),
         ["readme/broken-link"]
     );
-    Ran::of(&mut repo.booting("media")).exits(0);
-    let ran = repo.run("--locked").exits(0);
+    Output::of(&mut repo.booting("media")).exits(0);
+    let output = repo.run("--locked").exits(0);
     for rule in ["readme/media", "install/doctor", "behaviour/scenario", "behaviour/fake-green"] {
-        assert_eq!(ran.result(rule)["status"], "pass", "{rule}");
+        assert_eq!(output.result(rule)["status"], "pass", "{rule}");
     }
     repo.untouched_by("sync --check").exits(0);
     repo.untouched_by("badges --check").exits(0);
@@ -56,9 +56,9 @@ fn the_doctor_finds_a_missing_dependency_a_wrong_setting_and_a_broken_import() {
     plugins("{'greeting': 3}");
     a0.write("usr/plugins/demo/requirements.txt", "# a\nabsent-one>=1\nother; os_name == 'nt'\n");
     a0.write("usr/plugins/demo/tools/broken.py", "import absent\n");
-    let ran = a0.shell(doctor).exits(1).says("FAIL dependency absent-one");
-    let ran = ran.says("FAIL configuration").says("FAIL import tools/broken.py");
-    assert_eq!(ran.stdout.matches("FAIL").count(), 3);
+    let output = a0.shell(doctor).exits(1).says("FAIL dependency absent-one");
+    let output = output.says("FAIL configuration").says("FAIL import tools/broken.py");
+    assert_eq!(output.stdout.matches("FAIL").count(), 3);
 }
 
 #[test]

@@ -3,17 +3,17 @@
 use std::fs;
 
 use super::disk::Disk;
-use super::held::{self, DEFECT};
-use crate::support::{Ran, Sandbox, lasting};
+use super::paused::{self, DEFECT};
+use crate::support::{Output, Sandbox, persistent_dir};
 
 #[test]
 fn a_whole_run_needs_to_write_nothing_to_a_cache_that_has_all() {
-    let (plugin, cache) = (held::plugin(), Disk::read_only_view(&lasting("cache")));
+    let (plugin, cache) = (paused::plugin(), Disk::read_only_view(&persistent_dir("cache")));
     let mut command = plugin.booting("run --only behaviour --trace off --format json");
-    command.env("GATES", plugin.path("tests/gates"));
-    Ran::of(&mut command).exits(1);
+    command.env("PAUSE_DIR", plugin.path("tests/pause"));
+    Output::of(&mut command).exits(1);
     command.env("A0KIT_CACHE", cache.path());
-    assert_eq!(Ran::of(&mut cache.enter(&command)).exits(1).rules_that("fail"), [DEFECT]);
+    assert_eq!(Output::of(&mut cache.enter(&command)).exits(1).rules_that("fail"), [DEFECT]);
 }
 
 #[test]
@@ -28,8 +28,9 @@ fn an_entry_that_is_contended_damaged_or_out_of_reach_is_compiled_again() {
         command
     };
     std::thread::scope(|scope| {
-        (0..4)
-            .for_each(|_| drop(scope.spawn(|| Ran::of(&mut command("shared", "quick")).exits(0))));
+        (0..4).for_each(|_| {
+            drop(scope.spawn(|| Output::of(&mut command("shared", "quick")).exits(0)))
+        });
     });
     let entry = cache.path(cache.sh("find shared -name '*.cwasm'").stdout.trim());
     let sound = fs::read(&entry).unwrap();
@@ -37,8 +38,8 @@ fn an_entry_that_is_contended_damaged_or_out_of_reach_is_compiled_again() {
     flipped[sound.len() / 4..sound.len() / 2].fill(0xcc);
     for damaged in [flipped, sound[..100].to_vec(), Vec::new()] {
         fs::write(&entry, damaged).unwrap();
-        Ran::of(&mut command("shared", "quick")).exits(0);
-        assert!(fs::read(&entry).unwrap() == sound, "the entry was not mended");
+        Output::of(&mut command("shared", "quick")).exits(0);
+        assert!(fs::read(&entry).unwrap() == sound, "the entry was not repaired");
     }
-    Ran::of(&mut command("a-file/below", "optimised")).exits(0);
+    Output::of(&mut command("a-file/below", "optimised")).exits(0);
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{Ran, Sandbox, through};
+use crate::support::{Output, Sandbox, through};
 
 pub struct Disk {
     folder: Sandbox,
@@ -12,7 +12,7 @@ pub struct Disk {
 
 impl Disk {
     /// A folder like any other.
-    pub fn roomy() -> Self {
+    pub fn ordinary() -> Self {
         Self { folder: Sandbox::empty(), is_mounted: false }
     }
 
@@ -26,7 +26,7 @@ impl Disk {
 
     fn mount(what: &[&str]) -> Self {
         let disk = Self { folder: Sandbox::empty(), is_mounted: true };
-        Ran::of(disk.program("mount").args(what).arg(disk.path())).exits(0);
+        Output::of(disk.program("mount").args(what).arg(disk.path())).exits(0);
         disk
     }
 
@@ -50,7 +50,7 @@ impl Disk {
     }
 
     /// Runs a script at the top of the disk. It can call `a0kit`, and `fill` to use up all room.
-    pub fn sh(&self, script: &str) -> Ran {
+    pub fn sh(&self, script: &str) -> Output {
         let a0kit = self.folder.command("");
         let script = format!(
             "cd '{}'; a0kit() {{ '{}' \"$@\"; }}; fill() {{ cat /dev/zero > filler || :; }}; {script}",
@@ -58,7 +58,7 @@ impl Disk {
             a0kit.get_program().display(),
         );
         let variables = a0kit.get_envs().filter_map(|(name, value)| Some((name, value?)));
-        Ran::of(self.program("sh").args(["-ec", &script]).envs(variables))
+        Output::of(self.program("sh").args(["-ec", &script]).envs(variables))
     }
 }
 

@@ -3,9 +3,9 @@
 use rustix::process::{Signal, kill_process};
 
 use super::disk::Disk;
-use super::held::Stage::{self, *};
-use super::held::{CHROMEDRIVER, CHROMIUM, DEFECT, Held, NODE, Setup};
-use crate::support::{Background, Ran, Sandbox, lasting};
+use super::paused::Stage::{self, *};
+use super::paused::{CHROMEDRIVER, CHROMIUM, DEFECT, NODE, Paused, Setup};
+use crate::support::{Background, Output, Sandbox, persistent_dir};
 
 const STAGES: [Stage; 9] = [
     Check,
@@ -24,15 +24,15 @@ const WITH_BROWSER: &[Stage] = STAGES.split_at(2).1;
 /// An exit code, none after SIGKILL, and the rules that failed.
 type Ending = (Option<i32>, &'static [&'static str]);
 
-const UNSHAKEN: Ending = (Some(1), &[DEFECT]);
+const UNAFFECTED: Ending = (Some(1), &[DEFECT]);
 const NO_VERDICT: Ending = (Some(3), &[]);
 const INTERRUPTED: Ending = (Some(130), &[]);
 
 struct Fault {
     stages: &'static [Stage],
     prepare: fn(&mut Setup),
-    /// Opens the gate too, unless the run is to stay there.
-    strike: fn(&mut Held),
+    /// Resumes the run too, unless the run is to stay there.
+    inject: fn(&mut Paused),
     ends: fn(Stage) -> &'static [Ending],
     /// What a run that has no verdict must say.
     cause: &'static str,
@@ -43,72 +43,72 @@ impl Fault {
     const NONE: Self = Self {
         stages: &STAGES,
         prepare: |_| (),
-        strike: |_| (),
-        ends: |_| &[UNSHAKEN],
+        inject: |_| (),
+        ends: |_| &[UNAFFECTED],
         cause: "",
         leaves_container: false,
     };
 
-    /// A struck run mostly waits for a time limit, so the next one starts meanwhile.
+    /// A run with a fault mostly waits for a time limit, so the next one starts meanwhile.
     #[expect(clippy::print_stdout, reason = "a failed test shows it, which names the stage")]
-    fn inject(self) {
-        let strike = |&stage: &Stage| {
+    fn check(self) {
+        let inject = |&stage: &Stage| {
             let mut setup = Setup::new();
             (self.prepare)(&mut setup);
-            let mut held = setup.hold_at(stage);
-            (self.strike)(&mut held);
-            (stage, held)
+            let mut paused = setup.pause_at(stage);
+            (self.inject)(&mut paused);
+            (stage, paused)
         };
-        for (stage, held) in Vec::from_iter(self.stages.iter().map(strike)) {
+        for (stage, paused) in Vec::from_iter(self.stages.iter().map(inject)) {
             println!("at {stage:?}");
-            let (ran, failed) = held.end(self.leaves_container);
-            let is_expected = |&(code, rules): &Ending| code == ran.code && rules == failed;
-            let Ran { code, stdout, stderr } = &ran;
+            let (output, failed) = paused.end(self.leaves_container);
+            let is_expected = |&(code, rules): &Ending| code == output.code && rules == failed;
+            let Output { code, stdout, stderr } = &output;
             assert!(
                 (self.ends)(stage).iter().any(is_expected),
                 "{code:?} {failed:?}\n{stderr}\n{stdout}"
             );
-            if ran.code == NO_VERDICT.0 {
-                ran.says(self.cause);
+            if output.code == NO_VERDICT.0 {
+                output.says(self.cause);
             }
         }
     }
 }
 
-fn signal(held: &Held, signal: Signal) {
-    kill_process(held.a0kit.pid(), signal).unwrap();
+fn signal(paused: &Paused, signal: Signal) {
+    kill_process(paused.a0kit.pid(), signal).unwrap();
 }
 
 /// A boot that fails is tried once more.
 fn unless_booting(stage: Stage) -> &'static [Ending] {
-    if stage == Boot { &[UNSHAKEN] } else { &[NO_VERDICT] }
+    if stage == Boot { &[UNAFFECTED] } else { &[NO_VERDICT] }
 }
 
 #[test]
 fn ctrl_c() {
-    let strike = |held: &mut Held| held.a0kit.press_ctrl_c();
-    Fault { strike, ends: |_| &[INTERRUPTED], ..Fault::NONE }.inject();
+    let inject = |paused: &mut Paused| paused.a0kit.press_ctrl_c();
+    Fault { inject, ends: |_| &[INTERRUPTED], ..Fault::NONE }.check();
 }
 
 #[test]
 fn sigterm() {
-    let strike = |held: &mut Held| signal(held, Signal::TERM);
-    Fault { strike, ends: |_| &[INTERRUPTED], ..Fault::NONE }.inject();
+    let inject = |paused: &mut Paused| signal(paused, Signal::TERM);
+    Fault { inject, ends: |_| &[INTERRUPTED], ..Fault::NONE }.check();
 }
 
 #[test]
 fn sigkill() {
-    let strike = |held: &mut Held| signal(held, Signal::KILL);
-    Fault { strike, ends: |_| &[(None, &[])], leaves_container: true, ..Fault::NONE }.inject();
+    let inject = |paused: &mut Paused| signal(paused, Signal::KILL);
+    Fault { inject, ends: |_| &[(None, &[])], leaves_container: true, ..Fault::NONE }.check();
 }
 
 #[test]
 fn a0_dies() {
-    let strike = |held: &mut Held| {
-        held.plugin.sh(&format!("podman kill {}", held.container()));
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.plugin.sh(&format!("podman kill {}", paused.container()));
+        paused.resume();
     };
-    Fault { strike, ends: unless_booting, cause: "A0's container stopped", ..Fault::NONE }.inject();
+    Fault { inject, ends: unless_booting, cause: "A0's container stopped", ..Fault::NONE }.check();
 }
 
 #[test]
@@ -117,91 +117,91 @@ fn a0_hangs() {
         case $(cat $it/cmdline) in *run_[u]i.py*) kill -STOP ${it#/proc/};; esac
     done"#;
     let prepare = |setup: &mut Setup| _ = setup.command.args(["--boot-timeout", "15"]);
-    let strike = |held: &mut Held| {
-        held.plugin.sh(&format!("podman exec {} sh -c '{FREEZE}'", held.container()));
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.plugin.sh(&format!("podman exec {} sh -c '{FREEZE}'", paused.container()));
+        paused.resume();
     };
-    Fault { prepare, strike, ends: unless_booting, cause: "silent for 15 s", ..Fault::NONE }
-        .inject();
+    Fault { prepare, inject, ends: unless_booting, cause: "silent for 15 s", ..Fault::NONE }
+        .check();
 }
 
 #[test]
 fn the_engines_socket_goes_away() {
-    let strike = |held: &mut Held| {
-        held.engine = None;
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.engine = None;
+        paused.resume();
     };
     let (cause, leaves_container) = ("podman could not", true);
-    Fault { strike, ends: |_| &[NO_VERDICT], cause, leaves_container, ..Fault::NONE }.inject();
+    Fault { inject, ends: |_| &[NO_VERDICT], cause, leaves_container, ..Fault::NONE }.check();
 }
 
-fn crash(strike: fn(&mut Held), cause: &'static str) {
-    Fault { stages: WITH_BROWSER, strike, ends: |_| &[NO_VERDICT], cause, ..Fault::NONE }.inject();
+fn crash(inject: fn(&mut Paused), cause: &'static str) {
+    Fault { stages: WITH_BROWSER, inject, ends: |_| &[NO_VERDICT], cause, ..Fault::NONE }.check();
 }
 
 #[test]
 fn chromium_crashes() {
-    crash(|held| held.crash(CHROMIUM), "Chromium");
+    crash(|paused| paused.crash(CHROMIUM), "Chromium");
 }
 
 #[test]
 fn chromedriver_crashes() {
-    crash(|held| held.crash(CHROMEDRIVER), "chromedriver");
+    crash(|paused| paused.crash(CHROMEDRIVER), "chromedriver");
 }
 
 #[test]
 fn node_crashes() {
-    crash(|held| held.crash(NODE), "Node crashed");
+    crash(|paused| paused.crash(NODE), "Node crashed");
 }
 
 #[test]
 fn the_disk_fills() {
     let prepare = |setup: &mut Setup| setup.disk = Disk::of_mebibytes(64);
-    let strike = |held: &mut Held| {
-        held.disk.sh("fill").exits(0);
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.disk.sh("fill").exits(0);
+        paused.resume();
     };
     // What the browser deletes makes room again.
-    let ends = |_| [NO_VERDICT, UNSHAKEN].as_slice();
-    Fault { prepare, strike, ends, cause: "No space left on device", ..Fault::NONE }.inject();
+    let ends = |_| [NO_VERDICT, UNAFFECTED].as_slice();
+    Fault { prepare, inject, ends, cause: "No space left on device", ..Fault::NONE }.check();
 }
 
 #[test]
 fn both_output_streams_close() {
-    let strike = |held: &mut Held| {
-        held.a0kit.close_output();
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.a0kit.close_output();
+        paused.resume();
     };
-    Fault { strike, ..Fault::NONE }.inject();
+    Fault { inject, ..Fault::NONE }.check();
 }
 
 #[test]
 fn the_compiled_code_is_damaged() {
     // Its entries are links to the tests' own cache, so that only they are replaced.
     let prepare = |setup: &mut Setup| {
-        let shared = lasting("cache").display().to_string();
+        let shared = persistent_dir("cache").display().to_string();
         setup.plugin.sh(&format!(
             "mkdir -p '{shared}/code' '{shared}/node' .cache; echo '*' > .cache/.gitignore
              cp -sR '{shared}/code' .cache; ln -s '{shared}/node' .cache"
         ));
         setup.command.env("A0KIT_CACHE", setup.plugin.path(".cache"));
     };
-    let strike = |held: &mut Held| {
-        held.plugin.sh("for it in .cache/code/*/*.cwasm; do rm $it; echo damaged > $it; done");
-        held.release();
+    let inject = |paused: &mut Paused| {
+        paused.plugin.sh("for it in .cache/code/*/*.cwasm; do rm $it; echo damaged > $it; done");
+        paused.resume();
     };
-    Fault { prepare, strike, ..Fault::NONE }.inject();
+    Fault { prepare, inject, ..Fault::NONE }.check();
 }
 
 #[test]
 fn another_run_shares_the_machine_the_cache_and_the_repository() {
-    let strike = |held: &mut Held| {
-        let open_gates = Sandbox::empty().with("closed", "");
-        let mut other = held.plugin.booting("run --only residue/listing");
-        Ran::of(other.env("GATES", open_gates.path(""))).exits(0);
-        held.release();
+    let inject = |paused: &mut Paused| {
+        let no_pause = Sandbox::empty().with("stage", "");
+        let mut other = paused.plugin.booting("run --only residue/listing");
+        Output::of(other.env("PAUSE_DIR", no_pause.path(""))).exits(0);
+        paused.resume();
     };
-    Fault { strike, ..Fault::NONE }.inject();
+    Fault { inject, ..Fault::NONE }.check();
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn the_plugins_code_never_returns() {
     };
     let ends = |stage| -> &[Ending] {
         match stage {
-            Check => &[UNSHAKEN],
+            Check => &[UNAFFECTED],
             Build => &[(Some(1), &[])],
             Boot => &[NO_VERDICT],
             Install => &[(Some(1), &["install/refused"])],
@@ -224,20 +224,20 @@ fn the_plugins_code_never_returns() {
             RedProof => &[(Some(0), &[])],
         }
     };
-    Fault { prepare, ends, cause: "did not answer within 20 s", ..Fault::NONE }.inject();
+    Fault { prepare, ends, cause: "did not answer within 20 s", ..Fault::NONE }.check();
 }
 
 #[test]
 fn a_run_that_wants_the_same_evidence_folder_waits_its_turn() {
-    let mut held = Setup::new().hold_at(Install);
-    let (open_gates, folder) =
-        (Sandbox::empty().with("closed", ""), held.disk.path().join("evidence"));
-    let mut other = held.plugin.booting("run --only residue/listing");
-    other.arg("--artifacts").arg(&folder).env("GATES", open_gates.path(""));
+    let mut paused = Setup::new().pause_at(Install);
+    let (no_pause, folder) =
+        (Sandbox::empty().with("stage", ""), paused.disk.path().join("evidence"));
+    let mut other = paused.plugin.booting("run --only residue/listing");
+    other.arg("--artifacts").arg(&folder).env("PAUSE_DIR", no_pause.path(""));
     let mut other = Background::start(other);
     other.await_words("waiting for the other a0kit");
-    held.release();
-    held.a0kit.finish().exits(1);
+    paused.resume();
+    paused.a0kit.finish().exits(1);
     other.finish().exits(0);
-    held.disk.sh("a0kit audit evidence/report.json").exits(0).says("--only residue/listing");
+    paused.disk.sh("a0kit audit evidence/report.json").exits(0).says("--only residue/listing");
 }

@@ -2,7 +2,7 @@
 
 use super::disk::Disk;
 use crate::support::podman::Service;
-use crate::support::{MANIFEST, Ran, Sandbox};
+use crate::support::{MANIFEST, Output, Sandbox};
 
 #[test]
 fn a_command_that_cannot_write_says_so_and_leaves_every_file_as_it_was() {
@@ -47,9 +47,9 @@ fn a_full_disk_in_the_container_is_not_the_plugins_fault() {
     let (plugin, disk) = (Sandbox::plugin().with("hooks.py", hooks), Disk::of_mebibytes(1));
     let service = Service::with("", &format!("volumes = ['{}:/tmp']", disk.path().display()));
     let mut run = plugin.booting("run --no-check --no-browser --format json");
-    let ran = Ran::of(run.env("CONTAINER_HOST", &service.address)).exits(3);
+    let output = Output::of(run.env("CONTAINER_HOST", &service.address)).exits(3);
     assert_eq!(
-        ran.says("the disk under `/tmp` in A0's container is full").rules_that("fail"),
+        output.says("the disk under `/tmp` in A0's container is full").rules_that("fail"),
         [""; 0]
     );
 }

@@ -1,8 +1,8 @@
-//! Whatever strikes a run, there is no false pass, no hang, no half-written file and nothing left.
+//! Whatever goes wrong in a run, there is no false pass, no hang, no half-written file and nothing left.
 
 mod cache;
 mod disk;
 mod every_stage;
 mod full_disk;
-mod held;
+mod paused;
 mod signals;

@@ -77,6 +77,6 @@ def b(repo):
 #[test]
 fn a_call_that_the_case_does_not_answer_fails_it_even_if_the_hook_hides_that() {
     let source = "export default function a(a0) { try { a0.http.get('/x'); } catch {} }\n";
-    let ran = Sandbox::project("hook.js", source, "").a0kit("component test").exits(1);
-    ran.says("the case lists no answer to `GET /x` under `a0.http`");
+    let output = Sandbox::project("hook.js", source, "").a0kit("component test").exits(1);
+    output.says("the case lists no answer to `GET /x` under `a0.http`");
 }

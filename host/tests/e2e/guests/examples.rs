@@ -35,8 +35,8 @@ fn steps_drive_the_browser(language: &str, file: &str) {
 
     sandbox.sh("sed -i s/friend/stranger/ api/greet.py");
     sandbox.write("a0kit.yml", "browser: { wait_seconds: 2 }\n");
-    let ran = sandbox.run(&format!("--no-check {flags}")).exits(1);
-    ran.says("Hello, stranger").says(&format!("(tests/e2e/steps/{file}:"));
+    let output = sandbox.run(&format!("--no-check {flags}")).exits(1);
+    output.says("Hello, stranger").says(&format!("(tests/e2e/steps/{file}:"));
 }
 
 #[test]

@@ -18,8 +18,8 @@ fn with_frozen(sandbox: Sandbox, names: &[&str]) -> Sandbox {
 fn the_first_policy_and_extractor_still_run() {
     let sandbox =
         with_frozen(Sandbox::empty(), &["policy", "extractor"]).with("a0/README.md", "a\nbc");
-    let ran = sandbox.a0kit("check --bundle frozen --format json a0").exits(1);
-    let finding = &ran.result("frozen/readme")["findings"][0];
+    let output = sandbox.a0kit("check --bundle frozen --format json a0").exits(1);
+    let finding = &output.result("frozen/readme")["findings"][0];
     assert_eq!((&finding["message"], &finding["line"]), (&"a\nbc".into(), &2.into()));
     sandbox.a0kit("facts --bundle frozen 1.0=a0").exits(0).says("file\tREADME.md\tfrozen");
 }

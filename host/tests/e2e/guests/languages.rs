@@ -102,7 +102,7 @@ fn a_missing_toolchain_gets_its_install_command() {
         new(&sandbox, "hook", language, language);
         let mut build = sandbox.command(&format!("component build {language}"));
         build.env("PATH", sandbox.path("nowhere")).env("A0KIT_CACHE", sandbox.path("cache"));
-        Ran::of(build.env_remove("A0KIT_GUEST_RUST").env_remove("WASI_SDK_PATH"))
+        Output::of(build.env_remove("A0KIT_GUEST_RUST").env_remove("WASI_SDK_PATH"))
             .exits(3)
             .says(hint);
     }

@@ -3,14 +3,14 @@
 mod cases;
 mod examples;
 mod frozen;
+mod invalid;
 mod languages;
-mod misfits;
 mod sandbox;
 mod scripts;
 
 use serde_json::Value;
 
-use crate::support::{MANIFEST, Ran, Sandbox, checkout};
+use crate::support::{MANIFEST, Output, Sandbox, checkout};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 

@@ -39,7 +39,7 @@ def tries(a0):
   - message: 'socket: PermissionError'
 ";
     let sandbox = sandbox.with("hook.py", source).with("cases/only/case.yml", case);
-    Ran::of(sandbox.command("component test").env("A0KIT_TEST_SECRET", "secret")).exits(0);
+    Output::of(sandbox.command("component test").env("A0KIT_TEST_SECRET", "secret")).exits(0);
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err(), "the guest connected");
 }

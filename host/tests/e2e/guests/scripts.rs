@@ -190,13 +190,13 @@ fn a_run_takes_scripts_as_they_are_saved_and_needs_no_host_code_for_them() {
         "tests/e2e/hooks/verify-uninstalled.js",
         "export default (a0) => a0.http.get('/');\n",
     );
-    let ran = sandbox.run("--no-check --only hook --no-host-code").exits(0);
-    assert_eq!(ran.rules_that("pass"), ["hook/verify-installed", "hook/verify-uninstalled"]);
+    let output = sandbox.run("--no-check --only hook --no-host-code").exits(0);
+    assert_eq!(output.rules_that("pass"), ["hook/verify-installed", "hook/verify-uninstalled"]);
 
     sandbox.write(&format!("{HOOK}.py"), hook("other"));
-    let ran = sandbox.run("--no-check --only hook").exits(1);
-    assert!(!ran.stderr.contains("building"), "{}", ran.stderr);
-    let finding = &ran.result("hook/verify-installed")["findings"][0];
+    let output = sandbox.run("--no-check --only hook").exits(1);
+    assert!(!output.stderr.contains("building"), "{}", output.stderr);
+    let finding = &output.result("hook/verify-installed")["findings"][0];
     assert_eq!((&finding["path"], &finding["line"]), (&format!("{HOOK}.py").into(), &4.into()));
 }
 

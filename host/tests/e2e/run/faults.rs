@@ -7,11 +7,11 @@ fn no_engine_no_image_and_no_boot_give_no_verdict() {
     let sandbox = plugin();
     let without_engine = |sandbox: &Sandbox| {
         let socket = format!("unix://{}", sandbox.path("none.sock").display());
-        Ran::of(sandbox.booting("run --format json").env("CONTAINER_HOST", socket))
+        Output::of(sandbox.booting("run --format json").env("CONTAINER_HOST", socket))
     };
-    let ran = without_engine(&sandbox).exits(3).says("install podman or start Docker");
-    assert_eq!(ran.result("manifest/name")["status"], "pass");
-    assert_eq!(ran.result("residue/files")["status"], "skipped");
+    let output = without_engine(&sandbox).exits(3).says("install podman or start Docker");
+    assert_eq!(output.result("manifest/name")["status"], "pass");
+    assert_eq!(output.result("residue/files")["status"], "skipped");
     // A fault that the check finds needs no engine.
     let broken = without_engine(&plugin().with("api/bad.py", "def\n")).exits(1);
     assert!(text(&broken.result("install/loads")["reason"]).starts_with("the check failed"));
@@ -27,9 +27,12 @@ fn no_engine_no_image_and_no_boot_give_no_verdict() {
 #[test]
 fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
     let sandbox = plugin().with("hooks.py", "def install():\n    raise RuntimeError('no key')\n");
-    let ran = sandbox.run("--no-check").exits(1);
-    assert_lines(&faults(&ran.json()["plugins"][0]), &["default: fail install/refused: *no key"]);
-    assert_eq!(ran.result("residue/files")["reason"], "the plugin was not installed");
+    let output = sandbox.run("--no-check").exits(1);
+    assert_lines(
+        &faults(&output.json()["plugins"][0]),
+        &["default: fail install/refused: *no key"],
+    );
+    assert_eq!(output.result("residue/files")["reason"], "the plugin was not installed");
     sandbox.run("--only residue").exits(3).says("A0 refused to install the plugin");
     sandbox.write("a0kit.yml", "rules: { install/refused: warn }\n");
     sandbox.run("--no-check").exits(3).says("A0 refused to install the plugin");
@@ -44,17 +47,17 @@ fn a_run_in_which_no_live_rule_had_anything_to_judge_is_no_pass() {
 fn an_a0_whose_installer_is_broken_blames_no_plugin() {
     let (sandbox, others) = (plugin(), Sandbox::empty());
     let breaks = "import zipfile\ndef install():\n    zipfile.ZipFile = None\n";
-    add_plugin(&others, "vandal", &[("hooks.py", breaks)]);
-    let ran = sandbox.run(&format!("--no-check --with {}", others.path("vandal").display()));
-    assert_eq!(ran.exits(3).says("even an empty plugin").rules_that("fail"), [""; 0]);
+    add_plugin(&others, "harmful", &[("hooks.py", breaks)]);
+    let output = sandbox.run(&format!("--no-check --with {}", others.path("harmful").display()));
+    assert_eq!(output.exits(3).says("even an empty plugin").rules_that("fail"), [""; 0]);
 }
 
 #[test]
 fn wrong_input_is_refused_at_its_place_before_anything_boots() {
     let refused = |path: &str, content: &str, args: &str| {
-        let ran = plugin().with(path, content).run(args).exits(2);
-        assert!(!ran.stderr.contains("boot "), "{}", ran.stderr);
-        ran
+        let output = plugin().with(path, content).run(args).exits(2);
+        assert!(!output.stderr.contains("boot "), "{}", output.stderr);
+        output
     };
     refused(CASES, "- name: a\n- name: a\n", "")
         .says("two cases are named `a`")

@@ -24,8 +24,8 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     add_plugin(&fleet, "_memory", &[]);
     add_plugin(&fleet, "confused", &[(CASES, "name: not a list\n")]);
 
-    let ran = fleet.run("--no-check litters sound poisons victim _memory confused").exits(2);
-    let report = ran.says("victim: it did not pass in a shared A0").json();
+    let output = fleet.run("--no-check litters sound poisons victim _memory confused").exits(2);
+    let report = output.says("victim: it did not pass in a shared A0").json();
     let plugins = list(&report["plugins"]);
     let verdicts: Vec<_> = plugins.iter().map(|plugin| text(&plugin["verdict"])).collect();
     assert_eq!(verdicts, ["fail", "pass", "pass", "pass", "fail", "error"]);

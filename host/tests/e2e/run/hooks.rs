@@ -48,9 +48,9 @@ fn a_bundles_rule_gets_only_its_grants_and_its_faults_are_not_the_plugins() {
         .with_bundle("probe.zip", "probe 1.0.0", "live-probe")
         .with("a0kit.yml", "limits: { hook_seconds: 8 }\n")
         .with(CASES, "- name: tries\n- name: loops\n- name: traps\n");
-    let ran = sandbox.run("--bundle probe.zip --grant http,artifacts").exits(3);
+    let output = sandbox.run("--bundle probe.zip --grant http,artifacts").exits(3);
     assert_lines(
-        &faults(&ran.json()["plugins"][0]),
+        &faults(&output.json()["plugins"][0]),
         &[
             "tries: warn probe/acts: Ok(())",
             "tries: warn probe/acts: Err(*NotGranted(\"exec\"))",
@@ -68,9 +68,9 @@ fn a_bundles_rule_gets_only_its_grants_and_its_faults_are_not_the_plugins() {
 fn a_hook_cannot_blame_the_plugin_for_a_dead_a0() {
     let sandbox = (plugin().with(CASES, "- name: blames\n- name: next\n"))
         .with(&format!("{HOOK}.wasm"), component("live-probe"));
-    let ran = sandbox.run("--only hook --keep-going").exits(3);
-    assert_eq!(ran.rules_that("fail"), [""; 0]);
-    assert!(stages(&ran.json()["plugins"][0]).contains(&"blames verify-installed error".into()));
+    let output = sandbox.run("--only hook --keep-going").exits(3);
+    assert_eq!(output.rules_that("fail"), [""; 0]);
+    assert!(stages(&output.json()["plugins"][0]).contains(&"blames verify-installed error".into()));
 }
 
 #[test]
@@ -78,8 +78,8 @@ fn a_hook_that_skips_gives_up_or_cannot_start_neither_passes_nor_fails() {
     let sandbox = plugin().with(&format!("{HOOK}.wasm"), component("live-probe"));
     let ending = |case: &str, code: i32| {
         sandbox.write(CASES, format!("- name: {case}\n"));
-        let ran = sandbox.run("--only hook/verify-installed,residue/listing").exits(code);
-        let result = ran.result("hook/verify-installed");
+        let output = sandbox.run("--only hook/verify-installed,residue/listing").exits(code);
+        let result = output.result("hook/verify-installed");
         [format!("{}: {}", text(&result["status"]), text(&result["reason"]))]
     };
     assert_lines(&ending("skips", 0), &["skipped: *.wasm`: not today"]);
@@ -115,16 +115,16 @@ echo "$CASE_CONFIG_JSON" > "$A0_REPORT_DIR/config.json"
     sandbox.run("--no-host-code").exits(2).says("`--no-host-code` refuses to run");
     assert!(!sandbox.path("child").exists());
 
-    let ran = sandbox.run("--only hook --keep-going --offline").exits(1);
+    let output = sandbox.run("--only hook --keep-going --offline").exits(1);
     assert_lines(
-        &faults(&ran.json()["plugins"][0]),
+        &faults(&output.json()["plugins"][0]),
         &[
             "fails: fail hook/verify-installed: the hook exits with 7: | xxx*x… | wrong for *",
             "fails: fail hook/verify-uninstalled: the hook exits with 1",
             "hangs: fail hook/verify-installed: the hook did not finish: it ran longer than the limit of 10 s *",
         ],
     );
-    ran.says(&format!("wrong for {}", "*".repeat(24)));
+    output.says(&format!("wrong for {}", "*".repeat(24)));
     assert_eq!(sandbox.read("artifacts/passes/config.json"), "{\"a\":[1]}\n");
     assert_eq!(sandbox.read("artifacts/fails/verify-installed.log").len(), 4 << 20);
     assert!(!container_exists(&sandbox.read("container")));

@@ -11,7 +11,7 @@ fn a_pinned_image_is_used_and_no_other_under_its_name() {
     sandbox.a0kit(&format!("bundle pin --image {name} --pull never --engine podman")).exits(0);
     let locked = |flags: &str| {
         let run = format!("run --only install --locked --pull never --engine podman {flags}");
-        Ran::of(sandbox.command(&run).env_remove("A0_IMAGE"))
+        Output::of(sandbox.command(&run).env_remove("A0_IMAGE"))
     };
     locked("").exits(0).says(&name);
 

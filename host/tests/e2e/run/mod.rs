@@ -11,7 +11,7 @@ mod stages;
 use serde_json::Value;
 
 use crate::support::podman::container_exists;
-use crate::support::{MANIFEST, Ran, Sandbox};
+use crate::support::{MANIFEST, Output, Sandbox};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 const CASES: &str = "tests/e2e/cases.yaml";
@@ -64,7 +64,7 @@ fn faults(plugin: &Value) -> Vec<String> {
     lines
 }
 
-/// Demands one line for each pattern, in order. A `*` stands for any text.
+/// Asserts one line for each pattern, in order. A `*` stands for any text.
 #[track_caller]
 fn assert_lines(lines: &[String], patterns: &[&str]) {
     let fits = |(line, pattern): (&String, &&str)| {
@@ -88,13 +88,13 @@ fn stages(plugin: &Value) -> Vec<String> {
 #[test]
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/greeter", ".");
-    let ran = sandbox.run("").exits(0).says("french: verify-uninstalled: pass");
-    let report = ran.json();
+    let output = sandbox.run("").exits(0).says("french: verify-uninstalled: pass");
+    let report = output.json();
     let plugin = &report["plugins"][0];
     assert_eq!(faults(plugin), [""; 0]);
     assert_eq!(plugin["target"]["stand_in"], true);
-    assert_eq!(ran.result("hook/verify-installed")["status"], "pass");
-    assert_eq!(ran.result("install/doctor")["status"], "pass");
+    assert_eq!(output.result("hook/verify-installed")["status"], "pass");
+    assert_eq!(output.result("install/doctor")["status"], "pass");
     let played = ["install", "verify-installed", "uninstall", "verify-uninstalled"];
     let cases =
         ["default", "french"].map(|case| played.map(|stage| format!("{case} {stage} pass")));

@@ -20,9 +20,9 @@ fn the_zip_holds_what_ships_and_is_the_same_every_time() {
     sandbox
         .sh("git init -q; ln -s docs/guide.md README.md; ln -s .env notes; ln -s ../outside away");
 
-    let ran =
+    let output =
         sandbox.a0kit("package").exits(0).says("`notes` is left out").says("`away` is left out");
-    assert_eq!(ran.stdout, "dist/demo.zip\n");
+    assert_eq!(output.stdout, "dist/demo.zip\n");
     let shipped = [
         ".env.example",
         "README.md",
@@ -71,8 +71,11 @@ fn a_failed_build_fails_the_plugin_and_shows_its_output() {
     sandbox.a0kit("build").exits(1).says("it exited with 9").says("no compiler");
     sandbox.a0kit("package").exits(1);
     assert!(!sandbox.path("dist").exists());
-    let ran = sandbox.run("--no-check").exits(1);
-    assert_eq!(stages(&ran.json()["plugins"][0])[..2], ["build fail", "default install skipped"]);
+    let output = sandbox.run("--no-check").exits(1);
+    assert_eq!(
+        stages(&output.json()["plugins"][0])[..2],
+        ["build fail", "default install skipped"]
+    );
 }
 
 #[test]
@@ -82,9 +85,9 @@ fn a_plugin_that_the_build_generates_is_checked_and_run() {
         "plugin_dir: generated\nbuild: rm -rf generated && cp -R source generated\n",
     );
     add_plugin(&sandbox, "source", &[]);
-    let ran = sandbox.run("--only manifest,install").exits(0);
-    assert_eq!(ran.result("install/files")["status"], "pass");
-    assert_eq!(ran.json()["plugins"][0]["package"]["files"], 2);
+    let output = sandbox.run("--only manifest,install").exits(0);
+    assert_eq!(output.result("install/files")["status"], "pass");
+    assert_eq!(output.json()["plugins"][0]["package"]["files"], 2);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::*;
 use crate::support::a0::zip;
 
 /// Runs the Python that a case gives as `do` when its config is saved, and `undo` at the uninstall.
-const OBEYING_HOOKS: &str = "\
+const SCRIPTED_HOOKS: &str = "\
 import json, os, shutil, socket, subprocess, sys
 from pathlib import Path
 from helpers import settings as a0
@@ -27,10 +27,10 @@ def uninstall():
 ";
 
 /// A plugin whose cases are `(name, do, undo)`.
-fn obeying(cases: &[(&str, &str, &str)]) -> Sandbox {
+fn scripted(cases: &[(&str, &str, &str)]) -> Sandbox {
     let case = |&(name, act, undo): &(&str, &str, &str)| json!({ "name": name, "config": { "do": act, "undo": undo } });
     plugin()
-        .with("hooks.py", OBEYING_HOOKS)
+        .with("hooks.py", SCRIPTED_HOOKS)
         .with("default_config.yaml", "size: 1\n")
         .with(CASES, Value::from_iter(cases.iter().map(case)).to_string())
 }
@@ -58,7 +58,7 @@ fn add_wheel(sandbox: &Sandbox, name: &str, requires: &str) {
 fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
     let same_size_and_time = "p = Path('/a0/agent.py'); s = p.stat(); \
         p.write_text(p.read_text().replace('Chats', 'Chaos')); os.utime(p, ns=(s.st_atime_ns, s.st_mtime_ns))";
-    let sandbox = obeying(&[
+    let sandbox = scripted(&[
         ("added", "Path('/a0/logs/demo.log').touch(); os.makedirs('/opt/demo/data')", ""),
         ("tidied", "Path('/tmp/x').touch()", "os.remove('/tmp/x')"),
         ("edited", same_size_and_time, ""),
@@ -105,7 +105,7 @@ fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
 
 #[test]
 fn declared_packages_must_come_and_may_stay_and_no_others() {
-    let sandbox = obeying(&[
+    let sandbox = scripted(&[
         ("absent", "", ""),
         ("declared", "pip('top')", ""),
         ("undeclared", "pip('stray')", ""),
@@ -146,7 +146,7 @@ fn what_pip_could_not_download_offline_is_not_the_plugins_fault() {
 fn an_install_that_did_not_take_effect_fails_one_rule() {
     let breaks_chats = "p = HERE / 'extensions/python/agent_init/_10_demo.py'; \
         p.write_text(p.read_text().replace('pass', 'raise KeyError(7)'))";
-    let sandbox = obeying(&[
+    let sandbox = scripted(&[
         ("sound", "settings['added'] = True", ""),
         ("moved", "os.remove(HERE / 'notes.txt')", ""),
         ("default-lost", "del settings['size']", ""),
@@ -222,8 +222,8 @@ fn a_failed_case_stops_the_rest_and_a_restart_leaves_no_residue() {
         .with("default_config.yaml", "# Comments alone make A0's own call fail.\n")
         .with("scripts/doctor.py", "assert open('/a0/usr/plugins/demo/booted').read() == 'seen'\n")
         .with(CASES, cases);
-    let ran = sandbox.run("--no-check").exits(1).says("`requires_restart` is unknown");
-    let plugin = &ran.json()["plugins"][0];
+    let output = sandbox.run("--no-check").exits(1).says("`requires_restart` is unknown");
+    let plugin = &output.json()["plugins"][0];
     assert_lines(&faults(plugin), &["does-not: fail install/doctor: *FileNotFoundError*"]);
     assert_eq!(
         stages(plugin)[6..11],

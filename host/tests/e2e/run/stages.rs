@@ -24,7 +24,7 @@ fn each_stage_is_a_command() {
     let (_down, a0kit) =
         (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
     a0kit("install").exits(2).says("run `a0kit up` first");
-    Ran::of(&mut sandbox.booting("up")).exits(0).says("A0 is up at http://127.0.0.1:");
+    Output::of(&mut sandbox.booting("up")).exits(0).says("A0 is up at http://127.0.0.1:");
     a0kit("enable").exits(2).says("run `a0kit install` first");
     a0kit("install --case second").exits(0);
     a0kit("install").exits(2).says("already installed");
@@ -85,7 +85,7 @@ fn watch_runs_again_at_a_save_in_the_same_a0() {
 fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     let theirs = plugin();
     let _down = Down(&theirs);
-    let up = Ran::of(&mut theirs.booting("up")).exits(0).stdout;
+    let up = Output::of(&mut theirs.booting("up")).exits(0).stdout;
     theirs.a0kit("install --engine podman").exits(0);
     let last_word = |line: usize| up.lines().nth(line).unwrap().rsplit(' ').next().unwrap();
     let ours = Sandbox::empty();
@@ -102,13 +102,13 @@ fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     add_plugin(&ours, "top", &[("a0kit.yml", "depends_on: [base, demo]\n"), (CASES, cases)]);
     add_plugin(&ours, "slow", &[(HOOK, "echo > started\nsleep 999\n")]);
 
-    Ran::of(&mut attached("demo")).exits(2).says("`demo` is already installed");
-    let ran =
-        Ran::of(&mut attached("top --with base --with demo")).exits(0).says("does not restart");
-    assert_eq!(ran.result("residue/listing")["status"], "pass");
-    assert!(text(&ran.result("residue/files")["reason"]).contains("`--url`"));
-    assert_eq!(ran.json()["request"]["narrowed_by"], serde_json::json!(["--no-check", "--url"]));
-    Ran::of(&mut attached("top --with base --only residue/files"))
+    Output::of(&mut attached("demo")).exits(2).says("`demo` is already installed");
+    let output =
+        Output::of(&mut attached("top --with base --with demo")).exits(0).says("does not restart");
+    assert_eq!(output.result("residue/listing")["status"], "pass");
+    assert!(text(&output.result("residue/files")["reason"]).contains("`--url`"));
+    assert_eq!(output.json()["request"]["narrowed_by"], serde_json::json!(["--no-check", "--url"]));
+    Output::of(&mut attached("top --with base --only residue/files"))
         .exits(3)
         .says("every live rule was skipped");
     let mut a0kit = Background::start(attached("slow --with base"));

@@ -1,7 +1,7 @@
 //! Trouble with the browser or a page is never a verdict.
 
 use super::{booting, demo, run};
-use crate::support::Ran;
+use crate::support::Output;
 
 const FEATURE: &str = "Feature: F\n  Scenario: Greeting\n    Then it greets\n";
 
@@ -33,8 +33,8 @@ fn trouble_in_the_red_proof_is_never_red() {
     ];
     for (fault, words) in faults {
         let mut command = booting(&plugin, "run --only behaviour --trace off --format json");
-        let ran = Ran::of(command.env("FAULT", fault)).exits(3);
-        let report = ran.json()["plugins"][0].take();
+        let output = Output::of(command.env("FAULT", fault)).exits(3);
+        let report = output.json()["plugins"][0].take();
         assert!(
             report["error"]["message"].as_str().unwrap().contains(words),
             "{fault}: {:#}",
@@ -44,7 +44,7 @@ fn trouble_in_the_red_proof_is_never_red() {
             report["scenarios"][0]["status"] == "pass"
                 && report["scenarios"][0]["red_at"].is_null()
         );
-        assert_eq!(ran.result("behaviour/fake-green")["status"], "error");
+        assert_eq!(output.result("behaviour/fake-green")["status"], "error");
     }
 }
 
@@ -60,7 +60,7 @@ fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
     run(&plugin, "--chromium ./denied").exits(3).says("denies that browser its sandbox");
     run(&plugin, "--scenario Greting").exits(2).says("did you mean `Greeting`?");
     run(&plugin, "--serve cdn=.").exits(2).says("`cdn` is not an HTTP URL");
-    let ran = run(&plugin, "--no-browser --chromium /nowhere/chromium").exits(0);
-    assert_eq!(ran.result("behaviour/scenario")["status"], "skipped");
-    assert!(ran.json()["request"]["narrowed_by"].to_string().contains("--no-browser"));
+    let output = run(&plugin, "--no-browser --chromium /nowhere/chromium").exits(0);
+    assert_eq!(output.result("behaviour/scenario")["status"], "skipped");
+    assert!(output.json()["request"]["narrowed_by"].to_string().contains("--no-browser"));
 }

@@ -10,7 +10,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Ran, Sandbox};
+use crate::support::{Output, Sandbox};
 
 const FEATURE: &str = "tests/e2e/features/demo.feature";
 
@@ -25,27 +25,27 @@ fn booting(sandbox: &Sandbox, args: &str) -> Command {
     sandbox.booting(&format!("{args} --offline --no-check"))
 }
 
-fn run(sandbox: &Sandbox, flags: &str) -> Ran {
-    Ran::of(&mut booting(sandbox, &format!("run --format json {flags}")))
+fn run(sandbox: &Sandbox, flags: &str) -> Output {
+    Output::of(&mut booting(sandbox, &format!("run --format json {flags}")))
 }
 
 #[track_caller]
-fn scenario(ran: &Ran, name: &str) -> Value {
-    let scenarios = ran.json()["plugins"][0]["scenarios"].take();
+fn scenario(output: &Output, name: &str) -> Value {
+    let scenarios = output.json()["plugins"][0]["scenarios"].take();
     let found = scenarios.as_array().into_iter().flatten().find(|it| it["name"] == name);
-    found.unwrap_or_else(|| panic!("`{name}` is not in the report:\n{}", ran.stdout)).clone()
+    found.unwrap_or_else(|| panic!("`{name}` is not in the report:\n{}", output.stdout)).clone()
 }
 
 #[track_caller]
-fn assert_red_at(ran: &Ran, name: &str, step: &str) {
-    let scenario = scenario(ran, name);
+fn assert_red_at(output: &Output, name: &str, step: &str) {
+    let scenario = scenario(output, name);
     assert!(scenario["status"] == "pass" && scenario["red_at"] == step, "{scenario:#}");
 }
 
-/// Demands one finding for each item, in order, whose line, message and help hold all its parts.
+/// Asserts one finding for each item, in order, whose line, message and help hold all its parts.
 #[track_caller]
-fn assert_findings(ran: &Ran, rule: &str, expected: &[&[&str]]) {
-    let result = ran.result(rule);
+fn assert_findings(output: &Output, rule: &str, expected: &[&[&str]]) {
+    let result = output.result(rule);
     let text = |it: &Value| it.as_str().unwrap_or_default().to_owned();
     let findings = result["findings"].as_array().unwrap().iter();
     let shown = |it: &Value| {

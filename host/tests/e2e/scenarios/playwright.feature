@@ -9,7 +9,7 @@ Feature: Playwright
     And I see "Warm greetings"
     And the card is listed
 
-  Scenario: Hollow through shared state
+  Scenario: Vacuous through shared state
     Then a chat was opened earlier
 
   Scenario: Offline

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::net::TcpListener;
 
 use super::{assert_findings, assert_red_at, booting, demo, run};
-use crate::support::{Ran, Sandbox};
+use crate::support::{Output, Sandbox};
 
 const STEPS: &str = "tests/e2e/steps/demo.steps.ts";
 
@@ -32,7 +32,7 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
     // To the browser this is another host than A0's.
     let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
     let mut command = booting(&plugin, "run --format json");
-    let ran = Ran::of(
+    let output = Output::of(
         command.env("OTHER_ADDRESS", format!("http://{}/a.js", elsewhere.local_addr().unwrap())),
     )
     .exits(1);
@@ -40,7 +40,7 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
     assert_eq!(elsewhere.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 
     assert_findings(
-        &ran,
+        &output,
         "behaviour/scenario",
         &[
             &["line 29: ", "Expected: \"Other\"", "Received: \"Demo\"", &format!("at {STEPS}:56")],
@@ -48,23 +48,23 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
         ],
     );
     assert_findings(
-        &ran,
+        &output,
         "behaviour/undefined-step",
         &[&["When(\"I confirm nothing\", async ({ loggedInPage }) => {"]],
     );
     assert_findings(
-        &ran,
+        &output,
         "behaviour/fake-green",
         &[
-            &["\"Hollow through shared state\" passes without"],
+            &["\"Vacuous through shared state\" passes without"],
             &["\"Swallowing\" passes without"],
             &["\"Skipping\" skips itself"],
             &["\"Red only in a hook\" reaches none of its steps"],
         ],
     );
-    assert_red_at(&ran, "Mixed", "When I type \"Ada\" into \"Name\"");
-    assert_red_at(&ran, "Offline", "Then the library answers and nothing else does");
-    assert_red_at(&ran, "behaviour.mjs", "* behaviour.mjs");
+    assert_red_at(&output, "Mixed", "When I type \"Ada\" into \"Name\"");
+    assert_red_at(&output, "Offline", "Then the library answers and nothing else does");
+    assert_red_at(&output, "behaviour.mjs", "* behaviour.mjs");
     assert_eq!(
         plugin.read("artifacts/default/steps.log").lines().next(),
         Some("chat 1 of Demo from steps")
@@ -85,11 +85,11 @@ fn a_broken_file_a_throwing_script_and_an_endless_step_fail_the_plugin() {
         )
         .with("tests/e2e/behaviour.mjs", "the specs run in its place")
         .with("a0kit.yml", "limits: { hook_seconds: 10 }\n");
-    let ran = run(&plugin, "--only behaviour").exits(1);
+    let output = run(&plugin, "--only behaviour").exits(1);
     // With nothing to play again, the red-proof has proved nothing.
-    assert_eq!(ran.result("behaviour/fake-green")["status"], "skipped");
+    assert_eq!(output.result("behaviour/fake-green")["status"], "skipped");
     assert_findings(
-        &ran,
+        &output,
         "behaviour/scenario",
         &[
             &["torn.ts` does not load", "(2:7)"],

@@ -2,7 +2,7 @@
 //! that the plugin has done to A0.
 
 use super::{assert_findings, assert_red_at, demo, run};
-use crate::support::{Ran, Sandbox};
+use crate::support::{Output, Sandbox};
 
 /// One scenario for each step, named after it. `hooks` is added to the step file.
 fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
@@ -12,30 +12,30 @@ fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
         .with("webui/mark.txt", "here")
 }
 
-fn prove(plugin: &Sandbox) -> Ran {
+fn prove(plugin: &Sandbox) -> Output {
     run(plugin, "--only behaviour --trace off")
 }
 
 #[test]
 fn a_scenario_that_overtook_a_slow_one_is_played_again() {
     let plugin = plugin("", &["it is slow without the plugin", "the earlier scenario has ended"]);
-    let hollow: [&[_]; 2] = [&["it is slow"], &["the earlier scenario has ended"]];
-    assert_findings(&prove(&plugin).exits(1), "behaviour/fake-green", &hollow);
+    let vacuous: [&[_]; 2] = [&["it is slow"], &["the earlier scenario has ended"]];
+    assert_findings(&prove(&plugin).exits(1), "behaviour/fake-green", &vacuous);
 }
 
 #[test]
 fn no_scenario_starts_beside_one_that_will_tidy_up() {
     let failing = "it fails slowly without the plugin";
     let tidy = "After(() => { shared = ''; });";
-    let ran = prove(&plugin(tidy, &[failing, "nobody else tidies up"])).exits(1);
-    assert_red_at(&ran, failing, &format!("Then {failing}"));
-    assert_findings(&ran, "behaviour/fake-green", &[&["nobody else tidies up"]]);
+    let output = prove(&plugin(tidy, &[failing, "nobody else tidies up"])).exits(1);
+    assert_red_at(&output, failing, &format!("Then {failing}"));
+    assert_findings(&output, "behaviour/fake-green", &[&["nobody else tidies up"]]);
 }
 
 #[test]
 fn waits_are_not_shortened_once_a0_has_stood_still() {
-    let ran = prove(&plugin("", &["A0 answers, if late"])).exits(1);
-    assert_findings(&ran, "behaviour/fake-green", &[&["passes without the plugin"]]);
+    let output = prove(&plugin("", &["A0 answers, if late"])).exits(1);
+    assert_findings(&output, "behaviour/fake-green", &[&["passes without the plugin"]]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn an_a0_that_the_plugin_has_harmed_proves_nothing() {
     let harm = "import os\ndef uninstall():\n    os.remove('/a0/webui/index.html')\n";
     let plugin = plugin("", &["the plugin is served"]).with("hooks.py", harm);
     prove(&plugin).exits(3).says("A0 serves no web UI");
-    let ran = run(&plugin, "--only behaviour,residue --trace off").exits(1);
-    assert_eq!(ran.rules_that("fail"), ["residue/files"]);
-    assert_eq!(ran.result("behaviour/fake-green")["status"], "skipped");
+    let output = run(&plugin, "--only behaviour,residue --trace off").exits(1);
+    assert_eq!(output.rules_that("fail"), ["residue/files"]);
+    assert_eq!(output.result("behaviour/fake-green")["status"], "skipped");
 }

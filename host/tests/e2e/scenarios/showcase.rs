@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{FEATURE, booting, demo, run};
-use crate::support::Ran;
+use crate::support::Output;
 
 const BOXES: &str = r#"Feature: Boxes <b>
   Scenario: C# code is coloured   # BEH-1, BEH-2
@@ -31,7 +31,7 @@ fn pictures_come_from_a_passing_run_and_belong_to_their_scenarios() {
     assert_eq!(picked["plugins"][0]["scenarios"].as_array().unwrap().len(), 1);
 
     // A part of the scenarios is not enough, so this runs them all.
-    Ran::of(&mut booting(&plugin, "docs"))
+    Output::of(&mut booting(&plugin, "docs"))
         .exits(0)
         .says("removed docs/screenshots/gone-box-is-shown.png");
     let page = plugin.read("docs/BEHAVIOUR.md");
@@ -76,7 +76,7 @@ fn pictures_come_from_a_passing_run_and_belong_to_their_scenarios() {
     );
 
     plugin.write(FEATURE, "Feature: Boxes\n  Scenario: Logout\n    Then the plugin is disabled\n");
-    Ran::of(&mut booting(&plugin, "docs")).exits(1).says("nothing was written");
+    Output::of(&mut booting(&plugin, "docs")).exits(1).says("nothing was written");
     assert_eq!(plugin.read("docs/BEHAVIOUR.md"), page);
     assert!(!plugin.path("artifacts/default/scenarios/logout-2.png").exists());
 }

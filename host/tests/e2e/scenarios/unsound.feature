@@ -5,11 +5,11 @@ Feature: Faults
     Then the "Name" field holds "Bo"
     And I see "Hello"
 
-  Scenario: Hollow
+  Scenario: Vacuous
     Given the plugin is enabled
     Then I do not see "Error"
 
-  Scenario: Slow and hollow
+  Scenario: Slow and vacuous
     Then A0 shows something slowly
 
   Scenario: Undefined

@@ -15,27 +15,27 @@ fn sound_scenarios_pass_go_red_and_leave_evidence() {
     let plugin = with_own_steps(&saved_on_windows)
         .with("tests/e2e/hooks/verify-installed.wasm", component("own-steps"))
         .with("default_config.yaml", "style: { tone: warm }\n");
-    let ran = run(&plugin, "").exits(0);
+    let output = run(&plugin, "").exits(0);
     for rule in ["scenario", "undefined-step", "fake-green"] {
-        assert_eq!(ran.result(&format!("behaviour/{rule}"))["status"], "pass");
+        assert_eq!(output.result(&format!("behaviour/{rule}"))["status"], "pass");
     }
-    assert_eq!(ran.result("hook/verify-installed")["status"], "pass");
+    assert_eq!(output.result("hook/verify-installed")["status"], "pass");
     // The stand-in throws an error of its own.
-    assert_eq!(ran.result("install/page-errors")["status"], "pass");
+    assert_eq!(output.result("install/page-errors")["status"], "pass");
     assert!(plugin.read("artifacts/default/console.log").contains("bootstrap is not defined"));
 
-    assert_red_at(&ran, "Ada is greeted", "When I fill in:");
-    assert_red_at(&ran, "Bo is greeted", "When I fill in:");
-    assert_red_at(&ran, "It can be set and switched off", "Then I see:");
+    assert_red_at(&output, "Ada is greeted", "When I fill in:");
+    assert_red_at(&output, "Bo is greeted", "When I fill in:");
+    assert_red_at(&output, "It can be set and switched off", "Then I see:");
     assert_red_at(
-        &ran,
+        &output,
         "The next scenario finds it as it was",
         r#"Then the plugin's setting "style.tone" is "warm""#,
     );
     for (name, reason) in
         [("It hears the user", "Needs a microphone, see #12"), ("It answers", "there is no model")]
     {
-        let skipped = scenario(&ran, name);
+        let skipped = scenario(&output, name);
         assert!(skipped["status"] == "skipped" && skipped["reason"] == reason, "{skipped:#}");
     }
     for file in
@@ -66,9 +66,9 @@ fn each_unsound_scenario_fails_its_own_rule() {
             "extensions/webui/page-head/broken.html",
             "<script>console.log('Probe disabled'); greet();</script>\n",
         );
-    let ran = run(&plugin, "").exits(1);
+    let output = run(&plugin, "").exits(1);
     assert_findings(
-        &ran,
+        &output,
         "behaviour/scenario",
         &[
             &["line 5: `tests/e2e/features/torn.feature` does not load"],
@@ -81,11 +81,11 @@ fn each_unsound_scenario_fails_its_own_rule() {
             &["test seam that is off", "Probe disabled"],
         ],
     );
-    let steps = scenario(&ran, "Failing")["steps"].take();
+    let steps = scenario(&output, "Failing")["steps"].take();
     let statuses: Vec<_> = steps.as_array().unwrap().iter().map(|step| &step["status"]).collect();
     assert_eq!(statuses, ["pass", "pass", "fail", "skipped"]);
     assert_findings(
-        &ran,
+        &output,
         "behaviour/undefined-step",
         &[
             &["line 16: ", "did you mean `I press the {string} button`?"],
@@ -94,14 +94,14 @@ fn each_unsound_scenario_fails_its_own_rule() {
         ],
     );
     assert_findings(
-        &ran,
+        &output,
         "behaviour/fake-green",
         &[
-            &["line 8: ", "\"Hollow\" passes without"],
-            &["line 12: ", "\"Slow and hollow\" passes without"],
+            &["line 8: ", "\"Vacuous\" passes without"],
+            &["line 12: ", "\"Slow and vacuous\" passes without"],
         ],
     );
-    let errors = ran.result("install/page-errors");
+    let errors = output.result("install/page-errors");
     assert!(
         errors["status"] == "warn" && errors["findings"].as_array().unwrap().len() == 2,
         "{errors:#}"

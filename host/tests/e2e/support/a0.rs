@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 
 use a0kit::container::{Boot, Command, Engine, EngineKind, Instance, Pull};
 
-use crate::support::{Ran, checkout};
+use crate::support::{Output, checkout};
 
 /// The name of the stand-in's image, which is built first if it is out of date.
 pub fn stand_in() -> &'static str {
     static IMAGE: LazyLock<String> = LazyLock::new(|| {
         let mut build = process::Command::new(checkout("tests/stand-in/build.py"));
-        Ran::of(&mut build).exits(0).stdout.trim().into()
+        Output::of(&mut build).exits(0).stdout.trim().into()
     });
     &IMAGE
 }

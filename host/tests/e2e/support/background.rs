@@ -9,26 +9,26 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::Value;
 
 use super::podman::containers_of;
-use super::{Ran, Sandbox, eventually};
+use super::{Output, Sandbox, eventually};
 
 /// It has a process group of its own, as under a terminal.
 pub struct Background {
     process: Child,
-    /// They copy its two streams into `output`.
+    /// They copy its two streams into `streams`.
     readers: [Child; 2],
-    output: Sandbox,
+    streams: Sandbox,
 }
 
 impl Background {
     pub fn start(mut command: Command) -> Self {
-        let output = Sandbox::empty();
+        let streams = Sandbox::empty();
         let mut readers = ["out", "err"].map(|name| {
-            let file = File::create(output.path(name)).unwrap();
+            let file = File::create(streams.path(name)).unwrap();
             Command::new("cat").stdin(Stdio::piped()).stdout(file).spawn().unwrap()
         });
         let [out, err] = readers.each_mut().map(|reader| reader.stdin.take().unwrap());
         let process = command.process_group(0).stdout(out).stderr(err).spawn().unwrap();
-        Self { process, readers, output }
+        Self { process, readers, streams }
     }
 
     pub fn pid(&self) -> Pid {
@@ -40,7 +40,7 @@ impl Background {
     pub fn await_that(&mut self, what: &str, mut holds: impl FnMut(&str) -> bool) {
         eventually(what, || {
             let has_ended = self.process.try_wait().unwrap().is_some();
-            let stderr = self.output.read("err");
+            let stderr = self.streams.read("err");
             holds(&stderr) || has_ended && panic!("a0kit ended before {what}:\n{stderr}")
         });
     }
@@ -76,12 +76,12 @@ impl Background {
         kill_process_group(self.pid(), Signal::INT).unwrap();
     }
 
-    pub fn interrupt(mut self) -> Ran {
+    pub fn interrupt(mut self) -> Output {
         self.press_ctrl_c();
         self.finish()
     }
 
-    pub fn insist_on_ctrl_c(&mut self) -> Ran {
+    pub fn repeat_ctrl_c(&mut self) -> Output {
         eventually("it gives in", || {
             self.press_ctrl_c();
             self.process.try_wait().unwrap().is_some()
@@ -90,19 +90,19 @@ impl Background {
     }
 
     /// Waits until it has ended, and nothing holds its streams open.
-    pub fn wait(&mut self) -> Ran {
+    pub fn wait(&mut self) -> Output {
         for process in [&mut self.process].into_iter().chain(&mut self.readers) {
             eventually("the run ends", || process.try_wait().unwrap().is_some());
         }
         let code = self.process.wait().unwrap().code();
-        Ran { code, stdout: self.output.read("out"), stderr: self.output.read("err") }
+        Output { code, stdout: self.streams.read("out"), stderr: self.streams.read("err") }
     }
 
-    /// Waits for the end, and demands that no container is left.
-    pub fn finish(&mut self) -> Ran {
-        let ran = self.wait();
-        assert_eq!(containers_of(self.pid()), [Value::Null; 0], "{}", ran.stderr);
-        ran
+    /// Waits for the end, and asserts that no container is left.
+    pub fn finish(&mut self) -> Output {
+        let output = self.wait();
+        assert_eq!(containers_of(self.pid()), [Value::Null; 0], "{}", output.stderr);
+        output
     }
 }
 

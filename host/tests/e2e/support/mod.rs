@@ -2,9 +2,9 @@
 
 pub mod a0;
 mod background;
-pub mod house;
+pub mod custom_rules;
+mod output;
 pub mod podman;
-mod ran;
 pub mod registry;
 mod sandbox;
 pub mod test_guests;
@@ -16,7 +16,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 pub use background::Background;
-pub use ran::Ran;
+pub use output::Output;
 pub use sandbox::Sandbox;
 
 pub const MANIFEST: &str =
@@ -28,7 +28,7 @@ pub fn checkout(path: &str) -> PathBuf {
 }
 
 /// A folder that outlives the tests, so that compiled components and built guests are reused.
-pub fn lasting(name: &str) -> PathBuf {
+pub fn persistent_dir(name: &str) -> PathBuf {
     let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     fs::create_dir_all(&dir).unwrap();
     dir

@@ -6,7 +6,7 @@ use std::{env, fs};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use super::{Ran, Sandbox, eventually};
+use super::{Output, Sandbox, eventually};
 
 /// podman's API on a private socket, until it is dropped. It serves Docker's API as well.
 pub struct Service {
@@ -62,7 +62,7 @@ impl Drop for Service {
 pub fn containers_of(a0kit: Pid) -> Vec<Value> {
     let mut command = Command::new("podman");
     command.args(["ps", "--all", "--filter", "label=a0kit.owner", "--format", "json"]);
-    let all: Vec<Value> = serde_json::from_value(Ran::of(&mut command).exits(0).json()).unwrap();
+    let all: Vec<Value> = serde_json::from_value(Output::of(&mut command).exits(0).json()).unwrap();
     let owner = |container: &Value| {
         serde_json::from_str::<Value>(container["Labels"]["a0kit.owner"].as_str()?).ok()
     };
@@ -72,5 +72,5 @@ pub fn containers_of(a0kit: Pid) -> Vec<Value> {
 }
 
 pub fn container_exists(id: &str) -> bool {
-    Ran::of(Command::new("podman").args(["container", "exists", id.trim()])).code == Some(0)
+    Output::of(Command::new("podman").args(["container", "exists", id.trim()])).code == Some(0)
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 use super::a0::stand_in;
-use super::{MANIFEST, Ran, checkout, lasting, through};
+use super::{MANIFEST, Output, checkout, persistent_dir, through};
 
 /// A temporary folder.
 pub struct Sandbox(TempDir);
@@ -59,24 +59,24 @@ impl Sandbox {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_a0kit"));
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
-        command.env("A0KIT_CACHE", lasting("cache")).env("A0KIT_COMPILER", "quick");
+        command.env("A0KIT_CACHE", persistent_dir("cache")).env("A0KIT_COMPILER", "quick");
         // All Rust guests share their compiled dependencies.
-        let guests =
-            env::var_os("A0KIT_GUEST_TARGET").map_or_else(|| lasting("guests"), PathBuf::from);
+        let guests = env::var_os("A0KIT_GUEST_TARGET")
+            .map_or_else(|| persistent_dir("guests"), PathBuf::from);
         command.env("CARGO_TARGET_DIR", guests);
         command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
         command
     }
 
-    pub fn a0kit(&self, args: &str) -> Ran {
-        Ran::of(&mut self.command(args))
+    pub fn a0kit(&self, args: &str) -> Output {
+        Output::of(&mut self.command(args))
     }
 
     /// a0kit with 1 GiB of memory and two minutes of CPU time, which only a runaway needs.
-    pub fn capped(&self, args: &str) -> Ran {
+    pub fn capped(&self, args: &str) -> Output {
         let mut prlimit = Command::new("prlimit");
         prlimit.args([&format!("--data={}", 1 << 30), "--cpu=120"]);
-        Ran::of(&mut through(prlimit, &self.command(args)))
+        Output::of(&mut through(prlimit, &self.command(args)))
     }
 
     /// A command that boots the stand-in.
@@ -87,13 +87,13 @@ impl Sandbox {
     }
 
     /// `a0kit run` on the stand-in, with the report as JSON.
-    pub fn run(&self, args: &str) -> Ran {
-        Ran::of(&mut self.booting(&format!("run --format json {args}")))
+    pub fn run(&self, args: &str) -> Output {
+        Output::of(&mut self.booting(&format!("run --format json {args}")))
     }
 
     /// Another program in this folder, which must succeed.
     #[track_caller]
-    pub fn sh(&self, script: &str) -> Ran {
-        Ran::of(Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).exits(0)
+    pub fn sh(&self, script: &str) -> Output {
+        Output::of(Command::new("sh").args(["-ec", script]).current_dir(self.0.path())).exits(0)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::{Mutex, PoisonError};
 
-use crate::support::{Ran, Sandbox, checkout};
+use crate::support::{Output, Sandbox, checkout};
 
 /// The component that the crate `name` builds.
 pub fn component(name: &str) -> Vec<u8> {
@@ -12,7 +12,7 @@ pub fn component(name: &str) -> Vec<u8> {
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let build = || {
         let out = Sandbox::empty();
-        Ran::of(out.command("component build -o .").arg(checkout("tests/guests").join(name)))
+        Output::of(out.command("component build -o .").arg(checkout("tests/guests").join(name)))
             .exits(0);
         fs::read(out.path(&format!("{}.wasm", name.replace('-', "_")))).unwrap()
     };

@@ -33,9 +33,9 @@ fn loops(_: &Repo) -> Outcome {
     Ok(())
 }
 
-/// Goes on once the file `tests/gates/closed` no longer names this stage.
+/// Goes on once the file `tests/pause/stage` no longer names this stage.
 fn waits(repo: &Repo) -> Outcome {
-    while repo.text("tests/gates/closed").is_ok_and(|stage| stage == "Check") {}
+    while repo.text("tests/pause/stage").is_ok_and(|stage| stage == "Check") {}
     Ok(())
 }
 

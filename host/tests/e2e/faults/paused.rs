@@ -1,4 +1,4 @@
-//! A whole run that waits at one stage, so that a fault can strike exactly there.
+//! A whole run that waits at one stage, so that a fault can be injected exactly there.
 //!
 //! Its plugin has one defect, which only the last rule can see: a scenario that passes without the
 //! plugin. So a run that passes has been fooled, and one in which another rule fails has blamed the
@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::disk::Disk;
 use crate::support::podman::{Service, containers_of};
-use crate::support::{Background, Ran, Sandbox, eventually};
+use crate::support::{Background, Output, Sandbox, eventually};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -37,40 +37,40 @@ const RULES: &str = "patient,install/refused,hook,behaviour/scenario,behaviour/f
                      uninstall/refused,residue/files";
 const CONFIG: &str = "\
 bundles: [tests/faulty.zip]
-build: sh tests/gates/gate.sh Build
-e2e_pod_env: { PYTHONPATH: /.a0kit/gates }
+build: sh tests/pause/pause.sh Build
+e2e_pod_env: { PYTHONPATH: /.a0kit/pause }
 ";
-/// An A0 without the folder of gates waits for nothing.
+/// An A0 without the pause folder waits for nothing.
 const HOOKS: &str = "\
 try:
-    from sitecustomize import gate
+    from sitecustomize import pause
 except ImportError:
-    gate = len
-def install(): gate('Install')
-def uninstall(): gate('Uninstall')
+    pause = len
+def install(): pause('Install')
+def uninstall(): pause('Uninstall')
 ";
 /// One step for Node, and one for Wasm and chromedriver.
 const FEATURE: &str = "\
-Feature: Hollow
-  Scenario: Hollow
-    Given the gate is open
+Feature: Vacuous
+  Scenario: Vacuous
+    Given the run is resumed
     Then I see \"New Chat\"
 ";
 
-/// A plugin with a gate at every stage, in a folder that its containers see too.
+/// A plugin that can pause at every stage, through a folder that its containers see too.
 pub fn plugin() -> Sandbox {
-    let hook = |stage: Stage| format!("exec sh tests/gates/gate.sh {stage:?}\n");
+    let hook = |stage: Stage| format!("exec sh tests/pause/pause.sh {stage:?}\n");
     Sandbox::plugin()
         .with("a0kit.yml", format!("{CONFIG}limits: {{ policy_seconds: 600 }}\n"))
         .with("hooks.py", HOOKS)
         .with("webui/mark.txt", "here")
-        .with("tests/e2e/features/hollow.feature", FEATURE)
-        .with("tests/e2e/steps/gate.ts", include_str!("gates/steps.ts.txt"))
+        .with("tests/e2e/features/vacuous.feature", FEATURE)
+        .with("tests/e2e/steps/pause.ts", include_str!("pause/steps.ts.txt"))
         .with("tests/e2e/hooks/verify-installed", hook(Stage::VerifyInstalled))
         .with("tests/e2e/hooks/verify-uninstalled", hook(Stage::VerifyUninstalled))
-        .with("tests/gates/gate.sh", include_str!("gates/gate.sh.txt"))
-        .with("tests/gates/sitecustomize.py", include_str!("gates/sitecustomize.py.txt"))
-        .with("tests/gates/closed", "")
+        .with("tests/pause/pause.sh", include_str!("pause/pause.sh.txt"))
+        .with("tests/pause/sitecustomize.py", include_str!("pause/sitecustomize.py.txt"))
+        .with("tests/pause/stage", "")
         .with_bundle("tests/faulty.zip", "faulty 1.0.0", "faulty")
 }
 
@@ -82,7 +82,7 @@ pub struct Setup {
     pub disk: Disk,
 }
 
-pub struct Held {
+pub struct Paused {
     pub plugin: Sandbox,
     pub a0kit: Background,
     pub disk: Disk,
@@ -93,8 +93,8 @@ impl Setup {
     pub fn new() -> Self {
         let plugin = plugin();
         let mut command = plugin.booting(&format!("run -v --trace off --only {RULES}"));
-        command.env("GATES", plugin.path("tests/gates"));
-        Self { plugin, command, disk: Disk::roomy() }
+        command.env("PAUSE_DIR", plugin.path("tests/pause"));
+        Self { plugin, command, disk: Disk::ordinary() }
     }
 
     /// Gives every rule, hook and step this long.
@@ -103,64 +103,65 @@ impl Setup {
         self.plugin.write("a0kit.yml", [CONFIG, &limits].concat());
     }
 
-    pub fn hold_at(self, stage: Stage) -> Held {
+    pub fn pause_at(self, stage: Stage) -> Paused {
         let Self { plugin, mut command, disk } = self;
-        let gates = plugin.path("tests/gates");
-        let engine = Service::with("", &format!("volumes = ['{}:/.a0kit/gates']", gates.display()));
-        plugin.write("tests/gates/closed", format!("{stage:?}"));
+        let pause_dir = plugin.path("tests/pause");
+        let engine =
+            Service::with("", &format!("volumes = ['{}:/.a0kit/pause']", pause_dir.display()));
+        plugin.write("tests/pause/stage", format!("{stage:?}"));
         disk.sh("mkdir tmp").exits(0);
         command.arg("--artifacts").arg(disk.path().join("evidence"));
         command.env("TMPDIR", disk.path().join("tmp")).env("CONTAINER_HOST", &engine.address);
         let mut a0kit = Background::start(disk.enter(&command));
         match stage {
             Stage::Check => a0kit.await_words("patient/waits"),
-            _ => a0kit.await_that("the gate is reached", |_| gates.join("reached").exists()),
+            _ => a0kit.await_that("the run pauses", |_| pause_dir.join("reached").exists()),
         }
         // A0 boots beside the first two stages.
         if stage < Stage::Boot {
             a0kit.await_boot();
         }
-        Held { plugin, a0kit, disk, engine: Some(engine) }
+        Paused { plugin, a0kit, disk, engine: Some(engine) }
     }
 }
 
-impl Held {
-    pub fn release(&self) {
-        self.plugin.write("tests/gates/closed", "");
+impl Paused {
+    pub fn resume(&self) {
+        self.plugin.write("tests/pause/stage", "");
     }
 
     pub fn container(&self) -> String {
         containers_of(self.a0kit.pid())[0]["Id"].as_str().unwrap().into()
     }
 
-    /// Kills the browser's process with this argument, once it is there, and opens the gate.
+    /// Kills the browser's process with this argument, once it is there, and resumes the run.
     pub fn crash(&mut self, argument: &str) {
         let is_it =
             |(_, words): &(Pid, String)| words.contains(argument) && !words.contains("--type=");
         let find = || processes(&self.disk).into_iter().find(is_it);
         self.a0kit.await_that("the process starts", |_| find().is_some());
         kill_process(find().unwrap().0, Signal::KILL).unwrap();
-        self.release();
+        self.resume();
     }
 
     /// Waits for the end, and gives the rules that failed. Every file must be whole, and every
     /// process and temporary file must go. Only a container may be left for the next run.
-    pub fn end(mut self, leaves_container: bool) -> (Ran, Vec<String>) {
-        let ran = self.a0kit.wait();
+    pub fn end(mut self, leaves_container: bool) -> (Output, Vec<String>) {
+        let output = self.a0kit.wait();
         if leaves_container {
             self.plugin.a0kit("down --engine podman").exits(0);
         }
-        assert_eq!(containers_of(self.a0kit.pid()), [Value::Null; 0], "{}", ran.stderr);
+        assert_eq!(containers_of(self.a0kit.pid()), [Value::Null; 0], "{}", output.stderr);
         let drafts = self.disk.sh("find evidence -type f ! -name '*.*'").exits(0).stdout;
         assert_eq!(drafts, "", "drafts are left");
         eventually("its processes end", || processes(&self.disk).is_empty());
         eventually("its temporary files go", || self.disk.sh("ls -A tmp").stdout.is_empty());
         if self.disk.sh("test -e evidence/report.json").code != Some(0) {
-            return (ran, Vec::new());
+            return (output, Vec::new());
         }
         let saved = self.disk.sh("a0kit report convert evidence/report.json --format json");
-        assert_eq!(saved.code, ran.code, "the saved report disagrees:\n{}", ran.stderr);
-        (ran, saved.rules_that("fail"))
+        assert_eq!(saved.code, output.code, "the saved report disagrees:\n{}", output.stderr);
+        (output, saved.rules_that("fail"))
     }
 }
 

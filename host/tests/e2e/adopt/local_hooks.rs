@@ -1,4 +1,4 @@
-//! The gates at the desk, each run by the program that runs it for a user.
+//! The Git, pre-commit and Claude Code hooks, each run by the program that runs it for a user.
 
 use super::windows;
 use crate::support::{MANIFEST, Sandbox};

@@ -1,6 +1,6 @@
-//! A stricter release of `house-1`.
+//! A stricter release of `custom-rules-1`.
 
-#[path = "../../house-1/src/words.rs"]
+#[path = "../../custom-rules-1/src/words.rs"]
 mod words;
 
 use a0kit_sdk::Rule;

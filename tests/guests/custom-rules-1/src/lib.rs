@@ -13,7 +13,7 @@ a0kit_sdk::export_policy!(&[
         ..Rule::STATIC
     },
     Rule {
-        id: "house/gate",
+        id: "house/draft",
         summary: "The README says DRAFT",
         levels: Levels::new(Level::Off, Level::Error),
         mandatory: true,

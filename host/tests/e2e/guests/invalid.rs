@@ -6,7 +6,7 @@ use super::*;
 fn a_file_that_is_no_hook_says_what_it_is_and_how_to_build_one() {
     let whole = std::fs::read(checkout("tests/frozen/0.1.0/hook.wasm")).unwrap();
     let ours = regex::bytes::Regex::new("a0kit:policy/rules").unwrap();
-    let misfits: [(&[u8], _); 4] = [
+    let invalid: [(&[u8], _); 4] = [
         (b"\0asm\x01\0\0\0", "is a core WebAssembly module, not a component"),
         (
             &ours.replace_all(&whole, b"other:policy/rules"),
@@ -15,10 +15,10 @@ fn a_file_that_is_no_hook_says_what_it_is_and_how_to_build_one() {
         (&whole[..whole.len() / 2], "is cut off or damaged"),
         (b"version 1\noid sha256:00\n", "is not WebAssembly"),
     ];
-    for (wasm, fault) in misfits {
+    for (wasm, fault) in invalid {
         let sandbox = Sandbox::plugin().with(&format!("{HOOK}.wasm"), wasm);
-        let ran = sandbox.run("--no-check --only hook").exits(2);
-        ran.says("verify-installed.wasm").says(fault).says("a0kit component build");
+        let output = sandbox.run("--no-check --only hook").exits(2);
+        output.says("verify-installed.wasm").says(fault).says("a0kit component build");
     }
 }
 

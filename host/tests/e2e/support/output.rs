@@ -5,13 +5,13 @@ use std::process::Command;
 use serde_json::Value;
 
 #[derive(Debug)]
-pub struct Ran {
+pub struct Output {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Ran {
+impl Output {
     pub fn of(command: &mut Command) -> Self {
         command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")).into()
     }
@@ -22,7 +22,7 @@ impl Ran {
         self
     }
 
-    /// Demands the text on either stream.
+    /// Asserts the text on either stream.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         let said = format!("{}\n{}", self.stdout, self.stderr);
@@ -54,7 +54,7 @@ impl Ran {
     }
 }
 
-impl From<std::process::Output> for Ran {
+impl From<std::process::Output> for Output {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         Self {
