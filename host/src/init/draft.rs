@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use a0kit_text::BOM;
+
 use crate::error::{Error, Result};
-use crate::util::text::{self, BOM, Source};
+use crate::place::Source;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -17,7 +19,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(path: String, bytes: Option<Vec<u8>>) -> Result<Self> {
-        if let Some(Err(bad)) = bytes.clone().map(text::decode) {
+        if let Some(Err(bad)) = bytes.clone().map(a0kit_text::decode) {
             return Err(Error::not_utf8(&path, bad));
         }
         let saved = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
@@ -79,8 +81,8 @@ impl Draft {
         self.splice(at..at, &format!("{before}{lines}{after}"));
     }
 
-    /// A refusal that points into the file.
-    pub fn fault(&self, range: Range<usize>, message: impl Into<String>) -> Error {
+    /// An error that points into the file.
+    pub fn error(&self, range: Range<usize>, message: impl Into<String>) -> Error {
         Error::usage(message).at(Source::new(&self.path, self.text.replace('\r', " ")).span(range))
     }
 }

@@ -1,11 +1,11 @@
-//! Questions to the author's own `git`, which knows about includes, work trees and user settings.
+//! Runs the author's own `git`, which knows about includes, work trees and user settings.
 
 use std::process::{Command, Stdio};
 
 use crate::repo::Repo;
 
-/// None unless the repository is the top of a checkout and Git has an answer.
-pub fn ask(repo: &Repo, args: &[&str]) -> Option<String> {
+/// None unless the repository is the top of a checkout and Git succeeds.
+pub fn output(repo: &Repo, args: &[&str]) -> Option<String> {
     repo.dir().ok().filter(|dir| dir.exists(".git"))?;
     let mut git = Command::new("git");
     let output = git.args(args).current_dir(&repo.path).stdin(Stdio::null()).output().ok()?;

@@ -6,23 +6,25 @@
 pub mod badges;
 mod caller;
 mod draft;
-pub mod gates;
 mod git;
+pub mod hooks;
 mod makefile;
+mod manifest;
 mod markdown;
 mod plan;
 pub mod scaffold;
 mod settings;
 mod template;
 mod thumbnail;
+mod workflow;
 
+pub use hooks as gates;
 pub use plan::Plan;
-use serde::Deserialize;
 pub use template::Pins;
 
 use self::template::{BLOCKS, E2E_CALLER, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
 use crate::error::{Error, Result};
-use crate::repo::{MANIFEST, Repo};
+use crate::repo::Repo;
 use crate::rule::Profile;
 
 /// Plans the adoption of a repository under `profile`, or under the one that it has.
@@ -38,9 +40,9 @@ pub fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
     }
     settings::configure(&mut plan, profile, &variables)?;
     settings::ignore_output(&mut plan)?;
-    caller::take_over(&mut plan, &E2E_CALLER)?;
+    caller::migrate(&mut plan, &E2E_CALLER)?;
     if follows_standard(profile) {
-        caller::take_over(&mut plan, &SYNC_CALLER)?;
+        caller::migrate(&mut plan, &SYNC_CALLER)?;
         makefile::include_fragment(&mut plan)?;
         badges::add_if_absent(&mut plan)?;
     }
@@ -78,20 +80,4 @@ fn refresh(plan: &mut Plan, profile: Profile, pins: Pins, unmarked: Unmarked) ->
 
 fn follows_standard(profile: Profile) -> bool {
     matches!(profile, Profile::Devkit | Profile::Strict)
-}
-
-/// What generated text takes from the manifest.
-#[derive(Default, Deserialize)]
-struct Card {
-    title: Option<String>,
-    license: Option<String>,
-    homepage: Option<String>,
-}
-
-impl Card {
-    /// Empty if the manifest cannot be read, which is for the rules to report.
-    fn of(repo: &Repo) -> Self {
-        let read = || repo.document(&repo.plugin_path(MANIFEST)?).ok()??.parse_loosely().ok();
-        read().unwrap_or_default()
-    }
 }

@@ -44,7 +44,7 @@ const LONGEST_NAME: usize = 50;
 
 /// Writes the plugin into `dir`, and returns its name. The default name is the folder's.
 pub fn write(dir: &Path, name: Option<String>, profile: Profile) -> Result<String> {
-    demand_empty(dir)?;
+    require_empty(dir)?;
     let name = name.unwrap_or_else(|| name_of(dir));
     let is_word = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
     // Python imports the plugin's code by this name.
@@ -76,7 +76,7 @@ pub fn write(dir: &Path, name: Option<String>, profile: Profile) -> Result<Strin
 }
 
 /// A fresh clone counts as empty.
-fn demand_empty(dir: &Path) -> Result<()> {
+fn require_empty(dir: &Path) -> Result<()> {
     const NEXT_STEP: &str = "name a new folder; `a0kit init` adopts a plugin that exists";
     let entries = match fs::read_dir(dir) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),

@@ -62,7 +62,7 @@ fn set(file: &mut Draft, key: &str, value: &str) -> Result<()> {
         return Ok(());
     }
     Err(unchanged
-        .fault(old.unwrap_or_default(), format!("cannot set `{key}` in `{}`", file.path))
+        .error(old.unwrap_or_default(), format!("cannot set `{key}` in `{}`", file.path))
         .help(format!("write `{key}: {scalar}` there yourself")))
 }
 

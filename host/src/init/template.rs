@@ -5,11 +5,14 @@
 
 use std::ops::Range;
 
+use a0kit_templates::block::{self, Markers};
+use a0kit_templates::revision;
 use semver::Version;
 
 use super::draft::Draft;
-use super::markdown::Markers;
-use super::{Card, Plan, caller};
+use super::manifest::Manifest;
+use super::markdown::{find_block, insert_block};
+use super::{Plan, workflow};
 use crate::error::Result;
 
 /// The text of a file under `templates/`.
@@ -40,16 +43,16 @@ pub const STANDARD_FILES: [File; 7] = [
     File(".github/workflows/claude-code-review.yml", embedded!("workflows/claude-code-review.yml")),
 ];
 
-pub const BLOCKS: [Block; 2] = [
-    Block {
+pub const BLOCKS: [ManagedBlock; 2] = [
+    ManagedBlock {
         path: "CLAUDE.md",
-        markers: Markers { start: "a0:common:start", end: "a0:common:end" },
+        markers: block::CLAUDE,
         heading: "",
         text: embedded!("claude-block.md"),
     },
-    Block {
+    ManagedBlock {
         path: "DEVELOPING.md",
-        markers: Markers { start: "a0:developing:start", end: "a0:developing:end" },
+        markers: block::DEVELOPING,
         heading: "# Developing ",
         text: embedded!("developing-block.md"),
     },
@@ -98,14 +101,14 @@ impl File {
             return Ok(());
         }
         let pinned = pin(file.text()).map(|pin| &file.text()[pin]);
-        let release = pinned.filter(|pinned| stays(pinned, pins)).unwrap_or(RELEASE);
+        let release = pinned.filter(|pinned| keeps_pin(pinned, pins)).unwrap_or(RELEASE);
         // Only the release that a file names knows what its template of that time said.
         if own > ours || own < ours && release != RELEASE {
             return Ok(());
         }
         let wanted = self.at(release);
         let says_the_same = match self.0.ends_with(".yml") {
-            true => caller::meaning(file.text()) == caller::meaning(&wanted),
+            true => workflow::are_equivalent(file.text(), &wanted),
             false => file.text().lines().eq(wanted.lines()),
         };
         if own < ours || !says_the_same {
@@ -117,7 +120,7 @@ impl File {
 }
 
 /// A marked part of a Markdown file whose other text is the author's.
-pub struct Block {
+pub struct ManagedBlock {
     path: &'static str,
     markers: Markers,
     /// In a new file, this and the plugin's title come first.
@@ -126,46 +129,34 @@ pub struct Block {
     text: &'static str,
 }
 
-impl Block {
+impl ManagedBlock {
     pub fn refresh(&self, plan: &mut Plan, unmarked: Unmarked) -> Result<()> {
         let mut file = plan.open(self.path)?;
-        match self.markers.find(&file)? {
+        match find_block(&file, self.markers)? {
             Some(inside) => {
-                let (own, ours) = (&file.text()[inside.clone()], self.inside());
-                // A formatter may have wrapped it.
-                let differs = !own.split_whitespace().eq(ours.split_whitespace());
-                if differs && revision(own) <= revision(ours) {
-                    file.splice(inside, ours);
+                let own = &file.text()[inside.clone()];
+                if !block::matches(own, self.text) && revision(own) <= revision(self.text) {
+                    file.splice(inside, block::inside(self.text));
                 }
             }
             None if unmarked == Unmarked::Refuse && !file.text().trim().is_empty() => {
                 let message = format!("`{}` has no `<!-- {} -->`", file.path, self.markers.start);
                 let next_step = "put the markers back, or run `a0kit init` to append a new block";
-                return Err(file.fault(0..0, message).help(next_step));
+                return Err(file.error(0..0, message).help(next_step));
             }
             None => {
                 if !file.exists() && !self.heading.is_empty() {
-                    let title = Card::of(plan.repo).title.unwrap_or("this plugin".into());
+                    let title = Manifest::of(plan.repo).title.unwrap_or("this plugin".into());
                     let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
                     file.append(&format!("{}{}\n", self.heading, title.replace('<', "&lt;")));
                 }
                 let end = file.text().len();
-                self.markers.insert(&mut file, end, self.text)?;
+                insert_block(&mut file, self.markers, end, self.text)?;
             }
         }
         plan.save(file);
         Ok(())
     }
-
-    fn inside(&self) -> &'static str {
-        let text = self.text.trim();
-        text.find('\n').zip(text.rfind('\n')).map_or("", |(start, end)| &text[start..=end])
-    }
-}
-
-pub fn revision(text: &str) -> Option<u32> {
-    let (_, rest) = text.split_once("a0kit template ")?;
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// The release in `PROJECT/…@release`, or in the image name `PROJECT-…:release`.
@@ -176,8 +167,8 @@ fn pin(text: &str) -> Option<Range<usize>> {
     })
 }
 
-/// A branch never stays, because it pins nothing.
-fn stays(pinned: &str, pins: Pins) -> bool {
+/// A branch is never kept, because it pins nothing.
+fn keeps_pin(pinned: &str, pins: Pins) -> bool {
     let version = |tag: &str| Version::parse(tag.strip_prefix('v')?).ok();
     let is_commit = pinned.len() == 40 && pinned.bytes().all(|byte| byte.is_ascii_hexdigit());
     match version(pinned) {

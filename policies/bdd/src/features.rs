@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use a0kit_gherkin::{Examples, Feature, Rule, SKIP_TAGS, Scenario, Step, StepKind, Text};
 use a0kit_sdk::{Finding, Outcome, Repo, skip};
-
-use crate::gherkin::{self, Examples, Feature, Rule, SKIP_TAGS, Scenario, Step, StepKind, Text};
 
 pub const FOLDER: &str = "tests/e2e/features/";
 
@@ -66,10 +65,11 @@ pub fn all(repo: &Repo) -> Outcome<Rc<Features>> {
 
 fn read(repo: &Repo, path: &str) -> Result<Option<FeatureFile>, Box<Finding>> {
     let text = repo.text(path).map_err(|error| Finding::unreadable(path, &error))?;
-    let gherkin::Document { feature, comments } = gherkin::parse(&text).map_err(|error| {
-        let message = format!("{}, so no scenario of this file can run", error.message);
-        Finding::new(message).at(path, error.line, error.column).help(error.help)
-    })?;
+    let a0kit_gherkin::Document { feature, comments } =
+        a0kit_gherkin::parse(&text).map_err(|error| {
+            let message = format!("{}, so no scenario of this file can run", error.message);
+            Finding::new(message).at(path, error.line, error.column).help(error.help)
+        })?;
     Ok(feature.map(|feature| FeatureFile { path: path.to_owned(), text, feature, comments }))
 }
 
@@ -78,7 +78,7 @@ pub fn is_skip(tag: &Text) -> bool {
 }
 
 /// Whether they have a row below the names, and no tag that skips them.
-fn gives_runs(examples: &Examples) -> bool {
+fn has_rows_to_run(examples: &Examples) -> bool {
     examples.table.len() > 1 && !examples.tags.iter().any(is_skip)
 }
 
@@ -95,7 +95,8 @@ impl FeatureFile {
 
     pub fn runs(&self, rule: Option<&Rule>, scenario: &Scenario) -> bool {
         let examples = &scenario.examples;
-        !self.is_skipped(rule, scenario) && (examples.is_empty() || examples.iter().any(gives_runs))
+        !self.is_skipped(rule, scenario)
+            && (examples.is_empty() || examples.iter().any(has_rows_to_run))
     }
 
     /// In the order of the file.
@@ -112,7 +113,9 @@ impl FeatureFile {
             blocks.push(self.block(&scenario.header, &scenario.tags, runs));
             let examples = scenario.examples.iter();
             blocks.extend(
-                examples.map(|each| self.block(&each.header, &each.tags, runs && gives_runs(each))),
+                examples.map(|each| {
+                    self.block(&each.header, &each.tags, runs && has_rows_to_run(each))
+                }),
             );
         }
         blocks.sort_by_key(|block| block.span.start);

@@ -3,7 +3,6 @@
 mod bdd;
 mod behaviours;
 mod features;
-pub mod gherkin;
 #[cfg(test)]
 mod tests;
 

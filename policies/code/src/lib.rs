@@ -2,10 +2,10 @@
 //!
 //! [`plugin`] parses each file once and resolves its imports; [`rules`] judge the result.
 
-mod alike;
 mod plugin;
 mod releases;
 mod rules;
+mod similar_names;
 #[cfg(test)]
 mod tests;
 

@@ -37,12 +37,12 @@ impl Support {
     /// Narrows the plugin's range of releases to these. What works nowhere is a fault instead.
     pub fn bound(self, a0: A0, reason: impl FnOnce() -> String, path: &str, offset: usize) {
         if self.releases != 0 && !(Self { on_target: true, ..self }).is_everywhere(a0) {
-            self.confine(a0, &reason(), path, offset);
+            self.require(a0, &reason(), path, offset);
         }
     }
 
     /// The same for something without which the plugin loads nowhere.
-    pub fn confine(self, a0: A0, reason: &str, path: &str, offset: usize) {
+    pub fn require(self, a0: A0, reason: &str, path: &str, offset: usize) {
         a0.needs_releases(self.releases, reason, path, offset);
     }
 
@@ -89,7 +89,7 @@ pub fn names_on_target(a0: A0, kind: &str, prefix: &str) -> Vec<String> {
 }
 
 /// Lowers a finding that a change in an A0 newer than the facts could explain.
-pub fn allow_for_novelty(a0: A0, finding: Finding) -> Finding {
+pub fn lower_if_facts_are_inexact(a0: A0, finding: Finding) -> Finding {
     if a0.target().exact || finding.lowered.is_some() {
         return finding;
     }

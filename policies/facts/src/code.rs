@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use a0_files::loaded::is_loaded_by_path;
 use a0kit_sdk::Repo;
-use python::offers::is_loaded_by_path;
 use python::{Module, ModuleName, Source, Symbol, Version, is_identifier, join, split_root};
 use syntax::paths;
 
-use crate::{Facts, owner};
+use crate::table::{Facts, owner};
 
 /// Folders whose Python is no part of the running A0.
 const NOT_RUN: [&str; 9] =
@@ -70,7 +70,7 @@ impl Reader<'_> {
         module.hooks().for_each(|hook| self.facts.add("hook", hook, ""));
         for import in module.imports.iter().filter(|import| import.level == 0) {
             let root = split_root(import.module).0;
-            let is_needed = !module.survives(import) && !import.site.typing_only;
+            let is_needed = !module.catches_failure_of(import) && !import.site.typing_only;
             if self.roots.contains(root) {
                 self.imported
                     .extend([import.module.to_owned(), join(import.module, import.member())]);
@@ -100,7 +100,7 @@ impl Reader<'_> {
         self.facts.add("symbol", name, symbol.detail());
     }
 
-    fn points(&mut self, points: Vec<python::offers::Point>) {
+    fn points(&mut self, points: Vec<python::extension_points::Point>) {
         for point in points {
             self.facts.add(
                 "python-point",

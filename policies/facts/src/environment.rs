@@ -6,7 +6,7 @@ use a0kit_sdk::Repo;
 use python::{Version, distributions, is_identifier};
 use syntax::{paths, requirements};
 
-use crate::Facts;
+use crate::table::Facts;
 
 /// Where a tree that was read from an image has the metadata of A0's environment.
 const SITE_PACKAGES: &str = ".site-packages/";
@@ -24,7 +24,9 @@ pub(crate) fn extract(repo: &Repo, imported: &BTreeSet<(String, String)>, facts:
         distributions::modules(&name)
             .into_iter()
             .for_each(|module| facts.add("import", module, ""));
-        distributions::pulled_in(&name).iter().for_each(|module| facts.add("import", *module, ""));
+        distributions::transitive_modules(&name)
+            .iter()
+            .for_each(|module| facts.add("import", *module, ""));
         facts.add("distribution", name, "");
     }
     for (module, plugin) in imported {

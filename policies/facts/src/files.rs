@@ -4,7 +4,7 @@ use a0kit_sdk::Repo;
 use syntax::paths;
 use webui::Outline;
 
-use crate::{Facts, owner};
+use crate::table::{Facts, owner};
 
 pub(crate) fn extract(repo: &Repo, facts: &mut Facts) {
     for entry in repo.entries() {
@@ -34,8 +34,9 @@ pub(crate) fn extract(repo: &Repo, facts: &mut Facts) {
 }
 
 fn points(repo: &Repo, path: &str, facts: &mut Facts) {
-    let offers = |text: &str| text.contains("x-extension") || text.contains("callJsExtensions");
-    let Some(outline) = Outline::read(repo, path, offers) else { return };
+    let defines_points =
+        |text: &str| text.contains("x-extension") || text.contains("callJsExtensions");
+    let Some(outline) = Outline::read(repo, path, defines_points) else { return };
     outline.surfaces.into_iter().for_each(|surface| facts.add("webui-point", surface, "html"));
     outline.script_points.into_iter().for_each(|point| facts.add("webui-point", point, "js"));
 }

@@ -1,10 +1,10 @@
 use a0kit_sdk::testing::Fixture;
 
-use crate::{LANDMARKS, extract};
+use crate::{REQUIRED_FILES, extract};
 
 /// The facts of one kind in a small A0, each as its name and any detail.
 fn facts(kind: &str, files: &[(&str, &str)]) -> Vec<String> {
-    let tree = LANDMARKS.iter().fold(Fixture::new(), |tree, path| tree.file(path, ""));
+    let tree = REQUIRED_FILES.iter().fold(Fixture::new(), |tree, path| tree.file(path, ""));
     let facts = extract(&tree.files(files).repo()).unwrap_or_default();
     let of_kind = facts.iter().filter(|fact| fact.kind == kind);
     of_kind.map(|fact| format!("{} {}", fact.name, fact.detail).trim_end().to_owned()).collect()

@@ -1,8 +1,8 @@
 //! Rules about a plugin in a running Agent Zero: it installs, loads, and leaves nothing behind.
 
+mod excerpt;
 mod hook;
 mod install;
-mod quote;
 mod residue;
 mod uninstall;
 

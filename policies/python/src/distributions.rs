@@ -41,7 +41,7 @@ const IRREGULAR: Table = &[
 ];
 
 /// Modules that code often imports from the distributions that these cannot do without.
-const PULLED_IN: Table = &[
+const TRANSITIVE_MODULES: Table = &[
     ("boto3", &["botocore", "dateutil"]),
     ("exchangelib", &["defusedxml", "dns", "lxml", "tzlocal"]),
     ("fastmcp", &["authlib", "websockets"]),
@@ -55,8 +55,8 @@ const PULLED_IN: Table = &[
 ];
 
 /// Other distributions' modules that are known to come with this one.
-pub fn pulled_in(distribution: &str) -> &'static [&'static str] {
-    find(PULLED_IN, distribution).unwrap_or_default()
+pub fn transitive_modules(distribution: &str) -> &'static [&'static str] {
+    find(TRANSITIVE_MODULES, distribution).unwrap_or_default()
 }
 
 /// The likeliest top-level modules of a distribution, whose name is normalized.
@@ -70,7 +70,7 @@ pub fn modules(distribution: &str) -> Vec<String> {
 /// Whether the distribution may well bring the module, as `matrix-nio` does `nio` and `pyyaml`
 /// does `yaml`.
 pub fn may_provide(distribution: &str, module: &str) -> bool {
-    if pulled_in(distribution).contains(&module) {
+    if transitive_modules(distribution).contains(&module) {
         return true;
     }
     if let Some(modules) = find(IRREGULAR, distribution) {

@@ -27,7 +27,7 @@ pub struct Module<'a> {
     pub strings: Vec<(&'a str, Range<usize>)>,
     /// Every plain name that is read.
     pub reads: Vec<&'a str>,
-    pub guards: Vec<Guard<'a>>,
+    pub(crate) guards: Vec<Guard<'a>>,
     /// Whether it has an `if __name__ == "__main__"` block.
     pub is_script: bool,
 }
@@ -159,7 +159,7 @@ impl<'a> Module<'a> {
     pub const TOP: ScopeId = 0;
 
     /// A scope, then those around it.
-    pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub(crate) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
@@ -218,13 +218,13 @@ impl<'a> Module<'a> {
     }
 
     /// Whether the code around an import goes on when it fails.
-    pub fn survives(&self, import: &Import) -> bool {
+    pub fn catches_failure_of(&self, import: &Import) -> bool {
         let caught = ["ImportError", "ModuleNotFoundError", "Exception", "BaseException"];
         self.handler(import.site, &caught).is_some()
     }
 
     /// A function's or class's `__qualname__`, as its parts and without `<locals>`.
-    pub fn qualified_name(&self, scope: ScopeId) -> Vec<&'a str> {
+    pub(crate) fn qualified_name(&self, scope: ScopeId) -> Vec<&'a str> {
         let name = |id: ScopeId| match self.scopes[id].kind {
             ScopeKind::Class(class) => Some(class.name.as_str()),
             ScopeKind::Function(function) => Some(function.name.as_str()),
@@ -249,4 +249,9 @@ impl<'a> Module<'a> {
             _ => "",
         }
     }
+}
+
+/// The bytes of the file that a node covers.
+pub fn span(node: impl ruff_text_size::Ranged) -> std::ops::Range<usize> {
+    node.range().into()
 }

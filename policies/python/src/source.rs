@@ -11,7 +11,7 @@ use crate::{Module, index};
 /// A version of Python 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Version {
-    pub minor: u8,
+    pub(crate) minor: u8,
 }
 
 impl Version {
@@ -67,7 +67,7 @@ impl Source {
         let invalid = |why: String, range: TextRange| {
             Finding::new(format!("this is not Python {version}, so the file cannot load: {why}"))
                 .span(path, range.into())
-                .help(format!("mend it until `python{version} -m py_compile` accepts the file"))
+                .help(format!("fix it until `python{version} -m py_compile` accepts the file"))
         };
 
         if let Some(at) = text.find('\0') {

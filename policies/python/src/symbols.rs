@@ -1,4 +1,4 @@
-//! The names that a module offers to others, in the form of the `symbol` facts.
+//! The names that a module exports, in the form of the `symbol` facts.
 
 use ruff_python_ast::{Expr, StmtClassDef};
 

@@ -7,7 +7,7 @@ use ruff_python_ast::{
 use crate::{Binding, Module, ScopeId};
 
 /// Stands in [`Module::text`] for a part that is known only at run time.
-pub const HOLE: char = '\u{fffc}';
+pub const UNKNOWN_PART: char = '\u{fffc}';
 
 /// Names may refer to each other in a circle, or double a text at every step.
 const MAX_STEPS: usize = 64;
@@ -26,7 +26,7 @@ impl<'a> Module<'a> {
     pub fn constant(&self, expr: &'a Expr, scope: ScopeId) -> Option<String> {
         let mut writer = Writer { module: self, text: String::new(), steps: 0, defaults: false };
         writer.write(expr, scope);
-        Some(writer.text).filter(|text| !text.contains(HOLE))
+        Some(writer.text).filter(|text| !text.contains(UNKNOWN_PART))
     }
 
     /// What was assigned to a name, or to an attribute of `self`, each with its scope.
@@ -71,26 +71,28 @@ impl<'a> Writer<'_, 'a> {
     fn write(&mut self, expr: &'a Expr, scope: ScopeId) {
         self.steps += 1;
         match expr {
-            _ if self.steps > MAX_STEPS || self.text.len() > MAX_BYTES => self.text.push(HOLE),
+            _ if self.steps > MAX_STEPS || self.text.len() > MAX_BYTES => {
+                self.text.push(UNKNOWN_PART)
+            }
             Expr::StringLiteral(literal) => self.text += literal.value.to_str(),
             Expr::NumberLiteral(number) => match &number.value {
                 Number::Int(whole) => self.text += &whole.to_string(),
-                _ => self.text.push(HOLE),
+                _ => self.text.push(UNKNOWN_PART),
             },
             Expr::FString(string) => self.formatted(&string.value, scope),
             Expr::BinOp(sum) if sum.op == Operator::Add => {
                 self.write(&sum.left, scope);
                 self.write(&sum.right, scope);
             }
-            _ => match self.stand_in(expr, scope) {
+            _ => match self.simplified(expr, scope) {
                 Some((value, scope)) => self.write(value, scope),
-                None => self.text.push(HOLE),
+                None => self.text.push(UNKNOWN_PART),
             },
         }
     }
 
     /// A simpler expression with the same text.
-    fn stand_in(&self, expr: &'a Expr, scope: ScopeId) -> Option<(&'a Expr, ScopeId)> {
+    fn simplified(&self, expr: &'a Expr, scope: ScopeId) -> Option<(&'a Expr, ScopeId)> {
         match expr {
             Expr::Name(name) if !self.defaults => match self.module.lookup(&name.id, scope) {
                 [Binding::Value(value, scope)] => Some((value, *scope)),

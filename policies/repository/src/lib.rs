@@ -1,9 +1,10 @@
-//! Rules about the repository around a plugin's code: its manifest, its papers and its tooling.
+//! Rules about the repository around a plugin's code: its manifest, its documents and its tooling.
 
 mod config;
 mod conformance;
 mod hub;
 mod layout;
+mod levels;
 mod license;
 mod manifest;
 mod markdown;
@@ -13,10 +14,7 @@ mod testing;
 mod text;
 mod thumbnail;
 
-use a0kit_sdk::{Level, Levels, Rule};
-
-/// The standard's house style: reported under `devkit`, and no concern of other plugins.
-const HOUSE_STYLE: Levels = Levels::new(Level::Off, Level::Warn);
+use a0kit_sdk::Rule;
 
 const RULES: &[Rule] = &[
     manifest::missing::RULE,

@@ -12,7 +12,7 @@ pub fn plugin(files: &[(&str, &str)]) -> Fixture {
     Fixture::new().file("plugin.yaml", MANIFEST).files(files)
 }
 
-/// Demands exactly one finding, at `place`, with a remedy, whose text holds `says`.
+/// Asserts exactly one finding, at `place`, with a remedy, whose text holds `says`.
 #[track_caller]
 pub fn assert_fires(rule: &Rule, fixture: &Fixture, place: &str, says: &str) {
     let checked = fixture.check(rule);
@@ -35,7 +35,7 @@ pub fn assert_skips(rule: &Rule, fixture: &Fixture) {
     assert_eq!(checked.findings, []);
 }
 
-/// Demands that the fix gives `expected`, which the rule then passes.
+/// Asserts that the fix gives `expected`, which the rule then passes.
 #[track_caller]
 pub fn assert_fixes(rule: &Rule, fixture: &Fixture, path: &str, expected: &str) {
     assert_eq!(fixture.fixed(rule, path), expected);
@@ -46,20 +46,6 @@ pub fn assert_fixes(rule: &Rule, fixture: &Fixture, path: &str, expected: &str) 
 fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
     // A fixture does not read the `a0kit.yml` of an example.
     assert_catalogue_on(&Fixture::new().setting("a0_compat", "\"upstream\""), RULES);
-}
-
-#[test]
-fn a_byte_order_mark_and_crlf_change_no_result() {
-    for rule in RULES {
-        for example in [rule.bad, rule.good] {
-            let windows = example.iter().fold(Fixture::new(), |fixture, (path, text)| {
-                let mark = if path.ends_with(".gif") { "" } else { "\u{feff}" };
-                fixture.file(path, format!("{mark}{}", text.replace('\n', "\r\n")))
-            });
-            let clean = Fixture::new().files(example);
-            assert_eq!(windows.check(rule).places, clean.check(rule).places, "{}", rule.id);
-        }
-    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use a0kit_sdk::live::behaviour::{self, PageError};
-use a0kit_sdk::live::{AFTER_SCENARIOS, lifecycle};
+use a0kit_sdk::live::{AFTER_PAGES, lifecycle};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, Stage, skip};
 
 pub const RULE: Rule = Rule {
@@ -22,7 +22,7 @@ fails does not count by itself; `console.log` among the evidence lists those.",
         "<script>globalThis.greet?.();</script>\n",
     )],
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_SCENARIOS],
+    attributes: &[AFTER_PAGES],
     check,
     ..Rule::STATIC
 };

@@ -5,12 +5,10 @@ pub mod nesting;
 pub mod paths;
 pub mod requirements;
 pub mod settings;
-mod suggest;
 mod words;
 pub mod yaml;
 
 pub use manifest::Manifest;
-pub use suggest::nearest;
 pub use words::mentions;
 
 /// Parsers allocate much, and the default allocator is slow. Every rule crate links this one.

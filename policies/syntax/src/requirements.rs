@@ -12,7 +12,6 @@ use crate::paths;
 pub struct Requirement {
     /// In the form that [`normalize`] gives.
     pub name: String,
-    pub extras: Vec<String>,
     /// The condition after `;`, such as `sys_platform == "win32"`.
     pub marker: Option<String>,
 }
@@ -71,12 +70,9 @@ pub fn parse(text: &str) -> Option<Requirement> {
     let separators: &[&str] = if text.contains("://") { &["; ", " ;"] } else { &[";"] };
     let split = separators.iter().find_map(|separator| text.split_once(separator));
     let (wanted, marker) = split.map_or((text, None), |(wanted, marker)| (wanted, Some(marker)));
-    let (name, rest) = named(wanted).or_else(|| named_by_location(wanted.trim_end()))?;
-    let extras = rest.strip_prefix('[').and_then(|rest| rest.split_once(']'));
-    let extras = extras.iter().flat_map(|(extras, _)| extras.split(',')).map(str::trim);
+    let name = named(wanted).or_else(|| named_by_location(wanted.trim_end()))?;
     Some(Requirement {
         name: normalize(name),
-        extras: extras.filter(|extra| !extra.is_empty()).map(normalize).collect(),
         marker: marker.map(|marker| marker.trim().to_owned()),
     })
 }
@@ -88,18 +84,18 @@ pub fn normalize(name: &str) -> String {
 }
 
 /// Splits `name[extra]>=1` or `name @ url` after the name.
-fn named(text: &str) -> Option<(&str, &str)> {
+fn named(text: &str) -> Option<&str> {
     let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
     let (name, rest) = text.split_at(text.find(|c| !in_name(c)).unwrap_or(text.len()));
     let rest = rest.trim_start();
     let is_archive = [".whl", ".zip", ".tar.gz"].iter().any(|end| name.ends_with(end));
     let goes_on = rest.is_empty() || rest.starts_with(['[', '(', '<', '>', '=', '!', '~', '@']);
     (name.starts_with(|c: char| c.is_ascii_alphanumeric()) && goes_on && !is_archive)
-        .then_some((name, rest))
+        .then_some(name)
 }
 
 /// The name in `…#egg=name`, or in a wheel's file name.
-fn named_by_location(location: &str) -> Option<(&str, &str)> {
+fn named_by_location(location: &str) -> Option<&str> {
     if let Some((_, egg)) = location.split_once("#egg=").or(location.split_once("&egg=")) {
         return named(egg.split('&').next()?);
     }
@@ -156,7 +152,6 @@ mod tests {
             assert_eq!(parse(line).unwrap().name, "my-pkg", "{line}");
         }
         let full = parse(lines[2]).unwrap();
-        assert_eq!(full.extras, ["a", "b"]);
         assert_eq!(full.marker.as_deref(), Some("python_version < '4'"));
         for line in ["--upgrade", "./vendor", "https://example.org/a.zip", "two words"] {
             assert_eq!(parse(line), None, "{line}");

@@ -7,5 +7,5 @@ mod script;
 mod tests;
 mod unresolved_import;
 
-pub use outline::{Outline, Reference, Usage};
+pub use outline::Outline;
 pub use unresolved_import::RULE as UNRESOLVED_IMPORT;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
 
-use crate::{Outline, Reference, Usage};
+use crate::outline::{Outline, Reference, Usage};
 
 /// A start tag.
 #[derive(Default)]

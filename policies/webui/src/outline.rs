@@ -1,4 +1,4 @@
-//! What one web file loads and offers.
+//! What one web file loads and defines.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use syntax::paths;
 
 /// How a URL is used, which decides what it is relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Usage {
+pub(crate) enum Usage {
     /// A module that a script imports.
     Import,
     /// A script, style sheet or image of a page.
@@ -17,7 +17,7 @@ pub enum Usage {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reference {
+pub(crate) struct Reference {
     pub url: String,
     pub usage: Usage,
     pub span: Range<usize>,
@@ -27,7 +27,7 @@ pub struct Reference {
 
 #[derive(Debug, Default)]
 pub struct Outline {
-    pub references: Vec<Reference>,
+    pub(crate) references: Vec<Reference>,
     /// The ids of its `x-extension` elements, where HTML extensions go.
     pub surfaces: Vec<String>,
     /// The points at which it calls JavaScript extensions.

@@ -13,7 +13,8 @@ use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType, Span};
 use syntax::nesting::{self, Language};
 
-use crate::{Outline, Reference, Usage, markup};
+use crate::markup;
+use crate::outline::{Outline, Reference, Usage};
 
 impl Outline {
     /// Reads a script that starts at `offset` in the file.
@@ -33,7 +34,7 @@ impl Outline {
             let at = error.labels.iter().next().map_or(0, |label| label.offset() as usize);
             let at = offset + text.floor_char_boundary(at);
             let message = format!("the browser cannot run this script: {}", error.message);
-            let finding = Finding::new(message).span(&self.path, at..at).help("mend its syntax");
+            let finding = Finding::new(message).span(&self.path, at..at).help("fix its syntax");
             self.fault.get_or_insert(finding);
         }
         Reader { outline: self, offset }.visit_program(&parsed.program);

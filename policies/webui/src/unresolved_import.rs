@@ -1,9 +1,10 @@
 //! `webui/unresolved-import`
 
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
-use syntax::{Manifest, nearest, paths};
+use a0kit_text::nearest;
+use syntax::{Manifest, paths};
 
-use crate::{Outline, Reference, Usage};
+use crate::outline::{Outline, Reference, Usage};
 
 pub const RULE: Rule = Rule {
     id: "webui/unresolved-import",
@@ -41,7 +42,7 @@ fn check(repo: &Repo) -> Outcome {
         let Some(outline) = outline else { continue };
         outline.fault.into_iter().for_each(|fault| repo.report(fault));
         let file = File { path: &entry.path, inner, is_whole_page };
-        outline.references.iter().for_each(|reference| site.judge(&file, reference));
+        outline.references.iter().for_each(|reference| site.check(&file, reference));
     }
     Ok(())
 }
@@ -77,7 +78,7 @@ enum Destination {
 }
 
 impl Site<'_> {
-    fn judge(&self, file: &File, reference: &Reference) {
+    fn check(&self, file: &File, reference: &Reference) {
         let beside = format!("plugins/{}/{}", self.name, paths::parent(file.inner));
         let in_script = !paths::extension(file.inner).contains("htm");
         // A0 splices a plugin's HTML into its own page, so relative URLs start at the root.

@@ -1,6 +1,10 @@
 //! A JSON file, and the places of its strings.
 
+use std::ops::Range;
+
 use a0kit_sdk::{Finding, Repo};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Value;
 
 #[derive(Clone, Default)]
@@ -27,15 +31,28 @@ impl Json {
 
     /// A finding on the last of these strings, each looked for behind the one before.
     pub fn finding(&self, strings: &[&str], message: String) -> Finding {
+        let literals = self.literals();
         let span = strings.iter().try_fold(0..0, |before, &string| {
-            let literal = Value::from(string).to_string();
-            let behind = self.text[before.end..].find(&literal).map(|at| before.end + at);
-            behind.or_else(|| self.text.find(&literal)).map(|start| start..start + literal.len())
+            let equal = literals.iter().filter(|(text, _)| text == string).map(|(_, span)| span);
+            let behind = equal.clone().find(|span| span.start >= before.end);
+            behind.or(equal.clone().next()).cloned()
         });
         match span {
             Some(span) => Finding::new(message).span(&self.path, span),
             None => Finding::new(message).in_file(&self.path),
         }
+    }
+
+    /// Each string of the file with its place, which `serde_json` does not keep.
+    fn literals(&self) -> Vec<(String, Range<usize>)> {
+        let mut scanner = Scanner::new(&self.text, &ScannerOptions::default());
+        let mut literals = Vec::new();
+        while let Ok(Some(token)) = scanner.scan() {
+            if let Token::String(text) = token {
+                literals.push((text.into_owned(), scanner.token_start()..scanner.token_end()));
+            }
+        }
+        literals
     }
 }
 

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     id: "claude/manifest",
     summary: "There is no plugin, or one of its JSON files does not load",
     explanation: "Claude Code loads nothing of a plugin whose manifest is broken, and no hook of a \
-        broken `hooks.json`. The other rules are skipped until this is mended.",
+        broken `hooks.json`. The other rules are skipped until this is fixed.",
     bad: &[(MANIFEST, r#"{ "name": "demo", }"#)],
     good: &[(MANIFEST, r#"{ "name": "demo" }"#)],
     check,

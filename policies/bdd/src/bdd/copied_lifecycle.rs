@@ -1,9 +1,9 @@
+use a0kit_gherkin::{Scenario, StepKind};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use syntax::paths;
 
 use super::{FEATURE, SOUND};
 use crate::features::{self, with_kinds};
-use crate::gherkin::{Scenario, StepKind};
 
 pub const RULE: Rule = Rule {
     id: "bdd/copied-lifecycle",
@@ -25,8 +25,8 @@ or gone (in English), a Playwright configuration for the features, and a `bdd-fi
 const STATES: [&str; 7] =
     ["installed", "uninstalled", "listed", "enabled", "removed", "deleted", "gone"];
 /// With `STATES`, all that a claim about the lifecycle alone is made of.
-const GLUE: &str = "the plugin plugins is should be not no longer as in from and list panel a0 \
-    agent zero successfully cleanly";
+const FILLER_WORDS: &str = "the plugin plugins is should be not no longer as in from and list \
+    panel a0 agent zero successfully cleanly";
 
 fn check(repo: &Repo) -> Outcome {
     for file in &features::load(repo).files {
@@ -51,9 +51,9 @@ fn restates(scenario: &Scenario) -> bool {
         let words: Vec<_> = text.split_whitespace().collect();
         words.contains(&"plugin")
             && words.iter().any(|word| STATES.contains(word))
-            && words
-                .iter()
-                .all(|word| STATES.contains(word) || GLUE.split(' ').any(|glue| glue == *word))
+            && words.iter().all(|word| {
+                STATES.contains(word) || FILLER_WORDS.split(' ').any(|glue| glue == *word)
+            })
     };
     let mut outcomes =
         with_kinds(&scenario.steps).filter(|&(_, kind)| kind == StepKind::Outcome).peekable();

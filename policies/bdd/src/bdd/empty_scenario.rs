@@ -1,8 +1,8 @@
+use a0kit_gherkin::{Scenario, StepKind};
 use a0kit_sdk::{Outcome, Repo, Rule};
 
 use super::{FEATURE, SOUND};
 use crate::features::{self, with_kinds};
-use crate::gherkin::{Scenario, StepKind};
 
 pub const RULE: Rule = Rule {
     id: "bdd/empty-scenario",
@@ -13,7 +13,7 @@ user sees. A step written with `*` may be an outcome, and is taken for one.
 
 A step whose keyword is misspelt, as `then` is, is read as the scenario's description when it \
 comes first. An outline whose examples have no rows is reported too; a skipped scenario is not.",
-    levels: super::GATE,
+    levels: super::RECOMMENDED,
     enforces: &["REQ-SBE-004", "DEC-061"],
     bad: &[(
         FEATURE,

@@ -12,7 +12,7 @@ Scenarios are judged against what the plugin is meant to do, so that must be wri
 - `implementation-plan.md` says how the plugin is built.
 - `e2e.feature.md` gives the scenarios that cover each behaviour.
 - `e2e-steps-spec.md` says how the steps reach the plugin.",
-    levels: super::HOUSE_GATE,
+    levels: super::STANDARD_ONLY,
     enforces: &["REQ-SBE-001", "REQ-SBE-002", "DEC-060"],
     bad: GOOD.split_at(3).0,
     good: GOOD,

@@ -16,10 +16,10 @@ pub mod untracked_skip;
 
 use a0kit_sdk::{Level, Levels};
 
-/// A gate of the standard that is sound advice for any plugin with scenarios.
-const GATE: Levels = Levels::new(Level::Warn, Level::Error);
-/// A gate that only the standard asks for.
-const HOUSE_GATE: Levels = Levels::new(Level::Off, Level::Error);
+/// A requirement of the standard that is sound advice for any plugin with scenarios.
+const RECOMMENDED: Levels = Levels::new(Level::Warn, Level::Error);
+/// A requirement of the standard that other plugins need not meet.
+const STANDARD_ONLY: Levels = Levels::new(Level::Off, Level::Error);
 /// What the standard asks for and only reports.
 const HOUSE_STYLE: Levels = Levels::new(Level::Off, Level::Warn);
 

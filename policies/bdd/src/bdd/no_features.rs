@@ -14,7 +14,7 @@ without examples do not count.
 
 This is only a warning for a repository whose `devkit_major` is 1, or whose `.devkit.yml` does not \
 set it.",
-    levels: super::HOUSE_GATE,
+    levels: super::STANDARD_ONLY,
     enforces: &["REQ-BEH-001", "DEC-069"],
     bad: &[(FEATURE, "Feature: Sharing\n")],
     good: &[(FEATURE, SOUND)],

@@ -8,17 +8,17 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A reviewer goes through a plugin's behaviour feature by feature, and more than ten no longer give \
 an overview. Merge those that belong together; `Rule:` groups scenarios inside a feature.",
-    levels: super::HOUSE_GATE,
+    levels: super::STANDARD_ONLY,
     enforces: &["REQ-SBE-004", "DEC-061"],
-    bad: ELEVEN,
-    good: ELEVEN.split_at(MOST).0,
+    bad: TOO_MANY,
+    good: TOO_MANY.split_at(MAX_FEATURES).0,
     check,
     ..Rule::STATIC
 };
 
-const MOST: usize = 10;
+const MAX_FEATURES: usize = 10;
 
-const ELEVEN: &[(&str, &str)] = &[
+const TOO_MANY: &[(&str, &str)] = &[
     ("tests/e2e/features/01.feature", "Feature: One\n"),
     ("tests/e2e/features/02.feature", "Feature: Two\n"),
     ("tests/e2e/features/03.feature", "Feature: Three\n"),
@@ -34,9 +34,11 @@ const ELEVEN: &[(&str, &str)] = &[
 
 fn check(repo: &Repo) -> Outcome {
     let paths: Vec<_> = features::paths(repo).collect();
-    if let Some(&surplus) = paths.get(MOST) {
-        let message =
-            format!("there are {} features, and more than {MOST} give no overview", paths.len());
+    if let Some(&surplus) = paths.get(MAX_FEATURES) {
+        let message = format!(
+            "there are {} features, and more than {MAX_FEATURES} give no overview",
+            paths.len()
+        );
         repo.report(
             Finding::new(message).at(surplus, 1, 1).help("merge those that belong together"),
         );

@@ -1,7 +1,7 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 
 use super::{FEATURE, SOUND};
-use crate::behaviours::{Papers, SPEC, TRACE, citations};
+use crate::behaviours::{SPEC, Specification, TRACE, citations};
 use crate::features;
 
 pub const RULE: Rule = Rule {
@@ -26,17 +26,17 @@ If another kind of test covers it, waive the finding and name that test.",
 };
 
 fn check(repo: &Repo) -> Outcome {
-    let (papers, features) = (Papers::load(repo)?, features::all(repo)?);
+    let (specification, features) = (Specification::load(repo)?, features::all(repo)?);
     if !features.files.iter().flat_map(|file| file.blocks()).any(|block| block.runs) {
         return skip("no scenario runs");
     }
     let citations = citations(&features);
-    for definition in papers.defined() {
+    for definition in specification.defined() {
         let id = definition.first;
         let citing: Vec<_> =
             citations.iter().filter(|citation| citation.mention.covers(id)).collect();
         if !citing.iter().any(|citation| citation.runs)
-            && (!citing.is_empty() || papers.traces(id)?)
+            && (!citing.is_empty() || specification.traces(id)?)
         {
             let finding = Finding::new(format!(
                 "no scenario that runs cites {id}, so it can break unnoticed"

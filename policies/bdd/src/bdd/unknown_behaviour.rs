@@ -1,7 +1,7 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use super::{FEATURE, SOUND};
-use crate::behaviours::{Citation, Id, Papers, SPEC, citations};
+use crate::behaviours::{Citation, Id, SPEC, Specification, citations};
 use crate::features;
 
 pub const RULE: Rule = Rule {
@@ -19,9 +19,9 @@ the behaviour in `docs/spec/behaviour-spec.md`. A part such as `BEH-3a` is known
 };
 
 fn check(repo: &Repo) -> Outcome {
-    let (papers, features) = (Papers::load(repo)?, features::any(repo)?);
+    let (specification, features) = (Specification::load(repo)?, features::any(repo)?);
     let is_known = |id: &Id| {
-        let mut defined = papers.defined().iter().map(|definition| definition.first);
+        let mut defined = specification.defined().iter().map(|definition| definition.first);
         defined.any(|known| {
             known == *id || known.number == id.number && known.part.and(id.part).is_none()
         })

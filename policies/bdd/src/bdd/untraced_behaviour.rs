@@ -1,6 +1,6 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
-use crate::behaviours::{Papers, SPEC, TRACE, citations};
+use crate::behaviours::{SPEC, Specification, TRACE, citations};
 use crate::features;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +14,7 @@ title of a scenario, as in `Scenario: A link is copied  # BEH-1`, in a feature f
 An id is defined in `docs/spec/behaviour-spec.md`, by a heading or at the start of a list item, a \
 table row or a line, unless it is struck out or marked as withdrawn. `BEH-1..3` and `BEH-1/2/3` \
 cite three. A passing mention in prose covers nothing.",
-    levels: super::HOUSE_GATE,
+    levels: super::STANDARD_ONLY,
     enforces: &["DEC-066"],
     bad: &[(SPEC, "### BEH-1: A link is copied\n"), (TRACE, "Nobody tests BEH-1.\n")],
     good: &[
@@ -26,11 +26,13 @@ cite three. A passing mention in prose covers nothing.",
 };
 
 fn check(repo: &Repo) -> Outcome {
-    let (papers, features) = (Papers::load(repo)?, features::all(repo)?);
+    let (specification, features) = (Specification::load(repo)?, features::all(repo)?);
     let citations = citations(&features);
-    for definition in papers.defined() {
+    for definition in specification.defined() {
         let id = definition.first;
-        if !papers.traces(id)? && !citations.iter().any(|citation| citation.mention.covers(id)) {
+        if !specification.traces(id)?
+            && !citations.iter().any(|citation| citation.mention.covers(id))
+        {
             let finding = Finding::new(format!("nothing tests {id}, and nothing says why"));
             let help = format!(
                 "add `# {id}` to the title of its scenario, or list it as skipped in `{TRACE}`"

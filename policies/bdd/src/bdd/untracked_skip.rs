@@ -13,7 +13,7 @@ a comment, and where it is tracked: a URL, `#12`, `issue 12`, `repo#topic` or a 
 
 The comment may stand above the tag, after it on its line, or inside what is skipped. The rule \
 holds for tags on a feature, a rule, a scenario and examples.",
-    levels: super::GATE,
+    levels: super::RECOMMENDED,
     enforces: &["REQ-SBE-004", "DEC-066"],
     bad: &[(FEATURE, "Feature: Sharing\n  @skip  # later\n  Scenario: A link is copied\n")],
     good: &[(
@@ -36,7 +36,7 @@ fn check(repo: &Repo) -> Outcome {
     for file in &features::any(repo)?.files {
         for block in file.blocks() {
             let Some(tag) = block.tags.iter().find(|tag| is_skip(tag)) else { continue };
-            if let Some(lack) = lack(&remarks(file, &block)) {
+            if let Some(lack) = what_is_missing(&remarks(file, &block)) {
                 let message =
                     format!("`{}` has no {lack} beside it, so the gap will be forgotten", tag.text);
                 let help = "add a comment such as `# CI has no clipboard, issue 12`";
@@ -64,7 +64,7 @@ fn remarks(file: &FeatureFile, block: &Block) -> String {
     remarks
 }
 
-fn lack(remarks: &str) -> Option<&'static str> {
+fn what_is_missing(remarks: &str) -> Option<&'static str> {
     let words = remarks.split(|c: char| c.is_whitespace() || ",;()[]".contains(c));
     let words: Vec<_> = words
         .map(|word| word.trim_end_matches(['.', ':']))

@@ -37,7 +37,7 @@ impl Line<'_> {
 
 /// An id defines its behaviour in a heading, or where it opens a line.
 pub fn definitions(markdown: &str) -> Vec<Mention> {
-    const GONE: [&str; 8] = [
+    const WITHDRAWN: [&str; 8] = [
         "was withdrawn",
         "is withdrawn",
         "(withdrawn",
@@ -50,7 +50,7 @@ pub fn definitions(markdown: &str) -> Vec<Mention> {
     let defines = |line: &Line| {
         let is_placed =
             line.place == Place::Heading || line.place != Place::Code && line.starts_with_id();
-        is_placed && !line.says(&GONE)
+        is_placed && !line.says(&WITHDRAWN)
     };
     let (mut definitions, mut seen, mut in_index) = (Vec::new(), BTreeSet::new(), false);
     for Line { place, mut mentions, .. } in lines(markdown).into_iter().filter(defines) {

@@ -6,7 +6,6 @@ mod id;
 use std::rc::Rc;
 
 use a0kit_sdk::{Outcome, Repo, skip};
-
 pub use id::{Id, Mention};
 
 use crate::features::{FeatureFile, Features};
@@ -18,12 +17,12 @@ struct Defined(Vec<Mention>);
 struct Traced(Vec<Mention>);
 
 /// What the two documents say.
-pub struct Papers {
+pub struct Specification {
     defined: Rc<Defined>,
     traced: Option<Rc<Traced>>,
 }
 
-impl Papers {
+impl Specification {
     /// Skips the rule without a specification, which `bdd/missing-spec-doc` reports.
     pub fn load(repo: &Repo) -> Outcome<Self> {
         let text = |path| repo.text(path).ok().filter(|text| !text.trim().is_empty());

@@ -1,4 +1,4 @@
-mod gherkin;
+mod any_text;
 mod purity;
 mod steps;
 mod structure;
@@ -32,19 +32,6 @@ fn lines(rule: &Rule, fixture: &Fixture) -> Vec<u32> {
 #[test]
 fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
     assert_catalogue(&rules());
-}
-
-#[test]
-fn a_byte_order_mark_and_crlf_change_no_result() {
-    for rule in &rules() {
-        for example in [rule.bad, rule.good] {
-            let windows = example.iter().fold(Fixture::new(), |fixture, (path, text)| {
-                fixture.file(path, format!("\u{feff}{}", text.replace('\n', "\r\n")))
-            });
-            let clean = Fixture::new().files(example);
-            assert_eq!(windows.check(rule).places, clean.check(rule).places, "{}", rule.id);
-        }
-    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::{NONE, feature, lines};
 use crate::bdd::*;
 use crate::behaviours::{SPEC, TRACE};
 
-fn papers(spec: &str, trace: &str) -> Fixture {
+fn specification(spec: &str, trace: &str) -> Fixture {
     feature("Feature: F\nScenario: S\nThen it works\n").file(SPEC, spec).file(TRACE, trace)
 }
 
@@ -12,7 +12,7 @@ fn papers(spec: &str, trace: &str) -> Fixture {
 fn a_behaviour_is_defined_where_its_id_leads() {
     let spec = "### 2.1 Copying (BEH-1)\n- **BEH-2 — Two.** Like BEH-90\n\n| Id |\n|-|\n| BEH-3 |\n\nBEH-4a: Four\n\n\
         (BEH-91 was withdrawn.)\n- ~~BEH-92~~\n```\nBEH-93\n```\n- BEH-1 again\n\n| Index |\n|-|\n| BEH-1 |\n| BEH-2a/b |\n";
-    assert_eq!(lines(&untraced_behaviour::RULE, &papers(spec, "None.")), [1, 2, 6, 8]);
+    assert_eq!(lines(&untraced_behaviour::RULE, &specification(spec, "None.")), [1, 2, 6, 8]);
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn only_a_claim_about_that_very_id_traces_it() {
         "covers BEH-3..5",
     ];
     for trace in silent {
-        assert_eq!(lines(&untraced_behaviour::RULE, &papers(spec, trace)), [1], "{trace}");
+        assert_eq!(lines(&untraced_behaviour::RULE, &specification(spec, trace)), [1], "{trace}");
     }
     let traced = [
         "This covers BEH-1..3",
@@ -36,10 +36,10 @@ fn only_a_claim_about_that_very_id_traces_it() {
         "- BEH-2 is skipped: no test can reach it, issue 4",
     ];
     for trace in traced {
-        assert_eq!(lines(&untraced_behaviour::RULE, &papers(spec, trace)), NONE, "{trace}");
+        assert_eq!(lines(&untraced_behaviour::RULE, &specification(spec, trace)), NONE, "{trace}");
     }
     assert_eq!(
-        lines(&untraced_behaviour::RULE, &papers("- BEH-2\n- BEH-2a\n", "Covers BEH-2")),
+        lines(&untraced_behaviour::RULE, &specification("- BEH-2\n- BEH-2a\n", "Covers BEH-2")),
         [2]
     );
 }
@@ -47,7 +47,7 @@ fn only_a_claim_about_that_very_id_traces_it() {
 #[test]
 fn real_scenarios_trace_and_only_those_that_run_exercise() {
     let text = "Feature: F\n@BEH-1\nScenario: S\nThen a\n# BEH-2\n@skip\nScenario: T\nThen b\n\nScenario: U # BEH-3b, BEH-99\nThen c\n";
-    let fixture = papers("- BEH-1\n- BEH-2\n- BEH-3\n- BEH-4\n- BEH-5\n", "Covers BEH-4")
+    let fixture = specification("- BEH-1\n- BEH-2\n- BEH-3\n- BEH-4\n- BEH-5\n", "Covers BEH-4")
         .file(super::FEATURE, text);
     assert_eq!(lines(&untraced_behaviour::RULE, &fixture), [5]);
     assert_eq!(lines(&unexercised_behaviour::RULE, &fixture), [2, 4]);

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use a0_files::loaded::in_profile;
 use a0kit_sdk::Repo;
-use python::offers::{Point, in_profile};
+use python::extension_points::Point;
 use syntax::paths;
 
 use super::{File, Plugin};

@@ -1,58 +1,12 @@
-//! What each import means.
+//! Resolves each import.
 
+use a0_files::loaded::is_loaded_by_path;
 use a0kit_sdk::A0;
-use python::offers::is_loaded_by_path;
 use python::{Import, join, split_root};
 
-use super::{File, Plugin};
-use crate::alike::are_alike;
+use super::{File, Plugin, Resolved, Spelling, Target};
 use crate::releases::Support;
-
-pub struct Resolved {
-    pub target: Target,
-    /// The absolute name of the module that is meant.
-    pub module: String,
-    /// What is taken from it, if anything.
-    pub member: String,
-    /// Where that exists.
-    pub support: Support,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
-    /// The standard library, or a distribution that A0 has or the plugin asks for.
-    Library,
-    /// A distribution that nothing provides.
-    Undeclared,
-    A0,
-    /// A0's modules under the `python.` prefix that they had before it had plugins.
-    Legacy,
-    Own(Spelling),
-    /// Another plugin under `usr.plugins`.
-    Neighbour(String),
-}
-
-/// How an import names the plugin's own code.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Spelling {
-    /// `usr.plugins.<name>`
-    Right,
-    Relative,
-    /// `usr.plugins.<this>`
-    OtherName(String),
-    /// `plugins.<name>`
-    AsBuiltIn,
-    /// As if a folder of the plugin were on `sys.path`.
-    Bare,
-    /// The same, under a name that A0 has too, such as `helpers`.
-    Shadowed,
-}
-
-impl Resolved {
-    pub fn full_name(&self) -> String {
-        join(&self.module, &self.member)
-    }
-}
+use crate::similar_names::are_similar;
 
 impl Plugin {
     pub(super) fn resolve_imports(&self, a0: A0, file: &File) -> Vec<Resolved> {
@@ -109,10 +63,10 @@ impl<'a> Resolver<'a> {
         let is_declared = self.plugin.depends_on.iter().any(|it| it == name);
         match &self.plugin.name {
             None if self.has_own(inner) => self.own(inner, Spelling::Right),
-            Some(own) if !is_declared && (self.has_own(inner) || are_alike(own, name)) => {
+            Some(own) if !is_declared && (self.has_own(inner) || are_similar(own, name)) => {
                 self.own(inner, Spelling::OtherName(name.to_owned()))
             }
-            _ => self.other(Target::Neighbour(name.to_owned())),
+            _ => self.other(Target::OtherPlugin(name.to_owned())),
         }
     }
 

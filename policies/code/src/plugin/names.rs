@@ -41,12 +41,12 @@ impl Names {
         }
         add(package.to_owned(), Symbol::Module(Vec::new()));
         for (inner, entry) in repo.shipped()? {
-            let is_sealed = entry.kind != Kind::File || inner.ends_with(".so");
-            if is_sealed || inner.ends_with(".py") {
+            let is_opaque = entry.kind != Kind::File || inner.ends_with(".so");
+            if is_opaque || inner.ends_with(".py") {
                 let name = ModuleName::new(package, inner.split('.').next().unwrap_or(inner));
                 let folders = name.packages().take_while(|it| it.len() > package.len());
                 folders.for_each(|it| add(it.to_owned(), Symbol::Module(Vec::new())));
-                if is_sealed {
+                if is_opaque {
                     add(name.dotted, opaque());
                 }
             }
@@ -82,13 +82,13 @@ impl Names {
 
     /// Where `from module import member` works. `member` may be empty.
     pub fn importable(&self, a0: A0, module: &str, member: &str) -> Support {
-        let is_sealed = |name: &str| {
-            let sealed = (Symbol::Module(vec![Symbol::ANYTHING.to_owned()]), Support::ALL);
-            self.in_plugin(name).is_some() && self.meanings(a0, name).contains(&sealed)
+        let is_opaque = |name: &str| {
+            let opaque = (Symbol::Module(vec![Symbol::ANYTHING.to_owned()]), Support::ALL);
+            self.in_plugin(name).is_some() && self.meanings(a0, name).contains(&opaque)
         };
         let meanings = self.meanings(a0, module);
         if meanings.is_empty()
-            && module.match_indices('.').any(|(dot, _)| is_sealed(&module[..dot]))
+            && module.match_indices('.').any(|(dot, _)| is_opaque(&module[..dot]))
         {
             return Support::ALL;
         }
@@ -122,7 +122,7 @@ impl Names {
                     .collect()
             }
             None => {
-                // A package has thousands of names below it, and few slips are in the first letters.
+                // A package holds thousands of names, and few typos are in the first letters.
                 let start: String = missing.trim_start_matches('_').chars().take(2).collect();
                 let starting =
                     |lead| names_on_target(a0, "symbol", &format!("{prefix}{lead}{start}"));
@@ -130,7 +130,8 @@ impl Names {
             }
         };
         let members = names.iter().filter_map(|name| name.strip_prefix(&prefix));
-        syntax::nearest(missing, members.filter(|it| is_identifier(it))).map(|it| join(owner, it))
+        a0kit_text::nearest(missing, members.filter(|it| is_identifier(it)))
+            .map(|it| join(owner, it))
     }
 }
 

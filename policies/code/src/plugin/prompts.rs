@@ -1,7 +1,7 @@
 //! Which of the plugin's prompt files A0 reads by itself.
 
+use a0_files::loaded::in_profile;
 use a0kit_sdk::Repo;
-use python::offers::in_profile;
 use syntax::paths;
 
 use crate::releases;

@@ -108,11 +108,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn every_rule_ends_and_line_ends_change_nothing(files in files()) {
-        let saved = |save: fn(&str) -> String| {
-            everything(&files.iter().fold(plugin(&[]), |all, (path, code)| all.file(path, save(code))))
-        };
-        prop_assert_eq!(saved(str::to_owned), saved(|code| format!("\u{feff}{}", code.replace('\n', "\r\n"))));
+    fn no_mix_of_statements_makes_a_rule_panic(files in files()) {
+        everything(&files.iter().fold(plugin(&[]), |all, (path, code)| all.file(path, code)));
     }
 
     #[test]

@@ -18,7 +18,7 @@ fn install(body: &str) -> Fixture {
 }
 
 #[test]
-fn a_function_that_sounds_like_a_hook_and_is_never_used_is_reported() {
+fn a_function_that_resembles_a_hook_and_is_never_used_is_reported() {
     for name in ["instal", "on_enable", "post_install", "disable", "setup"] {
         assert_eq!(
             hooks(&format!("async def {name}(): ...")).places(HOOK),

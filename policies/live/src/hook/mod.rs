@@ -7,11 +7,11 @@ use a0kit_sdk::live::AFTER_HOOKS;
 use a0kit_sdk::live::lifecycle::{self, HookEnding, HookFinding, HookRun};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop, skip};
 
-use crate::quote;
+use crate::excerpt;
 
 const OWN_HOOK: Rule = Rule { attributes: &[AFTER_HOOKS], check, ..Rule::STATIC };
 
-const MEND: &str = "mend the plugin, or the hook if it expects the wrong thing";
+const HELP: &str = "fix the plugin, or the hook if it expects the wrong thing";
 
 fn check(repo: &Repo) -> Outcome {
     let runs = lifecycle::hook_runs();
@@ -20,7 +20,7 @@ fn check(repo: &Repo) -> Outcome {
     }
     let mut outcome = Ok(());
     for HookRun { path, ending, findings, output } in runs {
-        findings.into_iter().for_each(|finding| repo.report(adopt(finding, &path)));
+        findings.into_iter().for_each(|finding| repo.report(from_hook(finding, &path)));
         let (headline, words) = match ending {
             HookEnding::Returned | HookEnding::Exited(0) => continue,
             HookEnding::Skipped(why) => {
@@ -37,14 +37,14 @@ fn check(repo: &Repo) -> Outcome {
                 (format!("the hook did not finish: {cause}"), last_words.to_owned())
             }
         };
-        repo.report(Finding::new(quote::with_tail(&headline, &words)).in_file(path).help(MEND));
+        repo.report(Finding::new(excerpt::with_tail(&headline, &words)).in_file(path).help(HELP));
     }
     outcome
 }
 
-fn adopt(own: HookFinding, hook: &str) -> Finding {
+fn from_hook(own: HookFinding, hook: &str) -> Finding {
     let finding = Finding { lowered: own.lowered, ..Finding::new(own.message) };
-    let finding = finding.help(own.help.as_deref().unwrap_or(MEND));
+    let finding = finding.help(own.help.as_deref().unwrap_or(HELP));
     match (own.path, own.position) {
         (Some(path), Some((line, column))) => finding.at(path, line, column),
         (path, _) => finding.in_file(path.as_deref().unwrap_or(hook)),

@@ -1,7 +1,7 @@
 use a0kit_sdk::live::{self, CallError, Value, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
-use crate::quote;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "install/config",
@@ -23,9 +23,9 @@ nothing. A hook may add keys, and may change values that the case does not set."
 const SEE_HOOKS: &str = "see what the config hooks in `hooks.py` return";
 
 fn check(repo: &Repo) -> Outcome {
-    super::demand_listed()?;
+    super::require_listed()?;
     let refused = |headline, why: &str| {
-        let finding = quote::traceback(headline, why, |file| super::in_repo(repo, file));
+        let finding = excerpt::traceback(headline, why, |file| super::in_repo(repo, file));
         repo.report(finding.help(format!("check `default_config.yaml`, and {SEE_HOOKS}")));
         Ok(())
     };

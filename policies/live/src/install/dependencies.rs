@@ -25,11 +25,11 @@ pip at all, a missing distribution is then only a warning.",
 fn check(repo: &Repo) -> Outcome {
     let declared = requirements::load(repo, &repo.plugin_path("requirements.txt")?);
     if !declared.listed.is_empty() {
-        super::demand_listed()?;
+        super::require_listed()?;
         let wanted =
             declared.listed.iter().map(|it| (&it.requirement.name, &it.requirement.marker));
         let missing: Vec<bool> =
-            super::ask(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
+            super::run_script(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
         let calls_pip = missing.contains(&true) && offline::calls_pip(repo)?;
         for (listed, _) in declared.listed.iter().zip(missing).filter(|&(_, missing)| missing) {
             let message = format!("`{}` is not installed in A0", listed.requirement.name);
@@ -37,7 +37,7 @@ fn check(repo: &Repo) -> Outcome {
             let finding = finding.help(
                 "install it in the `install` hook, or have a verify hook reach the code that does",
             );
-            repo.report(offline::excuse(finding, calls_pip));
+            repo.report(offline::lower_if_offline(finding, calls_pip));
         }
     }
     if declared.unreadable.is_empty() { Ok(()) } else { skip("a requirements file is unreadable") }

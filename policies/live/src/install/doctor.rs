@@ -4,7 +4,7 @@ use a0kit_sdk::live::exec::Command;
 use a0kit_sdk::live::{lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 
-use crate::quote;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "install/doctor",
@@ -27,7 +27,7 @@ fn check(repo: &Repo) -> Outcome {
     if !lifecycle::packaged_files().iter().any(|name| name == SCRIPT) {
         return skip(format!("the plugin has no `{SCRIPT}`"));
     }
-    super::demand_listed()?;
+    super::require_listed()?;
     let doctor = Command::python(&[&format!("{}/{SCRIPT}", plugin::folder())]);
     let output = doctor.env("PYTHONPATH", "/a0").time_limit(TIME_LIMIT).run()?;
     let headline = match output.exit_code {
@@ -35,7 +35,7 @@ fn check(repo: &Repo) -> Outcome {
         Some(code) => format!("the doctor exits with {code}"),
         None => "the doctor does not finish in time".into(),
     };
-    let finding = Finding::new(quote::with_tail(&headline, &output.transcript()));
-    repo.report(finding.in_file(repo.plugin_path(SCRIPT)?).help("mend what the doctor reports"));
+    let finding = Finding::new(excerpt::with_tail(&headline, &output.transcript()));
+    repo.report(finding.in_file(repo.plugin_path(SCRIPT)?).help("fix what the doctor reports"));
     Ok(())
 }

@@ -34,7 +34,7 @@ fn check(repo: &Repo) -> Outcome {
     if declared.is_empty() {
         return Ok(());
     }
-    let is_filled: BTreeMap<String, bool> = super::ask(IS_FILLED, &Value::Null)?;
+    let is_filled: BTreeMap<String, bool> = super::run_script(IS_FILLED, &Value::Null)?;
     for variable in declared {
         let Some((node, name)) = variable.get("name").and_then(|it| Some((it, it.as_str()?)))
         else {

@@ -31,7 +31,9 @@ fn check(repo: &Repo) -> Outcome {
         return Ok(());
     }
     let folder = plugin::folder();
-    for name in super::ask::<Vec<String>>(MISSING, &json!([folder, lifecycle::packaged_files()]))? {
+    for name in
+        super::run_script::<Vec<String>>(MISSING, &json!([folder, lifecycle::packaged_files()]))?
+    {
         let finding = Finding::new(format!("`{name}` is in the package, but not in `{folder}`"));
         let finding = finding.in_file(repo.plugin_path(&name)?);
         repo.report(finding.help("see whether `install` in `hooks.py` moves or deletes it"));

@@ -1,11 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use a0_files::loaded::is_entry_point;
 use a0kit_sdk::live::exec::Command;
 use a0kit_sdk::live::{CallError, http, json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use super::offline;
-use crate::quote;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "install/loads",
@@ -31,10 +32,13 @@ const SCRIPT: &str = include_str!("loads.py");
 const HANDLER: &str = "a0kit_loads";
 
 fn check(repo: &Repo) -> Outcome {
-    super::demand_listed()?;
+    super::require_listed()?;
     let explain = |headline: &str, text: &str| {
-        let finding = quote::traceback(headline, text, |file| super::in_repo(repo, file));
-        offline::excuse(finding, offline::is_pips(text.trim().lines().last().unwrap_or_default()))
+        let finding = excerpt::traceback(headline, text, |file| super::in_repo(repo, file));
+        offline::lower_if_offline(
+            finding,
+            offline::is_pip_error(text.trim().lines().last().unwrap_or_default()),
+        )
     };
     // First, since an extension may install what the other files import.
     let chat = open_chat()?.map(|why| explain("a new chat does not open", &why));
@@ -48,7 +52,7 @@ fn check(repo: &Repo) -> Outcome {
     let mut places = BTreeSet::new();
     let is_new = |it: &Finding| places.insert(format!("{:?}{:?}", it.path, it.place));
     for finding in imports.chain(chat).filter(is_new) {
-        repo.report(finding.help("mend it, or install what it needs in the `install` hook"));
+        repo.report(finding.help("fix it, or install what it needs in the `install` hook"));
     }
     failed.map(drop)
 }
@@ -68,7 +72,7 @@ fn open_chat() -> Outcome<Option<String>> {
 /// Each file that does not import, with its traceback.
 fn import_failures() -> Outcome<BTreeMap<String, String>> {
     let (folder, files) = (plugin::folder(), lifecycle::packaged_files());
-    let loaded = files.iter().filter(|name| is_loaded(name));
+    let loaded = files.iter().filter(|name| is_entry_point(name));
     let paths: Vec<_> = loaded.map(|name| format!("{folder}/{name}")).collect();
     if paths.is_empty() {
         return Ok(BTreeMap::new());
@@ -81,22 +85,6 @@ fn import_failures() -> Outcome<BTreeMap<String, String>> {
     match answer?.json().ok().and_then(|json| serde_json::from_value(json).ok()) {
         Some(failures) => Ok(failures),
         // This A0 does not take handlers while it runs.
-        None => super::ask(SCRIPT, &question),
+        None => super::run_script(SCRIPT, &question),
     }
-}
-
-/// Whether A0 runs this file of a plugin by its path.
-fn is_loaded(name: &str) -> bool {
-    let parts: Vec<_> = name.split('/').collect();
-    let parts = match parts.as_slice() {
-        ["agents", _profile, rest @ ..] => rest,
-        all => all,
-    };
-    let is_in_place = matches!(
-        parts,
-        ["extensions", "python", "_functions", .., "start" | "end", _]
-            | ["extensions", "python", _, _]
-            | ["tools" | "api", _]
-    );
-    is_in_place && name.ends_with(".py") && !name.ends_with("/__init__.py")
 }

@@ -1,4 +1,4 @@
-//! Did the install take effect?
+//! Checks that the install took effect.
 
 pub mod config;
 pub mod dependencies;
@@ -14,7 +14,7 @@ use a0kit_sdk::live::{Value, lifecycle, plugin, snapshots};
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
 use serde::de::DeserializeOwned;
 
-use crate::quote;
+use crate::excerpt;
 
 const VERIFY: Rule = Rule { stage: Stage::VerifyInstalled, ..Rule::STATIC };
 
@@ -24,7 +24,7 @@ fn is_listed() -> Outcome<bool> {
 }
 
 /// A plugin that is not there is the finding of `install/files` alone.
-fn demand_listed() -> Outcome {
+fn require_listed() -> Outcome {
     if is_listed()? { Ok(()) } else { skip("A0 does not list the plugin") }
 }
 
@@ -35,9 +35,9 @@ pub fn in_repo(repo: &Repo, installed: &str) -> Option<String> {
 }
 
 /// Runs a script of ours in A0's interpreter. It reads JSON, and its last line is JSON.
-fn ask<T: DeserializeOwned>(script: &str, question: &Value) -> Outcome<T> {
+fn run_script<T: DeserializeOwned>(script: &str, question: &Value) -> Outcome<T> {
     let output = Command::python(&["-c", script]).input(question.to_string()).run()?;
     serde_json::from_str(output.text().lines().last().unwrap_or_default()).map_err(|_| {
-        Stop::Other(quote::with_tail("its script failed in the container", &output.transcript()))
+        Stop::Other(excerpt::with_tail("its script failed in the container", &output.transcript()))
     })
 }

@@ -2,7 +2,7 @@ use a0kit_sdk::live::lifecycle;
 use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
 use super::offline;
-use crate::quote;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "install/refused",
@@ -23,17 +23,17 @@ a0kit itself holds back a plugin that has the name of a built-in one, since A0 w
 
 fn check(repo: &Repo) -> Outcome {
     let Some(refusal) = lifecycle::refusal("install") else { return Ok(()) };
-    let finding = quote::traceback("A0 refused to install the plugin", &refusal, |file| {
+    let finding = excerpt::traceback("A0 refused to install the plugin", &refusal, |file| {
         super::in_repo(repo, file)
     });
-    let finding = offline::excuse(finding, offline::is_pips(&refusal));
+    let finding = offline::lower_if_offline(finding, offline::is_pip_error(&refusal));
     // A0 gives no traceback, and words a hook's ValueError like its own complaints.
     let hooks = repo.plugin_path("hooks.py")?;
     repo.report(match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
         true if finding.path.is_none() => finding
             .in_file(hooks)
             .help("see whether `install` raises; `a0kit check` finds the rest"),
-        _ => finding.help("mend what A0 names; `a0kit check` shows faults of the manifest"),
+        _ => finding.help("fix what A0 names; `a0kit check` shows faults of the manifest"),
     });
     Ok(())
 }

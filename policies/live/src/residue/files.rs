@@ -3,10 +3,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use a0kit_sdk::live::snapshots::{Change, ContainerChanges, FileChange, FileKind};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
-use super::ambient::Ambient;
-use super::keeps::{self, Paths};
+use super::expected::ExpectedChanges;
+use super::globs::Globs;
+use super::keeps;
 use super::lines::{self, Lines};
-use crate::quote;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "residue/files",
@@ -44,13 +45,13 @@ fn check(repo: &Repo) -> Outcome {
     Ok(())
 }
 
-fn findings(changes: &ContainerChanges, kept: &Paths) -> Vec<Finding> {
-    let ambient = Ambient::of(changes);
+fn findings(changes: &ContainerChanges, kept: &Globs) -> Vec<Finding> {
+    let expected = ExpectedChanges::of(changes);
     let (excused, left): (Vec<_>, Vec<_>) = changes.files.iter().partition(|file| {
         file.owner.is_some()
-            || kept.has(&file.path)
-            || ambient.explains(file)
-            || lines::is_only_ambient(file)
+            || kept.matches(&file.path)
+            || expected.contains(file)
+            || lines::has_only_a0s_changes(file)
     });
     // A new folder is no fault if it was needed for something that may stay.
     let needed: BTreeSet<_> = excused.iter().flat_map(|file| above(&file.path)).collect();
@@ -87,14 +88,14 @@ fn describe(file: &FileChange, inside: &[String]) -> Finding {
     let message = match (file.change, file.kind, &lines) {
         (Change::Gone, ..) => format!("`{path}` is gone"),
         (Change::Changed, _, Some(lines)) => {
-            quote::with_head(&format!("`{path}` stays changed, by these lines"), &lines.shown)
+            excerpt::with_head(&format!("`{path}` stays changed, by these lines"), &lines.shown)
         }
         (Change::Changed, ..) => format!("`{path}` stays changed, in content, mode or owner"),
         (Change::Added, FileKind::Folder, _) if inside.is_empty() => {
             format!("the empty folder `{path}` is left behind")
         }
         (Change::Added, FileKind::Folder, _) => {
-            quote::with_head(&format!("the folder `{path}` is left behind, with"), inside)
+            excerpt::with_head(&format!("the folder `{path}` is left behind, with"), inside)
         }
         (Change::Added, ..) => format!("`{path}` is left behind"),
     };
@@ -130,7 +131,7 @@ mod tests {
             listeners,
             restarted,
         };
-        findings(&changes, &Paths::new(["/data/kept"])).into_iter().map(|it| it.message).collect()
+        findings(&changes, &Globs::new(["/data/kept"])).into_iter().map(|it| it.message).collect()
     }
 
     #[test]

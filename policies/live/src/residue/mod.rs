@@ -1,7 +1,8 @@
-//! Is A0 as it was before the plugin came?
+//! Checks that the uninstall left A0 as it was before the install.
 
-mod ambient;
+mod expected;
 pub mod files;
+mod globs;
 mod keeps;
 mod lines;
 pub mod listing;

@@ -1,8 +1,8 @@
 use a0kit_sdk::live::snapshots::{Listener, Process};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 
-use super::ambient;
-use crate::quote;
+use super::expected;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "residue/processes",
@@ -26,8 +26,8 @@ fn check(repo: &Repo) -> Outcome {
     let report =
         |message| repo.report(Finding::new(message).help("stop it in `uninstall` in `hooks.py`"));
     for Process { command, .. } in &changes.processes {
-        if !ambient::COMMANDS.iter().any(|start| command.starts_with(start)) {
-            report(format!("the process `{}` is still running", quote::clipped(command)));
+        if !expected::COMMANDS.iter().any(|start| command.starts_with(start)) {
+            report(format!("the process `{}` is still running", excerpt::clipped(command)));
         }
     }
     for Listener { protocol, address, port } in &changes.listeners {

@@ -1,11 +1,12 @@
 use std::collections::BTreeSet;
 
+use a0_files::written::SETTINGS;
 use a0kit_sdk::live::{Value, snapshots};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop};
 use serde_json::Map;
 
-use super::{ambient, lines};
-use crate::quote;
+use super::lines;
+use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "residue/settings",
@@ -47,7 +48,7 @@ fn check(repo: &Repo) -> Outcome {
         Err(Stop::Skipped(_)) => return Ok(()),
         changes => changes?,
     };
-    if let Some(file) = changes.files.iter().find(|file| file.path == ambient::SETTINGS) {
+    if let Some(file) = changes.files.iter().find(|file| file.path == SETTINGS) {
         let [old, new] = [&file.before, &file.after].map(|it| parse(it.as_deref().unwrap_or("")));
         // A0 saves every setting at once, and blanks the secret ones.
         for (key, value) in new.iter().filter(|&(key, it)| before.get(key) != Some(it)) {
@@ -64,14 +65,13 @@ fn parse(json: &str) -> Settings {
 }
 
 fn describe(key: &str, old: Option<&Value>, new: Option<&Value>) -> Finding {
-    let show =
-        |value: Option<&Value>| value.map_or("unset".into(), |it| quote::clipped(&it.to_string()));
+    let show = |value: Option<&Value>| {
+        value.map_or("unset".into(), |it| excerpt::clipped(&it.to_string()))
+    };
     let (old, new) = (show(old), show(new));
     let message = match [key, &old, &new].into_iter().any(lines::is_secret_name) {
         true => format!("the setting `{key}` stays changed"),
         false => format!("the setting `{key}` stays {new} and was {old}"),
     };
-    Finding::new(message)
-        .in_file(ambient::SETTINGS)
-        .help("change it back in `uninstall` in `hooks.py`")
+    Finding::new(message).in_file(SETTINGS).help("change it back in `uninstall` in `hooks.py`")
 }

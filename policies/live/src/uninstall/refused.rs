@@ -1,7 +1,7 @@
 use a0kit_sdk::live::lifecycle;
 use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
-use crate::{install, quote};
+use crate::{excerpt, install};
 
 pub const RULE: Rule = Rule {
     id: "uninstall/refused",
@@ -23,7 +23,7 @@ answers as if there were no such plugin.",
 
 fn check(repo: &Repo) -> Outcome {
     let Some(refusal) = lifecycle::refusal("uninstall") else { return Ok(()) };
-    let mut finding = quote::traceback("A0 refused to remove the plugin", &refusal, |file| {
+    let mut finding = excerpt::traceback("A0 refused to remove the plugin", &refusal, |file| {
         install::in_repo(repo, file)
     });
     let hooks = repo.plugin_path("hooks.py")?;

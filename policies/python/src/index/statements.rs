@@ -16,7 +16,7 @@ impl<'a> Indexer<'a, '_> {
             Stmt::Import(import) => import.names.iter().for_each(|alias| self.import(alias)),
             Stmt::ImportFrom(import) => self.import_from(import),
             Stmt::If(branches) => self.branches(branches),
-            Stmt::Try(attempt) => self.attempt(attempt),
+            Stmt::Try(statement) => self.try_statement(statement),
             Stmt::With(with) => self.with(with),
             Stmt::Assign(assign) => {
                 self.visit_expr(&assign.value);
@@ -124,8 +124,8 @@ impl<'a> Indexer<'a, '_> {
         self.visit_body(orelse);
     }
 
-    fn attempt(&mut self, attempt: &'a ast::StmtTry) {
-        let handlers = || attempt.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
+    fn try_statement(&mut self, statement: &'a ast::StmtTry) {
+        let handlers = || statement.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| it);
         let swallowing = handlers().filter(|it| !matches!(it.body.last(), Some(Stmt::Raise(_))));
         let swallowing = swallowing.map(|handler| {
             let catches = match handler.type_.as_deref() {
@@ -136,15 +136,15 @@ impl<'a> Indexer<'a, '_> {
             let start = span(handler).start;
             Handler { catches, span: start..start + "except".len() }
         });
-        let guard = self.guarded(swallowing.collect(), &attempt.body);
+        let guard = self.guarded(swallowing.collect(), &statement.body);
         for handler in handlers() {
             handler.type_.iter().for_each(|types| self.visit_expr(types));
             handler.name.iter().for_each(|name| self.bind(name.as_str(), Binding::Unknown));
             let site = Site { fallback_of: Some(guard), ..self.site };
             self.at(site, |this| this.visit_body(&handler.body));
         }
-        self.visit_body(&attempt.orelse);
-        self.visit_body(&attempt.finalbody);
+        self.visit_body(&statement.orelse);
+        self.visit_body(&statement.finalbody);
     }
 
     fn with(&mut self, with: &'a ast::StmtWith) {

@@ -25,8 +25,8 @@ fn check(repo: &Repo) -> Outcome {
         .at(path, 1, 1)
         .help("add a line `{}`, or delete the file");
     let addition = if text.is_empty() || text.ends_with('\n') { "{}\n" } else { "\n{}\n" };
-    let mends = yaml::parse(&format!("{text}{addition}"), yaml::Limits::of(repo))
+    let fixes = yaml::parse(&format!("{text}{addition}"), yaml::Limits::of(repo))
         .is_ok_and(|root| root.entries().is_some());
-    repo.report(if mends { finding.edit(path, text.len()..text.len(), addition) } else { finding });
+    repo.report(if fixes { finding.edit(path, text.len()..text.len(), addition) } else { finding });
     Ok(())
 }

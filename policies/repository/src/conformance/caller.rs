@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use a0kit_templates::workflow::{self, Detail, Entry, Shape};
 use syntax::yaml::{Document, Node};
 
 pub const FOLDER: &str = ".github/workflows/";
@@ -87,39 +88,23 @@ pub fn calls(workflow: &Document) -> impl Iterator<Item = Call<'_>> {
 /// Statements such as `permissions: contents: read`, each with its place.
 pub type Meaning = BTreeMap<String, Range<usize>>;
 
-/// What a workflow does, in a form that is the same for all ways to write it: `on: a`, `on: [a]`
-/// and `on: {a: {}}` are one statement. Prose and pinned references are left out.
+/// What a caller workflow does, in a form that is the same for all ways to write it.
 pub fn meaning(root: &Node) -> Meaning {
-    let (mut meaning, mut pending) = (Meaning::new(), vec![(String::new(), root, root)]);
-    // Aliases can make a small file mean millions of things.
-    while meaning.len() < 1000
-        && let Some((path, key, node)) = pending.pop()
-    {
-        let below =
-            |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}: {name}") };
-        if let Some(text) = node.scalar() {
-            let text = match key.as_str() {
-                Some("uses") => text.split('@').next().unwrap_or_default().to_owned(),
-                _ if text.contains("${{") => text.split_whitespace().collect(),
-                _ => text.to_owned(),
-            };
-            meaning.insert(below(&text), node.span.clone());
-            continue;
-        }
-        let before = pending.len();
-        pending
-            .extend(node.items().unwrap_or_default().iter().map(|item| (path.clone(), key, item)));
-        for (key, value) in node.entries().unwrap_or_default() {
-            match key.scalar().unwrap_or_default() {
-                "description" | "run-name" => {}
-                // YAML 1.1 reads a bare `on` as a boolean.
-                "true" if path.is_empty() => pending.push(("on".into(), key, value)),
-                name => pending.push((below(name), key, value)),
-            }
-        }
-        if pending.len() == before {
-            meaning.insert(path, key.span.clone());
-        }
+    let statements = workflow::statements(root, shape, Detail::Caller).into_iter();
+    statements.map(|(statement, node)| (statement, node.span.clone())).collect()
+}
+
+fn shape(node: &Node) -> Shape<&Node> {
+    if let Some(text) = node.scalar() {
+        return Shape::Scalar(text.into());
     }
-    meaning
+    let Some(entries) = node.entries() else {
+        return Shape::List(node.items().unwrap_or_default().iter().collect());
+    };
+    let entries = entries.iter().map(|(key, value)| Entry {
+        name: key.scalar().unwrap_or_default().into(),
+        key,
+        value,
+    });
+    Shape::Mapping(entries.collect())
 }

@@ -1,9 +1,9 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use a0kit_templates::revision;
 use syntax::yaml::{self, Document};
 
 use super::SYNC;
 use super::caller::{CALLERS, Caller, DEVKIT, DEVKIT_RELEASE, FOLDER, calls, meaning};
-use super::template::revision;
 use crate::text::listed;
 
 pub const RULE: Rule = Rule {
@@ -18,7 +18,7 @@ Triggers, permissions, jobs, inputs and secrets are compared; comments, descript
 spelling and the pinned release are not. A caller from another revision of the template is held \
 only to the workflow that it calls and to the triggers that callers have ever had. The devkit's \
 callers are compared with the devkit's own, in full at v2.1.6.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-CI-004", "DEC-080"],
     bad: &[(".github/workflows/plugin-e2e.yml", CALLERS[0].template)],
     good: &[

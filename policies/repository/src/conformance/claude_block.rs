@@ -1,6 +1,7 @@
 use a0kit_sdk::{Outcome, Repo, Rule};
+use a0kit_templates::block;
 
-use super::template::SharedBlock;
+use super::managed_block::ManagedBlock;
 
 pub const RULE: Rule = Rule {
     id: "conformance/claude-block",
@@ -12,7 +13,7 @@ markers do not make one pair. Your own text goes outside.
 
 Line breaks do not matter. A block that an earlier a0kit wrote is never more than a warning, and \
 one from a later a0kit passes. So does the devkit's own block, while its submodule is there.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-SKL-002", "REQ-SKL-003", "DEC-046"],
     bad: &[(BLOCK.path, "<!-- a0:common:start -->\n\nBe careful.\n")],
     good: &[(BLOCK.path, BLOCK.template)],
@@ -20,9 +21,9 @@ one from a later a0kit passes. So does the devkit's own block, while its submodu
     ..Rule::STATIC
 };
 
-const BLOCK: SharedBlock = SharedBlock {
+const BLOCK: ManagedBlock = ManagedBlock {
     path: "CLAUDE.md",
-    marker: "a0:common",
+    markers: block::CLAUDE,
     template: include_str!("../../../../templates/claude-block.md"),
     harm: "coding agents do not learn the conventions",
 };

@@ -1,6 +1,7 @@
 use a0kit_sdk::{Outcome, Repo, Rule};
+use a0kit_templates::block;
 
-use super::template::SharedBlock;
+use super::managed_block::ManagedBlock;
 
 pub const RULE: Rule = Rule {
     id: "conformance/developing",
@@ -12,7 +13,7 @@ outside.
 
 Line breaks do not matter. A block that an earlier a0kit wrote is never more than a warning, and \
 one from a later a0kit passes.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-001", "DEC-047"],
     bad: &[(BLOCK.path, "# Developing\n\nRun the tests.\n")],
     good: &[(BLOCK.path, BLOCK.template)],
@@ -20,9 +21,9 @@ one from a later a0kit passes.",
     ..Rule::STATIC
 };
 
-const BLOCK: SharedBlock = SharedBlock {
+const BLOCK: ManagedBlock = ManagedBlock {
     path: "DEVELOPING.md",
-    marker: "a0:developing",
+    markers: block::DEVELOPING,
     template: include_str!("../../../../templates/developing-block.md"),
     harm: "contributors do not learn how to test a change",
 };

@@ -8,7 +8,7 @@ The doctor is how a user finds out why an installed plugin does not work. It run
 prints PASS or FAIL for the plugin's dependencies, settings and extensions, and exits with 0 only \
 if all is well. `a0kit run` calls it after each install, and `a0kit new plugin` writes one to \
 start from.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DR-001", "DEC-052"],
     bad: &[("doctor.py", "print('PASS config')\n")],
     good: &[("scripts/doctor.py", "print('PASS config')\n")],

@@ -16,7 +16,7 @@ Makefile includes.
 The Makefile may add prerequisites to them, but a recipe only to `verify-installed` and \
 `verify-uninstalled`. The devkit's `Makefile.devkit` has only some of the targets; with it the \
 finding is never more than a warning.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-MK-001", "REQ-MK-002", "REQ-CONF-001", "DEC-008"],
     bad: &[("Makefile", "include a0kit.mk\n\ne2e:\n\t@echo passed\n"), (FRAGMENT, TEMPLATE)],
     good: &[

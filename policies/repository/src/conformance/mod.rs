@@ -7,8 +7,8 @@ pub mod developing;
 pub mod doctor;
 pub mod make_targets;
 mod makefile;
+mod managed_block;
 pub mod stray_file;
-mod template;
 #[cfg(test)]
 mod tests;
 pub mod unpinned_caller;

@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 
+use a0_files::written::State;
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use serde::Deserialize;
-
-use crate::layout::runtime_state;
 
 pub const RULE: Rule = Rule {
     id: "conformance/stray-file",
@@ -17,7 +16,7 @@ community files. A stray folder is one finding.
 
 Option `allow`: more paths, from the root of the repository. `*` stands for any part of one name \
 and `**` for any folders; a folder allows all that it holds.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DEV-004", "REQ-CONF-001", "DEC-034"],
     bad: &[("plugin.yaml", "name: demo\n"), ("dist/demo.zip", "…")],
     good: &[("plugin.yaml", "name: demo\n"), ("docs/notes.md", "…")],
@@ -25,8 +24,8 @@ and `**` for any folders; a folder allows all that it holds.",
     ..Rule::STATIC
 };
 
-/// At the root and in the plugin's folder alike.
-const PAPERS: &str = "README* LICENSE* LICENCE* COPYING* NOTICE* CHANGELOG* .gitignore .gitkeep";
+/// Allowed both at the root and in the plugin's folder.
+const DOCUMENTS: &str = "README* LICENSE* LICENCE* COPYING* NOTICE* CHANGELOG* .gitignore .gitkeep";
 const PLUGIN: &str = "plugin.yaml meta.yaml default_config.yaml requirements*.txt __init__.py \
     hooks.py execute.py agents api conf extensions helpers knowledge prompts scripts skills tools \
     webui";
@@ -48,8 +47,8 @@ fn check(repo: &Repo) -> Outcome {
     for path in repo.entries().iter().map(|entry| entry.path.as_str()) {
         let inner = path.strip_prefix(&plugin);
         let is_allowed = inner.is_some_and(|inner| {
-            is_listed(&[PLUGIN, PAPERS], inner) || runtime_state::is_state(inner)
-        }) || is_listed(&[REPOSITORY, PAPERS], path)
+            is_listed(&[PLUGIN, DOCUMENTS], inner) || State::of(inner).is_some()
+        }) || is_listed(&[REPOSITORY, DOCUMENTS], path)
             || options.allow.iter().any(|pattern| covers(pattern, path));
         if !is_allowed {
             let from = inner.map_or(0, |_| plugin.len());

@@ -12,7 +12,7 @@ With `secrets: inherit`, it gets every secret of the repository and its organisa
 
 Pin a version tag or a commit, and pass the secrets by name. The rule holds for every job that \
 calls a workflow of another repository.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["DEC-081"],
     bad: &[(
         ".github/workflows/plugin-e2e.yml",

@@ -1,4 +1,4 @@
-//! What a listing in the community index demands.
+//! What a listing in the community index requires.
 
 pub mod index_entry;
 pub mod root_manifest;

@@ -1,4 +1,4 @@
-//! Files that should not reach the plugin's users.
+//! Files that should not ship.
 
 pub mod runtime_state;
 pub mod secret;

@@ -1,5 +1,5 @@
+use a0_files::written::State;
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
-use syntax::paths;
 
 pub const RULE: Rule = Rule {
     id: "layout/runtime-state",
@@ -32,7 +32,8 @@ fn check(repo: &Repo) -> Outcome {
             _ => finding.at(&entry.path, 1, 1),
         });
     }
-    let mut bytecode = repo.shipped()?.filter(|(inner, _)| is_bytecode(inner));
+    let mut bytecode =
+        repo.shipped()?.filter(|(inner, _)| State::of(inner) == Some(State::Bytecode));
     if let Some((_, first)) = bytecode.next() {
         let more = match bytecode.count() {
             0 => String::new(),
@@ -45,21 +46,12 @@ fn check(repo: &Repo) -> Outcome {
     Ok(())
 }
 
-/// Whether this rule reports the file, given by its path inside the plugin.
-pub fn is_state(inner: &str) -> bool {
-    harm(inner).is_some() || is_bytecode(inner)
-}
-
 fn harm(inner: &str) -> Option<&'static str> {
-    match inner {
-        "config.json" => Some("it replaces all the defaults for every user"),
-        "execute_record.json" => Some("A0 tells users that set-up has run when it has not"),
-        ".toggle-0" => Some("the plugin arrives switched off"),
-        _ if inner.starts_with(".toggle-") => Some("it is the state of the author's own switch"),
-        _ => None,
+    match State::of(inner)? {
+        State::Config => Some("it replaces all the defaults for every user"),
+        State::SetupRecord => Some("A0 tells users that set-up has run when it has not"),
+        State::SwitchedOff => Some("the plugin arrives switched off"),
+        State::OtherSwitch => Some("it is the state of the author's own switch"),
+        State::Bytecode => None,
     }
-}
-
-fn is_bytecode(inner: &str) -> bool {
-    matches!(&*paths::extension(inner), "pyc" | "pyo")
 }

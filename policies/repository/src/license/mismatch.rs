@@ -16,7 +16,7 @@ A first-party plugin is Apache-2.0, and a fork keeps the licence of its origin. 
 first-party when its `homepage` is in the `agent-zero-plugins` organisation.
 
 Option `first_party`: `true` or `false`, to settle that. Set it to `false` for a fork.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-LIC-001", "REQ-LIC-002", "DEC-050"],
     bad: &[("plugin.yaml", "license: MIT\n"), ("LICENSE", APACHE_NOTICE)],
     good: &[("plugin.yaml", "license: Apache-2.0\n"), ("LICENSE", APACHE_NOTICE)],

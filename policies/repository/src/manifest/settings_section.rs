@@ -1,6 +1,7 @@
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
+use a0kit_text::nearest;
+use syntax::Manifest;
 use syntax::yaml::Node;
-use syntax::{Manifest, nearest};
 
 use crate::text::listed;
 

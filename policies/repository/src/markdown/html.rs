@@ -1,8 +1,7 @@
-//! The HTML that READMEs mix into their Markdown: comments, links, images and headings.
+//! The HTML that READMEs mix into their Markdown: links, images and headings.
 
 use std::ops::Range;
 
-use super::Piece;
 use super::reader::Reader;
 
 impl Reader {
@@ -17,9 +16,8 @@ impl Reader {
             let Some((inside, _)) = rest[opener.len()..].split_once(closer) else { return };
             at = start + opener.len() + inside.len() + closer.len();
             let span = offset + start..offset + at;
-            match opener {
-                "<" => self.tag(inside, span),
-                _ => self.document.comments.push(Piece { text: inside.trim().to_owned(), span }),
+            if opener == "<" {
+                self.tag(inside, span);
             }
         }
         self.prose += &html[at..];

@@ -6,6 +6,7 @@ mod reader;
 use std::ops::Range;
 
 use a0kit_sdk::{Finding, Kind, ReadError, Repo};
+use a0kit_templates::block::{Block, Markers, Unpaired};
 use syntax::paths;
 
 use crate::text::wording;
@@ -19,8 +20,6 @@ pub struct Markdown {
     pub paragraphs: Vec<Piece>,
     pub links: Vec<Link>,
     pub code_spans: Vec<CodeSpan>,
-    /// HTML comments outside code, without their delimiters.
-    pub comments: Vec<Piece>,
 }
 
 pub struct Piece {
@@ -48,12 +47,6 @@ pub struct CodeSpan {
     pub span: Range<usize>,
     /// Whether it opens a row of a table or an item of an outermost list.
     pub leads: bool,
-}
-
-/// What stands between a pair of marker comments.
-pub struct Block {
-    pub start_marker: Range<usize>,
-    pub inside: Range<usize>,
 }
 
 impl Heading {
@@ -102,28 +95,10 @@ impl Markdown {
         title.map_or(0, |title| title.span.end.min(end))..end
     }
 
-    /// The one block between the comments that start with `start` and with `end`. None when
-    /// there is neither marker; an error when they do not make exactly one pair.
-    pub fn block(&self, start: &str, end: &str) -> Result<Option<Block>, Box<Finding>> {
-        let is = |comment: &Piece, marker: &str| {
-            comment
-                .text
-                .split_whitespace()
-                .next()
-                .is_some_and(|word| word.eq_ignore_ascii_case(marker))
-        };
-        let markers: Vec<_> = self.comments.iter().filter(|c| is(c, start) || is(c, end)).collect();
-        let culprit = match markers[..] {
-            [] => return Ok(None),
-            [first, last] if is(first, start) && is(last, end) => {
-                let inside = first.span.end..last.span.start;
-                return Ok(Some(Block { start_marker: first.span.clone(), inside }));
-            }
-            [first, second, third, ..] if is(first, start) && is(second, end) => third,
-            [first, ..] => first,
-        };
+    /// None when there is neither marker, and an error when they do not make exactly one pair.
+    pub fn block(&self, markers: Markers) -> Result<Option<Block>, Box<Finding>> {
         let message = "the block's markers do not make one pair, so a0kit refuses to refresh it";
-        let help = format!("keep one `<!-- {start} -->` and, after it, one `<!-- {end} -->`");
-        Err(Box::new(self.finding(&culprit.span, message).help(help)))
+        let finding = |Unpaired(span)| Box::new(self.finding(&span, message).help(markers.help()));
+        markers.find(&self.text).map_err(finding)
     }
 }

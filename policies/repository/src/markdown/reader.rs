@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use a0kit_templates::block::markdown_events;
+use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{CodeSpan, Heading, Link, Markdown, Piece};
 
@@ -23,13 +24,8 @@ pub(super) struct Reader {
 
 impl Markdown {
     pub fn parse(path: &str, text: String) -> Self {
-        // The parser does not see that a bare CR ends a code block's line.
-        let text = if text.contains('\r') { text.replace('\r', "\n") } else { text };
-        let options = Options::ENABLE_TABLES
-            | Options::ENABLE_FOOTNOTES
-            | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
         let mut reader = Reader::default();
-        for (event, span) in Parser::new_ext(&text, options).into_offset_iter() {
+        for (event, span) in markdown_events(&text) {
             reader.take(event, &text, span);
         }
         Self { path: path.to_owned(), text, ..reader.document }

@@ -1,4 +1,5 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use a0kit_templates::block::BADGES;
 
 use crate::markdown::Markdown;
 
@@ -11,7 +12,7 @@ The badges under the title show whether the plugin's tests pass, and each one li
 
 The rule asks for one such block before the first section, with at least one badge and a link \
 around each. Which badges they are is not judged.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["DEC-078"],
     bad: &[("README.md", "# Demo\n\n<!-- BADGES:START -->\n\nShares a chat.\n")],
     good: &[(
@@ -30,7 +31,7 @@ fn check(repo: &Repo) -> Outcome {
 
 fn fault(readme: &Markdown) -> Option<Finding> {
     let run = "run `a0kit badges`";
-    let block = match readme.block("BADGES:START", "BADGES:END") {
+    let block = match readme.block(BADGES) {
         Ok(Some(block)) => block,
         Ok(None) => {
             let message =

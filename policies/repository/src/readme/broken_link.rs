@@ -23,7 +23,7 @@ fn check(repo: &Repo) -> Outcome {
     let mut by_name = None;
     for link in &readme.links {
         let Some(path) =
-            super::resolve(&readme, &link.target).filter(|path| !leads_somewhere(repo, path))
+            super::resolve(&readme, &link.target).filter(|path| !target_exists(repo, path))
         else {
             continue;
         };
@@ -39,7 +39,7 @@ fn check(repo: &Repo) -> Outcome {
     Ok(())
 }
 
-fn leads_somewhere(repo: &Repo, path: &str) -> bool {
+fn target_exists(repo: &Repo, path: &str) -> bool {
     let is_opaque =
         |(end, _)| repo.entry(&path[..end]).is_some_and(|entry| entry.kind != Kind::File);
     path.is_empty()

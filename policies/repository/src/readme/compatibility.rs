@@ -16,7 +16,7 @@ under \"Agent Zero compatibility\" in the README.
 The claim must be the one that is tested: `upstream` on the official image, `fork-required` on the \
 fork's `a0_image`. An image under `localhost/` may be either. With `fork-required`, the section \
 also links to the change that the plugin needs.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-004", "DEC-049"],
     bad: &[
         ("a0kit.yml", "a0_compat: upstream\n"),

@@ -14,7 +14,7 @@ Users do not find a setting that the README leaves out, and lose time on one tha
 Each top-level key must be named in the section; for a group, naming all of its keys will do. A \
 lower-case name in backticks that opens a table row or a list item is taken for a setting, and \
 must occur in `default_config.yaml`.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-002"],
     bad: &[("default_config.yaml", "delay: 5\n"), ("README.md", "## Configuration\n\nNone.\n")],
     good: &[

@@ -15,7 +15,7 @@ A0 does not install the plugins that a plugin needs, so users must learn of them
 
 A name in backticks counts as a plugin when the word \"plugin\" stands right beside it or labels \
 its line.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-006"],
     bad: &[("README.md", "## Dependencies\n\nNeeds the `scheduler` plugin.\n")],
     good: &[("README.md", "## Dependencies\n\nNo other plugin. It installs `httpx`.\n")],
@@ -55,13 +55,13 @@ fn check(repo: &Repo) -> Outcome {
 
 fn names_a_plugin(text: &str, code: &CodeSpan) -> bool {
     // No label is longer, and a whole line for each name would take quadratic time.
-    const REACH: usize = 200;
+    const MAX_DISTANCE: usize = 200;
     let Range { start, end } = code.span;
-    let before = text[text.floor_char_boundary(start.saturating_sub(REACH))..start]
+    let before = text[text.floor_char_boundary(start.saturating_sub(MAX_DISTANCE))..start]
         .rsplit('\n')
         .next()
         .unwrap_or_default();
-    let after = text[end..text.floor_char_boundary(end + REACH / 10)]
+    let after = text[end..text.floor_char_boundary(end + MAX_DISTANCE / 10)]
         .split(['\n', '.', ',', ';'])
         .next()
         .unwrap_or_default();

@@ -12,7 +12,7 @@ that the two never promise different things.
 
 Only the wording is compared: markup, punctuation, letter case and line breaks may differ. Badges \
 and images may come first.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-002"],
     bad: &[
         ("plugin.yaml", "description: Shares a chat.\n"),

@@ -9,7 +9,7 @@ Pictures from a passing run show what the plugin really does, and stay true beca
 taken again. Run `a0kit media`, commit `docs/media/` and embed one of its files under \"See it\".
 
 The pictures that `a0kit docs` puts in `docs/screenshots/` count too.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-003", "DEC-051"],
     bad: &[("README.md", "## See it\n\nComing soon.\n")],
     good: &[

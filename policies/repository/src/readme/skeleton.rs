@@ -16,7 +16,7 @@ Letter case, `#` or underline style and a leading emoji do not matter. A heading
 is none. `a0kit check --fix` adds the missing headings; it moves and renames nothing.
 
 Option `headings`: the list to demand in place of the standard's.",
-    levels: crate::HOUSE_STYLE,
+    levels: crate::levels::HOUSE_STYLE,
     enforces: &["REQ-DOC-002", "DEC-048"],
     bad: &[("README.md", "# Demo\n\n## Why\n\n## Install\n\n## License\n")],
     good: &[(
@@ -45,7 +45,7 @@ struct Options {
     headings: Option<Vec<String>>,
 }
 
-/// A demanded heading, and the README's that stands for it in the right order.
+/// A required heading, and the README's that stands for it in the right order.
 type Slot<'a> = (&'a str, Option<&'a Heading>);
 
 fn check(repo: &Repo) -> Outcome {
@@ -81,7 +81,7 @@ fn check(repo: &Repo) -> Outcome {
 fn resembles(heading: &Heading, name: &str) -> bool {
     let (text, name) = (wording(&heading.text), wording(name));
     let one_word_more = text.strip_prefix(&name).is_some_and(|rest| !rest.contains(' '));
-    heading.level == 2 && (one_word_more || syntax::nearest(&name, [&*text]).is_some())
+    heading.level == 2 && (one_word_more || a0kit_text::nearest(&name, [&*text]).is_some())
 }
 
 /// Matches as many of `wanted` as can be, keeping the order: a longest common subsequence.

@@ -7,7 +7,7 @@ const SMALL: u64 = 256 * 256;
 /// Above this size none is decoded whole, to bound the memory.
 const HUGE: u64 = 2048 * 2048;
 /// How far lossy compression moves a channel of a plain picture.
-const NOISE: u8 = 3;
+const COMPRESSION_TOLERANCE: u8 = 3;
 
 pub struct Image {
     pub width: u32,
@@ -32,12 +32,12 @@ pub fn inspect(bytes: &[u8]) -> Option<Image> {
 struct Colour(Option<Vec<u8>>);
 
 impl Colour {
-    /// Two or four channels end in alpha, and all that is transparent looks alike.
+    /// Two or four channels end in alpha, and all that is transparent looks the same.
     fn fills(&mut self, pixels: &[u8], channels: usize) -> bool {
         let is_clear = |pixel: &[u8]| channels.is_multiple_of(2) && pixel.last() == Some(&0);
         pixels.chunks_exact(channels).all(|pixel| {
             let first = self.0.get_or_insert_with(|| pixel.to_vec());
-            first.iter().zip(pixel).all(|(a, b)| a.abs_diff(*b) <= NOISE)
+            first.iter().zip(pixel).all(|(a, b)| a.abs_diff(*b) <= COMPRESSION_TOLERANCE)
                 || is_clear(first) && is_clear(pixel)
         })
     }
@@ -45,7 +45,7 @@ impl Colour {
 
 /// For formats that are decoded whole. One colour takes far less than a bit per pixel, so a large
 /// picture that takes more is real.
-fn judge(
+fn decode_if_small(
     bytes: &[u8],
     (width, height): (u32, u32),
     decode: impl FnOnce() -> Option<Vec<u8>>,
@@ -85,7 +85,7 @@ fn jpeg(bytes: &[u8]) -> Option<Image> {
     let mut decoder = jpeg_decoder::Decoder::new(bytes);
     decoder.read_info().ok()?;
     let info = decoder.info()?;
-    judge(bytes, (info.width.into(), info.height.into()), || decoder.decode().ok())
+    decode_if_small(bytes, (info.width.into(), info.height.into()), || decoder.decode().ok())
 }
 
 fn gif(bytes: &[u8]) -> Option<Image> {
@@ -106,7 +106,7 @@ fn webp(bytes: &[u8]) -> Option<Image> {
     if decoder.is_animated() {
         return Some(Image { width, height, is_plain: false });
     }
-    judge(bytes, (width, height), || {
+    decode_if_small(bytes, (width, height), || {
         let mut pixels = vec![0; decoder.output_buffer_size()?];
         decoder.read_image(&mut pixels).ok().map(|()| pixels)
     })

@@ -31,12 +31,12 @@ When the browser or A0 breaks, the run has no verdict and the scenario is not bl
     ..Rule::STATIC
 };
 
-const DEAD_SEAM: &str = "probe disabled";
+const PROBE_DISABLED: &str = "probe disabled";
 
 fn check(repo: &Repo) -> Outcome {
     for Fault { at, message, .. } in behaviour::load_faults() {
         let message = format!("`{}` does not load, so its part is not proved\n{message}", at.path);
-        repo.report(finding(&at, message).help("mend the file"));
+        repo.report(finding(&at, message).help("fix the file"));
     }
     let scenarios = behaviour::scenarios();
     for scenario in &scenarios {
@@ -59,7 +59,7 @@ fn check(repo: &Repo) -> Outcome {
     for (path, log) in behaviour::logs() {
         // The console's headings are the names of scenarios.
         let mut lines = log.lines().filter(|line| !line.starts_with("== "));
-        if let Some(line) = lines.find(|line| line.to_lowercase().contains(DEAD_SEAM)) {
+        if let Some(line) = lines.find(|line| line.to_lowercase().contains(PROBE_DISABLED)) {
             let message = format!(
                 "the scenarios ran against a test seam that is off\n`{path}` has: {}",
                 line.trim()

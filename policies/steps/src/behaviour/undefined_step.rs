@@ -26,9 +26,6 @@ no part in matching. Steps of a skipped scenario need no definition.",
     ..Rule::STATIC
 };
 
-/// Below this similarity a suggestion misleads more than it helps.
-const CLOSE_ENOUGH: f64 = 0.7;
-
 fn check(repo: &Repo) -> Outcome {
     if behaviour::scenarios().is_empty() {
         return skip("there is no scenario");
@@ -39,7 +36,7 @@ fn check(repo: &Repo) -> Outcome {
     let mut unbound = behaviour::unbound_steps();
     if let Some((fault, step)) = broken.zip(unbound.first()) {
         let message = format!("steps have no definition while `{}` does not load", fault.at.path);
-        repo.report(finding(&step.at, message).help("mend that file first"));
+        repo.report(finding(&step.at, message).help("fix that file first"));
         return Ok(());
     }
     let mut seen = BTreeSet::new();
@@ -56,12 +53,8 @@ fn check(repo: &Repo) -> Outcome {
             continue;
         }
         let snippet = Snippet::of(&text);
-        let scored = patterns
-            .iter()
-            .map(|it| (strsim::normalized_damerau_levenshtein(it, &snippet.pattern), it));
-        let nearest =
-            scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(score, _)| score >= CLOSE_ENOUGH);
-        let lead = nearest.map_or("use one of `a0kit steps`, or".into(), |(_, it)| {
+        let nearest = a0kit_text::nearest(&snippet.pattern, patterns.iter().map(String::as_str));
+        let lead = nearest.map_or("use one of `a0kit steps`, or".into(), |it| {
             format!("did you mean `{it}`? If not,")
         });
         let help = format!(

@@ -3,8 +3,9 @@
 //! Those that set the scene work without the plugin too. If they failed, every scenario that uses
 //! them would pass the red-proof, however little it asserts.
 
+mod listing;
+mod navigation;
 mod page;
-mod places;
 mod plugin;
 
 use a0kit_sdk::live::Result;
@@ -20,16 +21,18 @@ const fn step(
 }
 
 pub const STEPS: &[Definition] = &[
-    step("I am in a chat", "Opens a new chat", |_| places::new_chat()),
-    step("I start a new chat", "Opens a new chat", |_| places::new_chat()),
+    step("I am in a chat", "Opens a new chat", |_| navigation::new_chat()),
+    step("I start a new chat", "Opens a new chat", |_| navigation::new_chat()),
     step("I open the web UI", "Loads it anew", |_| browser::visit("/")),
-    step("I reload the page", "Loads the present path anew", |_| places::reload()),
+    step("I reload the page", "Loads the present path anew", |_| navigation::reload()),
     step("I open the page {string}", "Loads a path of A0", |it| browser::visit(it.argument(0)?)),
-    step("I open the plugin list", "Opens the Plugins dialog", |_| places::plugin_list()),
+    step("I open the plugin list", "Opens the Plugins dialog", |_| navigation::plugin_list()),
     step("I open the plugin's settings", "From its card in that dialog", |_| {
-        places::plugin_settings()
+        navigation::plugin_settings()
     }),
-    step("I take a tour of the web UI", "Opens a chat, then the plugin list", |_| places::tour()),
+    step("I take a tour of the web UI", "Opens a chat, then the plugin list", |_| {
+        navigation::tour()
+    }),
     step("I press the {string} button", "By its text, label or tooltip", |it| {
         button(it.argument(0)?).click()
     }),

@@ -1,32 +1,15 @@
 //! The plugin's listing, switch and settings. a0kit undoes changes to them after each scenario.
 
 use a0kit_sdk::live::steps::{Step, StepKind};
-use a0kit_sdk::live::{Failure, Result, Value, expect_eq, http, json, lifecycle, plugin};
+use a0kit_sdk::live::{Result, Value, expect_eq, json, plugin};
 
-use super::places;
-
-/// As its card shows it; none if it is not installed.
-pub fn title() -> Result<Option<String>> {
-    let listed =
-        http::post("/api/plugins_list", &json!({ "filter": { "custom": true } }))?.json()?;
-    let name = lifecycle::plugin_name();
-    let own =
-        listed["plugins"].as_array().into_iter().flatten().find(|plugin| plugin["name"] == name);
-    Ok(own.map(|own| {
-        own["display_name"].as_str().filter(|it| !it.is_empty()).unwrap_or(&name).into()
-    }))
-}
-
-pub fn demand_title() -> Result<String> {
-    title()?.ok_or_else(|| {
-        Failure::mismatch("A0's list of plugins", lifecycle::plugin_name(), "no such plugin")
-    })
-}
+use super::listing::{require_title, title};
+use super::navigation;
 
 pub fn is_listed(step: &Step) -> Result {
     match step.kind {
-        StepKind::Context => title()?.map_or(Ok(()), |title| places::expect_card(&title)),
-        _ => places::expect_card(&demand_title()?),
+        StepKind::Context => title()?.map_or(Ok(()), |title| navigation::expect_card(&title)),
+        _ => navigation::expect_card(&require_title()?),
     }
 }
 
@@ -43,14 +26,14 @@ pub fn switch(enabled: bool) -> Result {
         return Ok(());
     }
     plugin::set_enabled(enabled)?;
-    places::reload()
+    navigation::reload()
 }
 
 pub fn setting(step: &Step) -> Result {
     let (key, written) = (step.argument(0)?, step.argument(1)?);
     let value: Value = serde_json::from_str(written).unwrap_or_else(|_| written.into());
     if step.kind == StepKind::Outcome {
-        demand_title()?;
+        require_title()?;
         let config = plugin::config()?;
         return expect_eq(
             &format!("the setting `{key}`"),
@@ -69,5 +52,5 @@ pub fn setting(step: &Step) -> Result {
         &mut within[name]
     }) = value;
     plugin::save_config(&config)?;
-    places::reload()
+    navigation::reload()
 }

@@ -10,10 +10,10 @@ use super::{Error, Limits, Node, Value, scalar};
 
 /// How many values aliases may add.
 const MAX_ALIASED: usize = 2 << 20;
-/// Bounds the work of parsing again after [`Source::forgive`].
+/// Bounds the work of parsing again after [`Source::tolerate`].
 const MAX_REPARSED: usize = 16 << 20;
 
-const MEND: &str = "check the indentation, and quote text that holds `: ` or starts with a sign";
+const HELP: &str = "check the indentation, and quote text that holds `: ` or starts with a sign";
 const QUOTE_IT: &str = "put the value in quotes";
 
 /// Reads one YAML document.
@@ -32,11 +32,11 @@ pub fn parse(text: &str, limits: Limits) -> Result<Node, Error> {
         for event in Parser::new_from_str(&adapted) {
             match event {
                 Ok((event, span)) => builder.take(&event, source.range(&event, span))?,
-                Err(fault) if parsed_bytes < MAX_REPARSED && source.forgive(&fault) => {
+                Err(fault) if parsed_bytes < MAX_REPARSED && source.tolerate(&fault) => {
                     continue 'again;
                 }
                 Err(fault) => {
-                    return Err(error(source.offset(*fault.marker()), fault.info(), MEND));
+                    return Err(error(source.offset(*fault.marker()), fault.info(), HELP));
                 }
             }
         }
@@ -127,7 +127,7 @@ impl Builder<'_> {
             (Some("float" | "int"), _) => Ok(Value::Number(text.into())),
             (None, _) if !plain => Ok(Value::String(text.into())),
             (None, Some(_)) if text.is_empty() && self.text[span.start..].starts_with(':') => {
-                Err(error(span.start, "a key is missing", MEND))
+                Err(error(span.start, "a key is missing", HELP))
             }
             (None, Some(mapping)) if matches!(text, "<<" | "=") => {
                 mapping.merges.extend((text == "<<").then_some(mapping.children.len()));

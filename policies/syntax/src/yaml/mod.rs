@@ -1,140 +1,15 @@
-//! YAML with byte spans, read as A0 reads it: with PyYAML's `safe_load`, which speaks YAML 1.1.
+//! YAML with byte spans, read as A0 reads it: with PyYAML's `safe_load`, which reads YAML 1.1.
 
 mod build;
+mod document;
 mod limits;
+mod node;
 mod scalar;
 mod source;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-use std::rc::Rc;
-
-use a0kit_sdk::{Finding, Repo};
-
 pub use build::parse;
+pub use document::{Document, load};
 pub use limits::Limits;
-
-/// A value and where it is written. An alias has its own span and its anchor's value.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Node {
-    pub span: Range<usize>,
-    pub value: Value,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    Null,
-    Bool(bool),
-    /// As it is spelt.
-    Number(Rc<str>),
-    /// As it is spelt.
-    Date(Rc<str>),
-    String(Rc<str>),
-    Sequence(Rc<[Node]>),
-    /// With `<<` merged in and, of two equal keys, the later one.
-    Mapping(Rc<[(Node, Node)]>),
-}
-
-/// Why a text is not YAML to A0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    pub offset: usize,
-    pub message: String,
-    pub help: &'static str,
-}
-
-/// A file that parsed.
-#[derive(Debug)]
-pub struct Document {
-    pub path: String,
-    pub text: String,
-    /// Null for a file that is empty or holds only comments.
-    pub root: Node,
-}
-
-/// Parses a file, once for all rules. The error is ready to report.
-pub fn load(repo: &Repo, path: &str) -> Result<Rc<Document>, Box<Finding>> {
-    let read = || {
-        let text = repo.text(path).map_err(|error| Finding::unreadable(path, &error))?;
-        let root = parse(&text, Limits::of(repo)).map_err(|error| {
-            Finding::new(format!("`{path}` does not load as YAML: {}", error.message))
-                .span(path, error.offset..error.offset)
-                .help(error.help)
-        })?;
-        Ok(Rc::new(Document { path: path.to_owned(), text, root }))
-    };
-    Result::clone(&repo.memo(path, read))
-}
-
-impl Document {
-    /// A finding on `node`.
-    pub fn finding(&self, node: &Node, message: impl Into<String>) -> Finding {
-        Finding::new(message).span(&self.path, node.span.clone())
-    }
-
-    /// How `node` is written.
-    pub fn source(&self, node: &Node) -> &str {
-        self.text.get(node.span.clone()).unwrap_or_default()
-    }
-}
-
-impl Node {
-    pub fn is_null(&self) -> bool {
-        self.value == Value::Null
-    }
-
-    /// Its text, if A0 sees a string.
-    pub fn as_str(&self) -> Option<&str> {
-        match &self.value {
-            Value::String(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    /// The text of any scalar but null.
-    pub fn scalar(&self) -> Option<&str> {
-        match &self.value {
-            Value::String(text) | Value::Number(text) | Value::Date(text) => Some(text),
-            Value::Bool(truth) => Some(if *truth { "true" } else { "false" }),
-            _ => None,
-        }
-    }
-
-    pub fn items(&self) -> Option<&[Node]> {
-        match &self.value {
-            Value::Sequence(items) => Some(items),
-            _ => None,
-        }
-    }
-
-    /// The keys and values of a mapping.
-    pub fn entries(&self) -> Option<&[(Node, Node)]> {
-        match &self.value {
-            Value::Mapping(entries) => Some(entries),
-            _ => None,
-        }
-    }
-
-    /// The key and the value under a string key.
-    pub fn entry(&self, key: &str) -> Option<&(Node, Node)> {
-        self.entries()?.iter().find(|(name, _)| name.as_str() == Some(key))
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|(_, value)| value)
-    }
-
-    /// Its type, for messages: "a number".
-    pub fn kind(&self) -> &'static str {
-        match self.value {
-            Value::Null => "null",
-            Value::Bool(_) => "a boolean",
-            Value::Number(_) => "a number",
-            Value::Date(_) => "a date",
-            Value::String(_) => "a string",
-            Value::Sequence(_) => "a list",
-            Value::Mapping(_) => "a mapping",
-        }
-    }
-}
+pub use node::{Error, Node, Value};

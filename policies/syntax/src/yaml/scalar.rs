@@ -30,7 +30,7 @@ fn digits(text: &str, radix: u32) -> bool {
 }
 
 /// Whether `text` is between `fewest` and `most` plain digits.
-fn figure(text: &str, fewest: usize, most: usize) -> bool {
+fn is_digits(text: &str, fewest: usize, most: usize) -> bool {
     (fewest..=most).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -40,7 +40,7 @@ fn decimal(text: &str) -> bool {
     let first = places.next().unwrap_or_default();
     first.starts_with(|c: char| c.is_ascii_digit())
         && digits(first, 10)
-        && places.all(|place| figure(place, 1, 2) && (place.len() == 1 || place < "60"))
+        && places.all(|place| is_digits(place, 1, 2) && (place.len() == 1 || place < "60"))
 }
 
 fn is_integer(text: &str) -> bool {
@@ -63,7 +63,7 @@ fn is_float(text: &str) -> bool {
     let fraction = match rest.split_once(['e', 'E']) {
         Some((fraction, exponent)) => {
             let signed = exponent.strip_prefix(['-', '+']);
-            if whole.contains(':') || !signed.is_some_and(|power| figure(power, 1, usize::MAX)) {
+            if whole.contains(':') || !signed.is_some_and(|power| is_digits(power, 1, usize::MAX)) {
                 return false;
             }
             fraction
@@ -86,7 +86,7 @@ fn date(text: &str) -> Option<[u32; 3]> {
     let (year, rest) = day.split_once('-')?;
     let (month, day) = rest.split_once('-')?;
     let fewest = if time.is_some() { 1 } else { 2 };
-    let shaped = figure(year, 4, 4) && figure(month, fewest, 2) && figure(day, fewest, 2);
+    let shaped = is_digits(year, 4, 4) && is_digits(month, fewest, 2) && is_digits(day, fewest, 2);
     (shaped && time.is_none_or(is_time))
         .then(|| [year, month, day].map(|part| part.parse().unwrap_or_default()))
 }
@@ -98,12 +98,15 @@ fn is_time(text: &str) -> bool {
         "" | "Z" => true,
         zone => zone.strip_prefix(['-', '+']).is_some_and(|offset| {
             let (hours, minutes) = offset.split_once(':').unwrap_or((offset, "00"));
-            figure(hours, 1, 2) && figure(minutes, 2, 2)
+            is_digits(hours, 1, 2) && is_digits(minutes, 2, 2)
         }),
     };
     let places: Vec<_> = clock.split(':').collect();
-    matches!(places[..], [h, m, s] if figure(h, 1, 2) && figure(m, 2, 2) && figure(s, 2, 2))
-        && figure(fraction, 0, usize::MAX)
+    let [hours, minutes, seconds] = places[..] else { return false };
+    is_digits(hours, 1, 2)
+        && is_digits(minutes, 2, 2)
+        && is_digits(seconds, 2, 2)
+        && is_digits(fraction, 0, usize::MAX)
         && is_zone
 }
 

@@ -56,7 +56,7 @@ impl<'a> Source<'a> {
 
     /// Adapts the text if `fault` is one to YAML 1.2 alone. PyYAML ignores indentation inside
     /// quotes and brackets, and takes a comment right after them.
-    pub fn forgive(&mut self, fault: &ScanError) -> bool {
+    pub fn tolerate(&mut self, fault: &ScanError) -> bool {
         let (line, offset) = (fault.marker().line(), self.offset(*fault.marker()));
         let lines = match fault.info() {
             "invalid indentation" | "invalid indentation in flow construct" => line - 1..line,

@@ -50,7 +50,10 @@ pub mod bindings {
 /// The attribute of a rule that judges the plugin's own hooks, which a0kit then runs first.
 pub const AFTER_HOOKS: (&str, &str) = ("after", "hooks");
 
-/// The attribute of a rule that judges the plugin's scenarios.
+/// The attribute of a rule that judges the web UI's errors, and needs no scenario for that.
+pub const AFTER_PAGES: (&str, &str) = ("after", "pages");
+
+/// The attribute of a rule that judges the plugin's scenarios, which a0kit then runs first.
 pub const AFTER_SCENARIOS: (&str, &str) = ("after", "scenarios");
 
 /// The attribute of a rule that runs last in its stage.

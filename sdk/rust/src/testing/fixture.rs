@@ -8,7 +8,8 @@ use crate::host::Host;
 use crate::{Entry, Fact, Finding, Kind, Outcome, Place, ReadError, Repo, Rule, TargetInfo};
 
 /// A repository in memory. The plugin is where `plugin.yaml` is, else at the root; all of its
-/// files ship but those under `tests/` and `.github/`.
+/// files ship but those under `tests/` and `.github/`. As in a0kit, [`Repo::text`] gives a file
+/// without its byte order mark and with LF line ends.
 #[derive(Clone, Default)]
 pub struct Fixture {
     files: BTreeMap<String, (Kind, Vec<u8>)>,
@@ -159,11 +160,10 @@ impl Host for Fixture {
     }
 
     fn read_text(&self, path: &str) -> Result<String, ReadError> {
-        let bytes = self.read(path)?;
-        match std::str::from_utf8(&bytes) {
-            Ok(text) => {
-                Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-            }
+        let saved = self.read(path)?;
+        let bytes = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&saved);
+        match std::str::from_utf8(bytes) {
+            Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
             Err(error) => {
                 let valid = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
                 let line = valid.split('\n').count();

@@ -1,6 +1,6 @@
 //! Names of stores, directives and APIs.
 
-use super::{Impurity, in_name, is_among, is_file_ending, name_at};
+use super::names::{Impurity, in_name, is_among, is_file_ending, name_at};
 
 /// None of these is an everyday word. The last few are A0's.
 const APIS: &str = "querySelector querySelectorAll getElementById getElementsByClassName getByRole \

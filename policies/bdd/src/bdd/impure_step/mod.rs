@@ -1,15 +1,17 @@
 mod internals;
+mod names;
 mod selectors;
 
 use std::ops::Range;
 
+use a0kit_gherkin::{Step, Text};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use serde::Deserialize;
 
+use self::names::Impurity;
 use self::selectors::Topic;
 use super::{FEATURE, SOUND};
 use crate::features::{self, FeatureFile};
-use crate::gherkin::{Step, Text};
 
 pub const RULE: Rule = Rule {
     id: "bdd/impure-step",
@@ -25,7 +27,7 @@ channels. A doc string may be honest content, so an API in one is only a warning
 names no media type.
 
 Option `words`: more words to refuse. Option `allow`: phrases to let through.",
-    levels: super::GATE,
+    levels: super::RECOMMENDED,
     enforces: &["REQ-SBE-003", "DEC-061"],
     bad: &[(FEATURE, "Feature: Sharing\n  Scenario: A link is copied\n    When I click #share\n")],
     good: &[(FEATURE, SOUND)],
@@ -40,24 +42,22 @@ struct Options {
     allow: Vec<String>,
 }
 
-/// A range of a text that gives the implementation away, and what it is: "a CSS selector".
-type Impurity = (Range<usize>, &'static str);
-
 fn check(repo: &Repo) -> Outcome {
     let options: Options = repo.options()?;
     for file in &features::any(repo)?.files {
-        let (judge, feature) = (Judge { repo, file, options: &options }, &file.feature);
+        let (checker, feature) = (Checker { repo, file, options: &options }, &file.feature);
         let backgrounds = feature.rules.iter().flat_map(|rule| &rule.background);
-        feature.background.iter().chain(backgrounds).for_each(|step| judge.step(step));
+        feature.background.iter().chain(backgrounds).for_each(|step| checker.step(step));
         for (_, scenario) in feature.all_scenarios() {
-            scenario.steps.iter().for_each(|step| judge.step(step));
+            scenario.steps.iter().for_each(|step| checker.step(step));
             for examples in &scenario.examples {
                 let Some((names, rows)) = examples.table.split_first() else { continue };
                 for (column, name) in names.cells.iter().enumerate() {
-                    let hole = format!("<{}>", name.text);
-                    let user = scenario.steps.iter().find(|step| step.text.text.contains(&hole));
+                    let placeholder = format!("<{}>", name.text);
+                    let user =
+                        scenario.steps.iter().find(|step| step.text.text.contains(&placeholder));
                     let topic = Topic::of(user.map_or("", |step| &step.text.text));
-                    rows.iter().for_each(|row| judge.text(&row.cells[column], topic));
+                    rows.iter().for_each(|row| checker.text(&row.cells[column], topic));
                 }
             }
         }
@@ -65,13 +65,13 @@ fn check(repo: &Repo) -> Outcome {
     Ok(())
 }
 
-struct Judge<'a> {
+struct Checker<'a> {
     repo: &'a Repo,
     file: &'a FeatureFile,
     options: &'a Options,
 }
 
-impl Judge<'_> {
+impl Checker<'_> {
     fn step(&self, step: &Step) {
         let topic = Topic::of(&step.text.text);
         let cells = step.table.iter().flat_map(|row| &row.cells);
@@ -116,30 +116,4 @@ impl Judge<'_> {
         let help = "say it in the user's words, and move this into the step's definition";
         Finding::new(message).span(&self.file.path, span).help(help)
     }
-}
-
-/// The name that `text` starts with, as in CSS.
-fn name_at(text: &str) -> &str {
-    &text[..text.find(|c: char| !in_name(c)).unwrap_or(text.len())]
-}
-
-fn in_name(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-')
-}
-
-/// Whether `word` is one of the space-separated `words`.
-fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}
-
-/// Whether `name` is what follows the dot in a well-known file name or host name.
-fn is_file_ending(name: &str) -> bool {
-    const ENDINGS: &str = "ai app avi bak bashrc bat bin bmp c cfg claude com conf cpp css csv db \
-        dev diff doc dockerignore docx editorconfig env epub eslintrc exe feature flac gif git \
-        gitattributes github gitignore gitkeep gitmodules go gz htaccess htm html ico ini io ipynb \
-        java jpeg jpg js json jsonl jsx lock log markdown md mov mp3 mp4 net npmrc odt ogg org \
-        parquet patch pdf pem php png ppt pptx pre-commit-config prettierrc py rb rs rst rtf sh \
-        sql sqlite ssh svg tar tex tiff tmp toggle-0 toggle-1 toml ts tsv tsx txt venv vscode wasm \
-        wav webm webp xls xlsx xml yaml yml zip zshrc";
-    is_among(&name.to_ascii_lowercase(), ENDINGS)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Impurity, in_name, is_among, is_file_ending, name_at};
+use super::names::{Impurity, in_name, is_among, is_file_ending, name_at};
 
 /// Elements that no prose puts a dot after.
 const PLAIN_ELEMENTS: &str =
@@ -22,7 +22,7 @@ const FILE_WORDS: &str =
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// How far from a sign its selector may extend. It keeps a long line from taking quadratic time.
-const REACH: usize = 128;
+const MAX_DISTANCE: usize = 128;
 
 /// What the words of a step say about the signs in it, in its table and in its examples.
 #[derive(Clone, Copy)]
@@ -44,8 +44,8 @@ impl Topic {
 /// The first selector in `text`.
 pub(super) fn find(text: &str, Topic { is_clicked, is_about_channels }: Topic) -> Option<Impurity> {
     text.match_indices(['#', '.', '[', '/', ':']).find_map(|(at, sign)| {
-        let before = &text[text.floor_char_boundary(at.saturating_sub(REACH))..at];
-        let after = &text[at + 1..text.floor_char_boundary(at + REACH)];
+        let before = &text[text.floor_char_boundary(at.saturating_sub(MAX_DISTANCE))..at];
+        let after = &text[at + 1..text.floor_char_boundary(at + MAX_DISTANCE)];
         let (element, name) = (&before[before.trim_end_matches(in_name).len()..], name_at(after));
         let place = Place {
             before: &before[..before.len() - element.len()],

@@ -22,7 +22,7 @@ JavaScript under `tests/e2e/steps/` and reports:
 
 A handler that keeps the error in a variable, for a later step to check, is only a warning. Code \
 that runs inside the page, through `evaluate` and its like, is exempt.",
-    levels: super::GATE,
+    levels: super::RECOMMENDED,
     enforces: &["REQ-SBE-004", "DEC-057"],
     bad: &[(STEPS, "await expect(button).toBeVisible().catch(() => {});\n")],
     good: &[(STEPS, "await expect(button).toBeVisible();\n")],
@@ -74,7 +74,7 @@ fn faults(path: &str, text: &str, source_type: SourceType) -> Vec<Finding> {
                 error.labels.iter().next().map_or(0, |label| label.offset() as usize),
             );
             let finding = Finding::new(format!("no step of this file can run: {}", error.message));
-            vec![finding.span(path, at..at).help("mend its syntax")]
+            vec![finding.span(path, at..at).help("fix its syntax")]
         }
     }
 }

@@ -5,7 +5,7 @@ use python::{Module, ScopeKind, span};
 
 use crate::plugin::Plugin;
 use crate::plugin::extensions::{BASE, Extension};
-use crate::releases::{self, Support, allow_for_novelty};
+use crate::releases::{self, Support, lower_if_facts_are_inexact};
 
 pub const RULE: Rule = Rule {
     id: "extension/async-at-sync-point",
@@ -50,7 +50,7 @@ fn check(repo: &Repo) -> Outcome {
         let awaited = callers.any.without(callers.synchronous);
         let is_decorated = !function.decorator_list.is_empty();
         if !is_decorated {
-            awaited.confine(a0, &format!("is async at `{point}`"), path, place.start);
+            awaited.require(a0, &format!("is async at `{point}`"), path, place.start);
         }
         if callers.synchronous.on_target {
             let target = releases::target(a0);
@@ -62,7 +62,7 @@ fn check(repo: &Repo) -> Outcome {
             repo.report(if is_decorated {
                 finding.lower("its decorator may make it synchronous")
             } else {
-                allow_for_novelty(a0, finding)
+                lower_if_facts_are_inexact(a0, finding)
             });
         }
     }

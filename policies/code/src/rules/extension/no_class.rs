@@ -5,7 +5,7 @@ use python::{Module, ScopeKind, span};
 
 use crate::plugin::Plugin;
 use crate::plugin::extensions::{BASE, Extension};
-use crate::releases::{Support, allow_for_novelty};
+use crate::releases::{Support, lower_if_facts_are_inexact};
 
 pub const RULE: Rule = Rule {
     id: "extension/no-class",
@@ -47,7 +47,7 @@ fn check(repo: &Repo) -> Outcome {
             None if !module.calls.is_empty() => {
                 finding.lower("it may do its work when it is imported")
             }
-            _ => allow_for_novelty(a0, finding),
+            _ => lower_if_facts_are_inexact(a0, finding),
         });
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! `extension/unknown-point`
 
+use a0_files::loaded::in_profile;
 use a0kit_sdk::{A0, Finding, Level, Levels, Outcome, Repo, Rule};
-use python::offers::in_profile;
+use a0kit_text::nearest;
 use python::{FxHashMap, FxHashSet};
-use syntax::{nearest, paths};
+use syntax::paths;
 
 use crate::plugin::{Plugin, web_files};
 use crate::releases::{self, Support};
@@ -103,15 +104,15 @@ fn in_web_ui(repo: &Repo) -> Outcome<Vec<Waiting<'_>>> {
     Ok(all)
 }
 
-/// Whether another web file of the plugin names the file, or offers the point.
+/// Whether another web file of the plugin names the file, or defines the point.
 fn is_loaded_by_plugin(repo: &Repo, path: &str, point: &str) -> Outcome<bool> {
     let file = format!("/{}", paths::file_name(path));
     Ok(web_files(repo)?.iter().any(|(other, text)| {
-        let offers = (text.contains("x-extension") || text.contains("callJsExtensions"))
+        let defines_point = (text.contains("x-extension") || text.contains("callJsExtensions"))
             && ['"', '\'', '`']
                 .iter()
                 .any(|quote| text.contains(&format!("{quote}{point}{quote}")));
-        offers || other != path && text.contains(&file)
+        defines_point || other != path && text.contains(&file)
     }))
 }
 

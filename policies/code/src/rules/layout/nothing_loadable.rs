@@ -5,7 +5,7 @@ use python::Module;
 use syntax::{Manifest, paths};
 
 use crate::plugin::{Plugin, Prompts};
-use crate::releases::allow_for_novelty;
+use crate::releases::lower_if_facts_are_inexact;
 use crate::rules::MANIFEST;
 
 pub const RULE: Rule = Rule {
@@ -25,7 +25,7 @@ To add text to the system prompt, append it from an extension at `system_prompt`
 };
 
 /// Calls that change nothing for the user.
-const CHATTER: [&str; 9] =
+const LOGGING_CALLS: [&str; 9] =
     ["PrintStyle", "debug", "getLogger", "info", "log", "print", "standard", "success", "warning"];
 
 fn check(repo: &Repo) -> Outcome {
@@ -51,7 +51,7 @@ fn check(repo: &Repo) -> Outcome {
     repo.report(if has_pages {
         finding.lower("another plugin may open its pages")
     } else {
-        allow_for_novelty(repo.a0(), finding)
+        lower_if_facts_are_inexact(repo.a0(), finding)
     });
     Ok(())
 }
@@ -75,7 +75,7 @@ fn is_loaded(inner: &str) -> bool {
 }
 
 fn does_something(hooks: &Module) -> bool {
-    hooks.calls.iter().any(|call| !CHATTER.contains(&call.name))
+    hooks.calls.iter().any(|call| !LOGGING_CALLS.contains(&call.name))
         || hooks.imports.iter().any(|import| import.module.starts_with("usr."))
         || hooks.scopes[Module::TOP].bindings.keys().any(|name| name.ends_with("_config"))
 }

@@ -4,7 +4,7 @@ use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 use python::span;
 use syntax::paths;
 
-use crate::plugin::{File, Plugin, Reach, commands};
+use crate::plugin::{Execution, File, Plugin, commands};
 
 pub const RULE: Rule = Rule {
     id: "layout/setup-never-run",
@@ -36,13 +36,15 @@ const HELP: &str =
 
 fn check(repo: &Repo) -> Outcome {
     let plugin = Plugin::load(repo)?;
-    let may_install = |file: &File| file.reach <= Reach::Started && file.module().is_none();
+    let may_install = |file: &File| file.execution <= Execution::Started && file.module().is_none();
     if plugin.dependencies.installers.iter().any(|it| runs(&plugin, it))
         || plugin.files.iter().any(may_install)
     {
         return Ok(());
     }
-    if let Some(script) = plugin.file("initialize.py").filter(|it| it.reach > Reach::Started) {
+    if let Some(script) =
+        plugin.file("initialize.py").filter(|it| it.execution > Execution::Started)
+    {
         let first_command = script.module().and_then(|module| commands::spawns(module).next());
         let finding = Finding::new("A0 never runs `initialize.py`, so users lack what it sets up");
         let place = first_command
@@ -72,9 +74,9 @@ fn check(repo: &Repo) -> Outcome {
 /// Whether A0 comes to run a Python or shell file.
 fn runs(plugin: &Plugin, path: &str) -> bool {
     if let Some(file) = plugin.file(path) {
-        return file.reach <= Reach::Started;
+        return file.execution <= Execution::Started;
     }
-    let running = plugin.parsed().filter(|(file, _)| file.reach <= Reach::Started);
+    let running = plugin.parsed().filter(|(file, _)| file.execution <= Execution::Started);
     running
         .flat_map(|(_, module)| &module.strings)
         .any(|(text, _)| text.ends_with(paths::file_name(path)))

@@ -31,7 +31,7 @@ Set-up means the commands that `install` runs, itself or through the plugin's ot
 };
 
 /// What catches a failed command.
-const CATCHERS: [&str; 5] =
+const CAUGHT_EXCEPTIONS: [&str; 5] =
     ["BaseException", "CalledProcessError", "Exception", "RuntimeError", "SubprocessError"];
 /// Words of commands that only look around or tidy up, and may well fail.
 const PROBES: [&str; 14] = [
@@ -122,7 +122,7 @@ impl<'p> Search<'p> {
                 _ => Setup::Absent,
             },
         };
-        match (inner, module.handler(call.site, &CATCHERS)) {
+        match (inner, module.handler(call.site, &CAUGHT_EXCEPTIONS)) {
             (Setup::Absent, _) => Setup::Absent,
             (_, handler)
                 if raises_after(

@@ -2,7 +2,7 @@
 
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 use python::ast::{Expr, ExprCall, ExprList, ExprTuple};
-use python::{FxHashSet, HOLE, Module, ScopeKind, span};
+use python::{FxHashSet, Module, ScopeKind, UNKNOWN_PART, span};
 
 use crate::plugin::{Definition, Plugin};
 
@@ -63,7 +63,8 @@ fn check(repo: &Repo) -> Outcome {
 fn loopback_host(url: &str) -> Option<&'static str> {
     let (scheme, rest) = url.split_once("//")?;
     let is_host = |host: &&str| {
-        rest.strip_prefix(*host).is_some_and(|it| it.is_empty() || it.starts_with([':', '/', HOLE]))
+        rest.strip_prefix(*host)
+            .is_some_and(|it| it.is_empty() || it.starts_with([':', '/', UNKNOWN_PART]))
     };
     HOSTS.into_iter().find(is_host).filter(|_| !scheme.contains(' '))
 }

@@ -3,7 +3,7 @@
 use a0kit_sdk::{Outcome, Repo, Rule};
 
 use crate::plugin::Plugin;
-use crate::releases::allow_for_novelty;
+use crate::releases::lower_if_facts_are_inexact;
 
 pub const RULE: Rule = Rule {
     id: "python/syntax",
@@ -25,8 +25,12 @@ fn check(repo: &Repo) -> Outcome {
     for file in &Plugin::load(repo)?.files {
         let Err(fault) = &file.source else { continue };
         let finding = fault.finding.clone();
-        file.rules_out(repo, &finding);
-        repo.report(if fault.too_new { allow_for_novelty(repo.a0(), finding) } else { finding });
+        file.exclude_all_releases(repo, &finding);
+        repo.report(if fault.too_new {
+            lower_if_facts_are_inexact(repo.a0(), finding)
+        } else {
+            finding
+        });
     }
     Ok(())
 }

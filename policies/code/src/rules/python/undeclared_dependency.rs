@@ -35,14 +35,14 @@ fn check(repo: &Repo) -> Outcome {
         for (import, resolved) in file.imports() {
             let name = match &resolved.target {
                 Target::Undeclared => split_root(&resolved.module).0,
-                Target::Neighbour(name)
+                Target::OtherPlugin(name)
                     if plugin.name.is_some() && !plugin.depends_on.contains(name) =>
                 {
                     name
                 }
                 _ => continue,
             };
-            let is_optional = module.survives(import) || import.site.typing_only;
+            let is_optional = module.catches_failure_of(import) || import.site.typing_only;
             if is_optional || plugin.has_alternative(file, import) || !reported.insert(name) {
                 continue;
             }

@@ -80,7 +80,7 @@ fn name_in_a0(
         return None;
     }
     let name = join(&module.qualify(&chain.value, site.scope)?, &chain.attr);
-    Some((name, module.survives(import) || import.site.conditional))
+    Some((name, module.catches_failure_of(import) || import.site.conditional))
 }
 
 /// Whether the plugin sets an attribute of this name on something imported, or asks for it by name.

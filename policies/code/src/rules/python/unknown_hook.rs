@@ -1,8 +1,8 @@
 //! `python/unknown-hook`
 
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use a0kit_text::nearest;
 use python::{Module, ScopeKind, span};
-use syntax::nearest;
 
 use crate::plugin::Plugin;
 use crate::releases::{self, Support};
@@ -24,7 +24,7 @@ to a hook's or is made of words such as `on`, `post`, `enable` and `setup`.",
     ..Rule::STATIC
 };
 
-const MOMENTS: [&str; 6] = ["after", "before", "on", "plugin", "post", "pre"];
+const HOOK_AFFIXES: [&str; 6] = ["after", "before", "on", "plugin", "post", "pre"];
 const EVENTS: [&str; 20] = [
     "activate",
     "cleanup",
@@ -68,7 +68,7 @@ fn check(repo: &Repo) -> Outcome {
             (None, Some(near)) => {
                 format!("did you mean `{near}`? A0 calls `{}`", hooks.join("`, `"))
             }
-            (None, None) if sounds_like_a_hook(name) => {
+            (None, None) if resembles_a_hook(name) => {
                 format!("A0 calls `{}`", hooks.join("`, `"))
             }
             (None, None) => continue,
@@ -79,9 +79,9 @@ fn check(repo: &Repo) -> Outcome {
     Ok(())
 }
 
-fn sounds_like_a_hook(name: &str) -> bool {
+fn resembles_a_hook(name: &str) -> bool {
     name.starts_with("on_")
-        || name.split('_').all(|word| MOMENTS.contains(&word) || EVENTS.contains(&word))
+        || name.split('_').all(|word| HOOK_AFFIXES.contains(&word) || EVENTS.contains(&word))
 }
 
 /// Whether `hooks.py` uses it, or another file takes it from there or asks A0 to call it.

@@ -3,8 +3,8 @@
 use a0kit_sdk::{A0, Finding, Outcome, Repo, Rule};
 use python::{Import, Module, join};
 
-use crate::plugin::{Chance, File, Plugin, Resolved, Spelling, Target};
-use crate::releases::{self, allow_for_novelty};
+use crate::plugin::{File, Importable, Plugin, Resolved, Spelling, Target};
+use crate::releases::{self, lower_if_facts_are_inexact};
 
 pub const RULE: Rule = Rule {
     id: "python/unresolved-import",
@@ -34,12 +34,13 @@ fn check(repo: &Repo) -> Outcome {
                 let reason = || format!("imports `{}`", resolved.full_name());
                 resolved.support.bound(a0, reason, &file.path, import.name_span.start);
             }
-            let Some(finding) = judge(&plugin, a0, file, import, resolved) else { continue };
+            let Some(finding) = check_import(&plugin, a0, file, import, resolved) else { continue };
             // The names that one statement takes from a missing module are one fault.
             let is_new = last_place.replace(finding.place.clone()).as_ref() != Some(&finding.place);
             if is_new && !plugin.has_alternative(file, import) {
-                let finding = file.weigh(soften(module, import, finding));
-                file.rules_out(repo, &finding);
+                let finding =
+                    file.lower_if_never_loaded(lower_if_optional(module, import, finding));
+                file.exclude_all_releases(repo, &finding);
                 repo.report(finding);
             }
         }
@@ -48,10 +49,12 @@ fn check(repo: &Repo) -> Outcome {
 }
 
 fn is_needed(module: &Module, import: &Import) -> bool {
-    !module.survives(import) && import.site.fallback_of.is_none() && !import.site.conditional
+    !module.catches_failure_of(import)
+        && import.site.fallback_of.is_none()
+        && !import.site.conditional
 }
 
-fn judge(
+fn check_import(
     plugin: &Plugin,
     a0: A0,
     file: &File,
@@ -68,7 +71,7 @@ fn judge(
             .help(format!("drop the prefix: `{now}`"))
         }
         Target::Own(Spelling::Relative)
-            if plugin.chance(file, import, &Spelling::Relative) == Chance::No =>
+            if plugin.importable(file, import, &Spelling::Relative) == Importable::No =>
         {
             Finding::new("A0 runs this file outside any package, so a relative import fails")
                 .help(format!("import from `{module}`"))
@@ -108,14 +111,14 @@ fn missing(plugin: &Plugin, a0: A0, file: &File, import: &Import, resolved: &Res
         None if is_own => "add what is missing, or remove the import".to_owned(),
         None => "look up its name in A0's source; no known release has this one".to_owned(),
     });
-    if is_own { finding } else { allow_for_novelty(a0, finding) }
+    if is_own { finding } else { lower_if_facts_are_inexact(a0, finding) }
 }
 
-fn soften(module: &Module, import: &Import, finding: Finding) -> Finding {
+fn lower_if_optional(module: &Module, import: &Import, finding: Finding) -> Finding {
     match () {
         _ if finding.lowered.is_some() => finding,
         _ if import.site.typing_only => finding.lower("only a type checker runs it"),
-        _ if module.survives(import) => {
+        _ if module.catches_failure_of(import) => {
             finding.lower("the error is caught, so only this feature is lost")
         }
         _ => finding,

@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
+use a0_files::loaded::in_profile;
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
-use python::offers::in_profile;
 use syntax::{mentions, paths};
 
-use crate::plugin::{File, Plugin, Prompts, Reach};
+use crate::plugin::{Execution, File, Plugin, Prompts};
 use crate::releases;
 
 const TOOL: (&str, &str) =
@@ -35,7 +35,7 @@ fn check(repo: &Repo) -> Outcome {
     let prompts = Prompts::new(repo);
     let tools: Vec<_> = plugin.files.iter().filter(|file| is_tool(repo, &plugin, file)).collect();
     let texts =
-        repo.shipped()?.filter(|(inner, _)| !tools.is_empty() && may_reach_the_model(inner));
+        repo.shipped()?.filter(|(inner, _)| !tools.is_empty() && may_be_shown_to_the_model(inner));
     let (read, unread): (Vec<_>, Vec<_>) =
         texts.partition(|(it, _)| is_read(&plugin, &prompts, it));
     let read_texts = LazyCell::new(|| -> Vec<_> {
@@ -77,7 +77,7 @@ fn is_tool(repo: &Repo, plugin: &Plugin, file: &File) -> bool {
         && !plugin.subclasses(repo.a0(), file, BASE).is_empty()
 }
 
-fn may_reach_the_model(inner: &str) -> bool {
+fn may_be_shown_to_the_model(inner: &str) -> bool {
     let mut folders = paths::parent(inner).split('/');
     inner.ends_with(".md") && folders.any(|folder| matches!(folder, "prompts" | "skills"))
 }
@@ -87,12 +87,14 @@ fn is_read(plugin: &Plugin, prompts: &Prompts, inner: &str) -> bool {
     inner.split('/').any(|folder| folder == "skills")
         || in_profile(inner).is_some()
         || prompts.is_read(inner)
-        || strings(plugin, |file| file.reach == Reach::Loaded).any(|text| text.ends_with(name))
+        || strings(plugin, |file| file.execution == Execution::Loaded)
+            .any(|text| text.ends_with(name))
 }
 
 /// An extension may write the description into the system prompt itself.
 fn is_named_by_extension(plugin: &Plugin, tool: &str) -> bool {
-    let writes_prompts = |file: &File| file.reach == Reach::Loaded && file.inner.contains("prompt");
+    let writes_prompts =
+        |file: &File| file.execution == Execution::Loaded && file.inner.contains("prompt");
     strings(plugin, writes_prompts).any(|text| text.contains(' ') && mentions(text, tool))
 }
 

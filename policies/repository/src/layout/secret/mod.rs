@@ -1,10 +1,11 @@
+mod credential;
 mod settings;
 mod tokens;
 
-use std::ops::Range;
-
 use a0kit_sdk::{Entry, Finding, Kind, Outcome, ReadError, Repo, Rule};
 use syntax::paths;
+
+use self::credential::{Secret, is_example_file};
 
 pub const RULE: Rule = Rule {
     id: "layout/secret",
@@ -29,15 +30,6 @@ const BINARY: [&str; 16] = [
     "zip", "gz", "pyc", "wasm",
 ];
 
-/// A credential in a file.
-struct Secret {
-    /// Completes "… would ship".
-    kind: &'static str,
-    span: Range<usize>,
-    /// Why it may be harmless.
-    doubt: Option<&'static str>,
-}
-
 fn check(repo: &Repo) -> Outcome {
     for (inner, entry) in repo.shipped()? {
         if entry.kind == Kind::File && !BINARY.contains(&&*paths::extension(inner)) {
@@ -51,11 +43,11 @@ fn check_file(repo: &Repo, inner: &str, entry: &Entry) {
     let (text, is_utf8) = match repo.text(&entry.path) {
         Ok(text) => (text, true),
         Err(ReadError::NotUtf8(_)) => {
-            (legible(&repo.bytes(&entry.path).unwrap_or_default()), false)
+            (ascii_text(&repo.bytes(&entry.path).unwrap_or_default()), false)
         }
         Err(_) => return,
     };
-    let mut secrets = tokens::find(&text, is_illustration(inner));
+    let mut secrets = tokens::find(&text, is_example_file(inner));
     let mut named = settings::find(repo, inner, &text);
     named.retain(|named| !secrets.iter().any(|token| named.span.contains(&token.span.start)));
     secrets.extend(named);
@@ -73,44 +65,10 @@ fn check_file(repo: &Repo, inner: &str, entry: &Entry) {
 }
 
 /// The ASCII in a file of another encoding, UTF-16 included. Empty for one that is no text.
-fn legible(bytes: &[u8]) -> String {
+fn ascii_text(bytes: &[u8]) -> String {
     let is_utf16 = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
     if !is_utf16 && bytes.contains(&0) {
         return String::new();
     }
     bytes.iter().filter(|byte| (1..0x80).contains(*byte)).map(|&byte| char::from(byte)).collect()
-}
-
-/// Whether made-up values are to be expected in the file.
-fn is_illustration(inner: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "md", "mdx", "rst", "docs", "example", "examples", "sample", "template", "dist", "test",
-        "tests", "fixtures",
-    ];
-    let lower = inner.to_ascii_lowercase();
-    lower.split(['/', '.', '_', '-']).any(|word| WORDS.contains(&word))
-}
-
-/// Whether `value` only shows where a credential would go.
-fn is_placeholder(value: &str) -> bool {
-    const MARKS: [&str; 16] = [
-        "example",
-        "your",
-        "placeholder",
-        "dummy",
-        "fake",
-        "sample",
-        "redacted",
-        "change",
-        "replace",
-        "insert",
-        "_here",
-        "-here",
-        "xxxxx",
-        "*****",
-        "...",
-        "00000000",
-    ];
-    let lower = value.to_ascii_lowercase();
-    MARKS.iter().any(|mark| lower.contains(mark))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use a0kit_sdk::Repo;
 use syntax::{paths, yaml};
 
-use super::{Secret, is_illustration, is_placeholder};
+use super::credential::{Secret, is_example_file, is_placeholder};
 
 const KIND: &str = "a password, key or token";
 
@@ -14,7 +14,7 @@ pub(super) fn find(repo: &Repo, inner: &str, text: &str) -> Vec<Secret> {
     let is_env = name.ends_with(".env") || name.starts_with(".env.");
     match inner {
         "config.json" | "default_config.yaml" => in_settings(text, yaml::Limits::of(repo)),
-        _ if is_env && !is_illustration(inner) => in_environment(text),
+        _ if is_env && !is_example_file(inner) => in_environment(text),
         _ => Vec::new(),
     }
 }

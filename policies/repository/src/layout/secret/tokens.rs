@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use super::{Secret, is_placeholder};
+use super::credential::{Secret, is_placeholder};
 
 /// A kind of token that starts with a fixed prefix.
 struct Shape {
@@ -48,7 +48,7 @@ pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
             continue;
         };
         let value = &text[start..start + length];
-        if !(is_placeholder(value) || illustration && looks_made_up(value)) {
+        if !(is_placeholder(value) || illustration && looks_invented(value)) {
             let doubt = match kind {
                 GOOGLE_KEY => Some("some Google keys are meant to be public"),
                 WEB_TOKEN if illustration => {
@@ -139,7 +139,7 @@ fn private_keys(text: &str) -> Vec<Secret> {
 }
 
 /// Whether `value` repeats one character or counts up, as `aaaaaa` and `abc123def456` do.
-fn looks_made_up(value: &str) -> bool {
+fn looks_invented(value: &str) -> bool {
     let steps =
         value.as_bytes().windows(2).filter(|pair| matches!(pair[1].wrapping_sub(pair[0]), 0 | 1));
     steps.count() * 3 > value.len()

@@ -3,15 +3,19 @@
 use a0kit_sdk::{Finding, Repo};
 use python::{Import, Module, is_identifier, join};
 
-use crate::alike::are_alike;
-use crate::plugin::{Chance, File, Plugin, Resolved, Spelling, Target};
+use crate::plugin::{File, Importable, Plugin, Resolved, Spelling, Target};
+use crate::similar_names::are_similar;
 
 pub fn check(repo: &Repo, plugin: &Plugin, name: &str) {
     for (file, module) in plugin.parsed() {
         let imports: Vec<_> = file.imports().collect();
         for statement in imports.chunk_by(|(a, _), (b, _)| a.module_span == b.module_span) {
             let mut faults = statement.iter().filter_map(|&(import, resolved)| {
-                Some((judge(plugin, name, file, module, import, resolved)?, import, resolved))
+                Some((
+                    check_import(plugin, name, file, module, import, resolved)?,
+                    import,
+                    resolved,
+                ))
             });
             let Some((mut finding, import, resolved)) = faults.next() else { continue };
             let is_one_module = statement
@@ -24,16 +28,16 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) {
             {
                 finding = finding.edit(&file.path, import.module_span.clone(), &resolved.module);
             }
-            let finding = file.weigh(finding);
-            if !module.survives(import) {
-                file.rules_out(repo, &finding);
+            let finding = file.lower_if_never_loaded(finding);
+            if !module.catches_failure_of(import) {
+                file.exclude_all_releases(repo, &finding);
             }
             repo.report(finding);
         }
     }
 }
 
-fn judge(
+fn check_import(
     plugin: &Plugin,
     name: &str,
     file: &File,
@@ -51,22 +55,24 @@ fn judge(
             format!("A0 does not look for `{written}` in the plugin's folder")
         }
     };
-    let chance = plugin.chance(file, import, spelling);
-    if chance == Chance::Yes || plugin.has_alternative(file, import) {
+    let importable = plugin.importable(file, import, spelling);
+    if importable == Importable::Yes || plugin.has_alternative(file, import) {
         return None;
     }
-    let effect = if chance == Chance::No { "fails" } else { "may fail" };
+    let effect = if importable == Importable::No { "fails" } else { "may fail" };
     let finding = Finding::new(format!("{cause}, so this import {effect}"))
         .span(&file.path, import.module_span.clone())
         .help(format!("import from `{}`", resolved.module));
-    Some(match (chance, spelling) {
-        (Chance::Maybe(why), _) => finding.lower(why),
+    Some(match (importable, spelling) {
+        (Importable::Maybe(why), _) => finding.lower(why),
         _ if import.site.typing_only => finding.lower("only a type checker runs it"),
         (_, Spelling::OtherName(other)) if !resolved.support.on_target => {
             finding.lower(format!("the plugin lacks this code, so `{other}` may be another plugin"))
         }
         (_, Spelling::OtherName(other))
-            if module.survives(import) && !are_alike(name, other) && imports_rightly(plugin) =>
+            if module.catches_failure_of(import)
+                && !are_similar(name, other)
+                && imports_rightly(plugin) =>
         {
             finding.lower(format!("`{other}` may be an optional plugin with the same files"))
         }

@@ -3,9 +3,8 @@
 use a0kit_sdk::{Finding, Outcome, Repo};
 use python::{Call, Module, span};
 
-use super::is_another_plugin;
-use crate::alike::are_alike;
 use crate::plugin::Plugin;
+use crate::similar_names::are_similar;
 
 /// The functions of `helpers.plugins` that a plugin calls with its own name.
 const LOOKUPS: [&str; 6] = [
@@ -27,8 +26,8 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
     let asks_rightly = lookups.iter().any(|(.., asked)| asked == name);
     let has_settings = repo.exists(&repo.plugin_path("default_config.yaml")?);
     for (file, call, asked) in lookups {
-        let is_slip = are_alike(name, &asked);
-        if asked == name || is_another_plugin(repo, plugin, &asked) || asks_rightly && !is_slip {
+        let is_typo = are_similar(name, &asked);
+        if asked == name || plugin.is_known_plugin(repo.a0(), &asked) || asks_rightly && !is_typo {
             continue;
         }
         let message =
@@ -38,7 +37,7 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
             finding.help(format!("ask for `{name}`, or list `{asked}` under `depends_on`"));
         repo.report(match () {
             _ if asks_rightly => finding.lower("it may look for what an earlier version left"),
-            _ if is_slip || has_settings && call.name.ends_with("config") => finding,
+            _ if is_typo || has_settings && call.name.ends_with("config") => finding,
             _ => finding.lower(format!("`{asked}` may be another plugin")),
         });
     }

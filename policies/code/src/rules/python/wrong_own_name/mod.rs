@@ -44,8 +44,3 @@ fn check(repo: &Repo) -> Outcome {
     lookups::check(repo, &plugin, name)?;
     urls::check(repo, &plugin, name)
 }
-
-/// Whether a name is that of a built-in plugin or of a declared dependency.
-fn is_another_plugin(repo: &Repo, plugin: &Plugin, name: &str) -> bool {
-    plugin.depends_on.iter().any(|it| it == name) || !repo.a0().lookup("plugin", name).is_empty()
-}

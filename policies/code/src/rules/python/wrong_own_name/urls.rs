@@ -5,9 +5,8 @@ use std::ops::Range;
 use a0kit_sdk::{Finding, Outcome, Repo};
 use syntax::paths;
 
-use super::is_another_plugin;
-use crate::alike::are_alike;
 use crate::plugin::{Plugin, web_files};
+use crate::similar_names::are_similar;
 
 /// What stands before `plugins/` in a URL that A0 routes to a plugin.
 const ROUTES: [&str; 5] = ["", "/", "/api/", "/usr/", "api/"];
@@ -38,21 +37,21 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
     for url in urls.iter().filter(|url| url.name != name) {
         let files = [format!("{folder}{}", url.rest), format!("{folder}api/{}.py", url.rest)];
         let is_own = files.iter().any(|file| repo.exists(file));
-        let is_slip = are_alike(name, &url.name);
-        if !is_own && !is_slip || is_another_plugin(repo, plugin, &url.name) {
+        let is_typo = are_similar(name, &url.name);
+        if !is_own && !is_typo || plugin.is_known_plugin(repo.a0(), &url.name) {
             continue;
         }
         let message =
             format!("the plugin installs as `{name}`, not `{}`, so this URL gives 404", url.name);
         let finding = Finding::new(message).span(url.path, url.span.clone());
         let finding = finding.help(format!("write `/plugins/{name}/{}`", url.rest));
-        let is_sure = is_own && (is_slip || !links_rightly);
+        let is_sure = is_own && (is_typo || !links_rightly);
         repo.report(if is_sure { finding } else { finding.lower("it may mean another plugin") });
     }
     Ok(())
 }
 
-/// The starts of quoted texts that hold `plugins/`, in HTML and JavaScript alike.
+/// The starts of quoted texts that hold `plugins/`, in HTML and in JavaScript.
 fn quoted(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.match_indices("plugins/").filter_map(|(at, _)| {
         let route = ROUTES.iter().find(|route| {

@@ -5,15 +5,17 @@ use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
+use a0kit_templates::revision;
+use jsonc_parser::ast::{self, Object};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::{Value, json};
 
-use super::draft::Draft;
-use super::template::{STOP_HOOK, embedded, revision};
+use super::template::{STOP_HOOK, embedded};
 use super::{Pins, Plan, git};
 use crate::error::{Context, Error, Help, Result};
+use crate::place::Place;
 use crate::repo::Repo;
 use crate::util::files;
-use crate::util::text::Place;
 
 const PRE_COMMIT: &str = embedded!("hooks/pre-commit.sh");
 
@@ -26,7 +28,8 @@ pub struct GitHook {
 impl GitHook {
     pub fn plan(repo: &Repo) -> Result<Self> {
         let folder = |args: &[&str]| {
-            let found = git::ask(repo, &[&["rev-parse", "--path-format=absolute"], args].concat());
+            let found =
+                git::output(repo, &[&["rev-parse", "--path-format=absolute"], args].concat());
             found.map(PathBuf::from).ok_or_else(|| {
                 Error::usage(format!("`{}` is not the top of a Git checkout", repo.path.display()))
                     .help("install Git and run `git init` there")
@@ -84,37 +87,36 @@ pub fn add_stop_hook(plan: &mut Plan) -> Result<()> {
                 .help("correct it there")
         })?;
         if !settings["hooks"]["Stop"].to_string().contains(STOP_HOOK.0) {
-            file = with_entry(&file, settings, &entry).ok_or_else(|| {
-                file.fault(0..0, format!("`{}` has no place for a stop hook", file.path))
+            let (at, addition) = insertion(file.text(), &entry).ok_or_else(|| {
+                file.error(0..0, format!("`{}` has no place for a stop hook", file.path))
                     .help("make it an object, `hooks` an object and `hooks.Stop` a list")
             })?;
+            file.splice(at..at, &addition);
         }
     }
     plan.save(file);
     Ok(())
 }
 
-/// Adds one line, and keeps the author's layout. The parser tells no positions, so this tries each
-/// bracket that may be the right one until the file means what it should.
-fn with_entry(file: &Draft, mut wanted: Value, entry: &Value) -> Option<Draft> {
-    let (stop, hooks) = (json!([entry]), json!({ "Stop": [entry] }));
-    let (key, addition) = if let Some(entries) = wanted.pointer_mut("/hooks/Stop") {
-        entries.as_array_mut()?.insert(0, entry.clone());
-        ("\"Stop\"", entry.to_string())
-    } else if let Some(events) = wanted.get_mut("hooks") {
-        events.as_object_mut()?.insert("Stop".into(), stop.clone());
-        ("\"hooks\"", format!("\"Stop\": {stop}"))
-    } else {
-        wanted.as_object_mut()?.insert("hooks".into(), hooks.clone());
-        ("", format!("\"hooks\": {hooks}"))
+/// Where `entry` goes in the settings, and the one line to add there in the author's layout.
+fn insertion(text: &str, entry: &Value) -> Option<(usize, String)> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()).ok()?;
+    let root = parsed.value.as_ref()?.as_object()?;
+    let (bracket, addition) = match property(root, "hooks") {
+        None => (root.range.start, format!("\"hooks\": {}", json!({ "Stop": [entry] }))),
+        Some(hooks) => match property(hooks.as_object()?, "Stop") {
+            None => (hooks.as_object()?.range.start, format!("\"Stop\": {}", json!([entry]))),
+            Some(entries) => (entries.as_array()?.range.start, entry.to_string()),
+        },
     };
-    file.text().match_indices(key).find_map(|(at, _)| {
-        let inside = at + file.text()[at..].find(['{', '['])? + 1;
-        let rest = file.text()[inside..].trim_start();
-        let gap = file.text()[inside..file.text().len() - rest.len()].replace('\r', "");
-        let comma = if rest.starts_with(['}', ']']) { "" } else { "," };
-        let mut tried = file.clone();
-        tried.splice(inside..inside, &format!("{gap}{addition}{comma}"));
-        (serde_json::from_str::<Value>(tried.text()).ok()? == wanted).then_some(tried)
-    })
+    let inside = bracket + 1;
+    let rest = text[inside..].trim_start();
+    let gap = text[inside..text.len() - rest.len()].replace('\r', "");
+    let comma = if rest.starts_with(['}', ']']) { "" } else { "," };
+    Some((inside, format!("{gap}{addition}{comma}")))
+}
+
+/// Of two equal keys, the later one counts.
+fn property<'a>(object: &'a Object<'a>, name: &str) -> Option<&'a ast::Value<'a>> {
+    object.properties.iter().rfind(|it| it.name.as_str() == name).map(|it| &it.value)
 }

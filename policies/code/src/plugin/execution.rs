@@ -1,53 +1,34 @@
 //! Which files run and how, and so which imports can find their target.
 
-use python::offers::is_loaded_by_path;
+use a0_files::loaded::is_loaded_by_path;
 use python::{FxHashMap, Import, Module, join, split_root};
 use syntax::paths;
 
-use super::{File, Plugin, Resolved, Spelling, Target, commands};
-
-/// How a file comes to run, from the surest way to the least sure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    /// A0 loads it into its own process, or such a file imports it.
-    Loaded,
-    /// It is `execute.py`, or running code names its file.
-    Started,
-    /// It is a script that somebody may run, or such a script imports it.
-    ByHand,
-    Never,
-}
+use super::model::ImportHacks;
+use super::{Execution, File, Plugin, Resolved, Spelling, Target, commands};
 
 /// Whether Python finds the plugin's own module under the name that an import gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Chance {
+pub enum Importable {
     Yes,
     /// For this reason.
     Maybe(&'static str),
     No,
 }
 
-/// What the plugin does to Python's way of finding modules.
-#[derive(Default)]
-pub(super) struct Tricks {
-    edits_path: bool,
-    edits_modules: bool,
-    makes_links: bool,
-}
-
 impl Plugin {
-    /// Sets each file's `reach` and `is_used`.
-    pub(super) fn trace(&mut self) {
+    /// Sets each file's `execution` and `is_used`.
+    pub(super) fn propagate_execution(&mut self) {
         let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (at, file) in self.files.iter().enumerate() {
             by_name.entry(paths::file_name(&file.inner)).or_default().push(at);
         }
         let edges: Vec<_> = self.files.iter().map(|file| self.edges(file, &by_name)).collect();
-        let mut pending: Vec<_> = self.files.iter().map(first_reach).enumerate().collect();
-        while let Some((at, reach)) = pending.pop() {
-            if reach < self.files[at].reach {
-                self.files[at].reach = reach;
-                pending.extend(edges[at].iter().map(|&(next, best)| (next, reach.max(best))));
+        let mut pending: Vec<_> = self.files.iter().map(direct_execution).enumerate().collect();
+        while let Some((at, execution)) = pending.pop() {
+            if execution < self.files[at].execution {
+                self.files[at].execution = execution;
+                pending.extend(edges[at].iter().map(|&(next, best)| (next, execution.max(best))));
             }
         }
         for (from, edges) in edges.iter().enumerate() {
@@ -55,24 +36,24 @@ impl Plugin {
                 self.files[to].is_used = true;
             }
         }
-        let any = |trick: fn(&Module) -> bool| {
-            self.code().any(|(file, module)| file.reach != Reach::ByHand && trick(module))
+        let any = |hack: fn(&Module) -> bool| {
+            self.code().any(|(file, module)| file.execution != Execution::ByHand && hack(module))
         };
-        self.tricks = Tricks {
+        self.import_hacks = ImportHacks {
             edits_path: any(edits_path),
             edits_modules: any(edits_modules),
             makes_links: any(makes_links),
         };
     }
 
-    /// The files that a file brings to run, each with the surest reach that it can pass on.
-    fn edges(&self, file: &File, by_name: &FxHashMap<&str, Vec<usize>>) -> Vec<(usize, Reach)> {
+    /// The files that a file brings to run, each with the surest way to run that it can pass on.
+    fn edges(&self, file: &File, by_name: &FxHashMap<&str, Vec<usize>>) -> Vec<(usize, Execution)> {
         let Some(module) = file.module() else { return Vec::new() };
         let mut edges = Vec::new();
         for (import, own) in file.imports().filter(|(_, it)| matches!(it.target, Target::Own(_))) {
             let name = own.full_name();
             let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
-            let best = if import.site.script_only { Reach::Started } else { Reach::Loaded };
+            let best = if import.site.script_only { Execution::Started } else { Execution::Loaded };
             edges.extend(ends.filter_map(|end| Some((*self.modules.get(&name[..end])?, best))));
         }
         // A sentence that names a file tells the user about it, and does not run it.
@@ -82,32 +63,32 @@ impl Plugin {
             strings.chain(commands.iter().map(String::as_str)).filter(|it| it.ends_with(".py"))
         {
             let named = by_name.get(paths::file_name(text)).into_iter().flatten();
-            edges.extend(named.map(|&at| (at, Reach::Started)));
+            edges.extend(named.map(|&at| (at, Execution::Started)));
         }
         edges
     }
 
     /// Whether the import's spelling leads to the plugin's own code.
-    pub fn chance(&self, file: &File, import: &Import, spelling: &Spelling) -> Chance {
-        let Tricks { edits_path, edits_modules, makes_links } = self.tricks;
-        let is_script = matches!(file.reach, Reach::Started | Reach::ByHand)
+    pub fn importable(&self, file: &File, import: &Import, spelling: &Spelling) -> Importable {
+        let ImportHacks { edits_path, edits_modules, makes_links } = self.import_hacks;
+        let is_script = matches!(file.execution, Execution::Started | Execution::ByHand)
             || import.site.script_only
             || !file.is_plugin_code();
         match spelling {
-            Spelling::Relative if file.has_no_package() => Chance::No,
-            Spelling::Right | Spelling::Relative => Chance::Yes,
-            Spelling::Bare | Spelling::Shadowed if is_script => Chance::Yes,
-            Spelling::Bare if edits_path => Chance::Yes,
+            Spelling::Relative if file.has_no_package() => Importable::No,
+            Spelling::Right | Spelling::Relative => Importable::Yes,
+            Spelling::Bare | Spelling::Shadowed if is_script => Importable::Yes,
+            Spelling::Bare if edits_path => Importable::Yes,
             Spelling::Shadowed if edits_path && self.merges(split_root(import.module).0) => {
-                Chance::Maybe(
+                Importable::Maybe(
                     "the plugin edits `sys.path`, which works until two files share a name",
                 )
             }
-            Spelling::AsBuiltIn | Spelling::Shadowed if makes_links => {
-                Chance::Maybe("the plugin makes links, and one may lead from A0's folders to it")
-            }
-            _ if edits_modules => Chance::Maybe("the plugin edits `sys.modules`"),
-            _ => Chance::No,
+            Spelling::AsBuiltIn | Spelling::Shadowed if makes_links => Importable::Maybe(
+                "the plugin makes links, and one may lead from A0's folders to it",
+            ),
+            _ if edits_modules => Importable::Maybe("the plugin edits `sys.modules`"),
+            _ => Importable::No,
         }
     }
 
@@ -130,9 +111,9 @@ impl Plugin {
     fn works(&self, file: &File, import: &Import, resolved: &Resolved) -> bool {
         resolved.support.on_target
             && match &resolved.target {
-                Target::Own(spelling) => self.chance(file, import, spelling) != Chance::No,
+                Target::Own(spelling) => self.importable(file, import, spelling) != Importable::No,
                 Target::Library | Target::A0 => true,
-                Target::Undeclared | Target::Legacy | Target::Neighbour(_) => false,
+                Target::Undeclared | Target::Legacy | Target::OtherPlugin(_) => false,
             }
     }
 }
@@ -145,13 +126,13 @@ impl File {
     }
 }
 
-fn first_reach(file: &File) -> Reach {
+fn direct_execution(file: &File) -> Execution {
     match file.inner.as_str() {
-        inner if is_loaded_by_path(inner) => Reach::Loaded,
-        "execute.py" => Reach::Started,
-        "initialize.py" => Reach::ByHand,
-        _ if file.module().is_some_and(|module| module.is_script) => Reach::ByHand,
-        _ => Reach::Never,
+        inner if is_loaded_by_path(inner) => Execution::Loaded,
+        "execute.py" => Execution::Started,
+        "initialize.py" => Execution::ByHand,
+        _ if file.module().is_some_and(|module| module.is_script) => Execution::ByHand,
+        _ => Execution::Never,
     }
 }
 

@@ -1,8 +1,8 @@
 //! Gherkin's grammar, over lines.
 
-use super::dialect::{Dialect, Header};
-use super::line::{Line, lines};
-use super::{DocString, Document, Error, Examples, Feature, Row, Rule, Scenario, Step, Text};
+use crate::ast::{DocString, Document, Error, Examples, Feature, Row, Rule, Scenario, Step, Text};
+use crate::dialect::{Dialect, Header};
+use crate::line::{Line, lines};
 
 /// Reads a feature file that has no byte order mark.
 pub fn parse(text: &str) -> Result<Document, Error> {

@@ -1,4 +1,4 @@
-//! How code offers extension points and hooks. A0 and plugins do it in the same way.
+//! How code calls extension points and hooks. A0 and plugins do it in the same way.
 
 use crate::{Call, Module, ScopeKind};
 
@@ -11,23 +11,6 @@ pub struct Point {
     /// Its folder below `extensions/python/`.
     pub name: String,
     pub is_async: bool,
-}
-
-/// Whether A0 loads the file at this path, inside a plugin or inside A0, by its path. Such a
-/// module is named after its file alone and belongs to no package.
-pub fn is_loaded_by_path(path: &str) -> bool {
-    let inner = in_profile(path).unwrap_or(path);
-    match inner.rsplit_once('/') {
-        Some(("tools" | "prompts", file)) => file != "__init__.py",
-        Some((folder, _)) if folder.starts_with("extensions/python/") => true,
-        Some((_, file)) => path.starts_with("api/") && file != "__init__.py",
-        None => path == "hooks.py",
-    }
-}
-
-/// The rest of a path below `agents/<profile>/`, where a profile has its own tools and extensions.
-pub fn in_profile(path: &str) -> Option<&str> {
-    Some(path.strip_prefix("agents/")?.split_once('/')?.1)
 }
 
 impl<'a> Module<'a> {

@@ -1,15 +1,42 @@
-//! What changes in the container with no plugin to blame. Each pattern is as narrow as A0's own
-//! writes allow, since a plugin can leave its files in the same folders.
+//! The files that A0 writes by itself, in a plugin's folder and in the rest of the container.
+//!
+//! Each glob is as narrow as A0's own writes allow, since a plugin can leave its files in the same
+//! folders.
 
-use a0kit_sdk::live::snapshots::{Change, ContainerChanges, FileChange, FileKind};
+/// A file that appears in a plugin's folder as the plugin is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Config,
+    /// The record that `execute.py` has run.
+    SetupRecord,
+    SwitchedOff,
+    OtherSwitch,
+    Bytecode,
+}
 
-use super::keeps::Paths;
+impl State {
+    /// `path` starts at the plugin's folder.
+    pub fn of(path: &str) -> Option<Self> {
+        let lower = path.to_ascii_lowercase();
+        match path {
+            "config.json" => Some(Self::Config),
+            "execute_record.json" => Some(Self::SetupRecord),
+            ".toggle-0" => Some(Self::SwitchedOff),
+            _ if path.starts_with(".toggle-") => Some(Self::OtherSwitch),
+            _ if lower.ends_with(".pyc") || lower.ends_with(".pyo") => Some(Self::Bytecode),
+            _ => None,
+        }
+    }
+}
+
+/// A0's variables and secrets, which `residue/files` compares line by line.
+pub const DOTENV: &str = "/a0/usr/.env";
 
 /// A0's settings, which `residue/settings` judges key by key.
 pub const SETTINGS: &str = "/a0/usr/settings.json";
 
 /// Files that A0, its supervisor and its package managers write at any time.
-const FILES: &[&str] = &[
+pub const FILES: &[&str] = &[
     SETTINGS,
     "/a0/logs/log_*.html",
     "/a0/usr/chats/*/chat.json",
@@ -34,7 +61,7 @@ const FILES: &[&str] = &[
 ];
 
 /// Folders that A0 makes at first use and leaves empty.
-const FOLDERS: &[&str] = &[
+pub const FOLDERS: &[&str] = &[
     "/a0/tmp/plugin_installs",
     "/a0/tmp/plugin_uploads",
     "/a0/tmp/plugins_installer",
@@ -52,7 +79,7 @@ const FOLDERS: &[&str] = &[
 ];
 
 /// Files that each boot writes anew.
-const AT_BOOT: &[&str] = &[
+pub const AT_BOOT: &[&str] = &[
     "/etc/hostname",
     "/etc/hosts",
     "/etc/resolv.conf",
@@ -64,7 +91,7 @@ const AT_BOOT: &[&str] = &[
 ];
 
 /// The bookkeeping that goes with a system package, which `residue/packages` judges as a whole.
-const WITH_SYSTEM_PACKAGES: &[&str] = &[
+pub const WITH_SYSTEM_PACKAGES: &[&str] = &[
     "/etc/alternatives/*",
     "/etc/ld.so.cache",
     "/usr/share/info/dir*",
@@ -75,46 +102,3 @@ const WITH_SYSTEM_PACKAGES: &[&str] = &[
     "/var/log/apt/*",
     "/var/log/dpkg.log",
 ];
-
-/// The variables that A0 saves to `usr/.env` by itself.
-pub const VARIABLES: &[&str] = &[
-    "A0_PERSISTENT_RUNTIME_ID",
-    "ALLOWED_ORIGINS",
-    "AUTH_LOGIN",
-    "AUTH_PASSWORD",
-    "DEFAULT_USER_TIMEZONE",
-    "DEFAULT_USER_UTC_OFFSET_MINUTES",
-    "ROOT_PASSWORD",
-];
-
-/// How the commands start that A0 runs in the background.
-pub const COMMANDS: &[&str] = &[
-    "/usr/lib/apt/methods/",
-    "/usr/lib/git-core/git",
-    "apt-get update",
-    "git cat-file",
-    "git ls-remote",
-];
-
-pub struct Ambient {
-    files: Paths,
-    folders: Paths,
-}
-
-impl Ambient {
-    pub fn of(changes: &ContainerChanges) -> Self {
-        let has_system_packages = changes.packages.iter().any(|it| it.ecosystem == "system");
-        let lists = [
-            (FILES, true),
-            (AT_BOOT, changes.restarted),
-            (WITH_SYSTEM_PACKAGES, has_system_packages),
-        ];
-        let files = lists.into_iter().filter(|&(_, applies)| applies).flat_map(|(list, _)| list);
-        Self { files: Paths::new(files), folders: Paths::new(FOLDERS) }
-    }
-
-    pub fn explains(&self, file: &FileChange) -> bool {
-        let is_new_folder = (file.change, file.kind) == (Change::Added, FileKind::Folder);
-        self.files.has(&file.path) || (is_new_folder && self.folders.has(&file.path))
-    }
-}

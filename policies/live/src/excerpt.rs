@@ -1,4 +1,4 @@
-//! Other programs' words inside a finding.
+//! Excerpts of other programs' output, for a finding's message.
 
 use a0kit_sdk::Finding;
 

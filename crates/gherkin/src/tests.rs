@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::gherkin::{Pickle, StepKind, parse};
+use crate::{Pickle, StepKind, parse};
 
 fn pickles(text: &str) -> Vec<Pickle> {
     parse(text).unwrap().pickles()
@@ -90,17 +90,13 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn no_feature_breaks_a_rule(
+    fn any_text_gives_scenarios_or_a_placed_error(
         text in "Feature:\n((Rule:|Background:|Scenario:|Scenario:\nThen |Examples:|Given |@skip|@|#|\\||```| )\
                  (BEH-1|<a>|\\.\\.|div|://|[ é\u{a0}|\\\\#.$/\\[\\]\"a-]){0,6}\r?\n){0,8}"
     ) {
         match parse(&text) {
             Ok(document) => prop_assert!(document.pickles().iter().all(|pickle| pickle.line > 1)),
             Err(error) => prop_assert!(text.is_char_boundary(error.offset)),
-        }
-        let fixture = super::feature(&text).file("docs/spec/behaviour-spec.md", &text).file("docs/spec/e2e.feature.md", &text);
-        for rule in &super::rules() {
-            prop_assert!(!matches!(fixture.check(rule).outcome, Err(a0kit_sdk::Stop::Other(_))));
         }
     }
 }

@@ -1,22 +1,7 @@
-//! Gherkin in all of its languages, read as Cucumber reads it.
-//!
-//! The rules and the host's scenario runner compile this same folder, so they cannot disagree
-//! about a feature. It therefore uses nothing but the standard library. The `gherkin` crate would
-//! not do: it refuses valid files and drops comments.
-
-mod dialect;
-mod line;
-mod parser;
-mod pickle;
+//! The syntax tree of a feature file.
 
 use std::fmt;
 use std::ops::Range;
-
-pub use parser::parse;
-pub use pickle::{Pickle, PickleStep};
-
-/// The tags that keep a scenario from running.
-pub const SKIP_TAGS: [&str; 2] = ["@skip", "@fixme"];
 
 /// One feature file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

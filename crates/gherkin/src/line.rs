@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Error, Row, Text};
+use crate::ast::{Error, Row, Text};
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub number: u32,
     /// Without its line end.
     pub raw: &'a str,
@@ -15,7 +15,7 @@ pub(super) struct Line<'a> {
     pub start: usize,
 }
 
-pub(super) fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn lines(file: &str) -> impl Iterator<Item = Line<'_>> {
     file.split_inclusive('\n').zip(1..).scan(0, |next, (whole, number)| {
         let start = std::mem::replace(next, *next + whole.len());
         let raw = whole.trim_end_matches(['\n', '\r']);

@@ -1,6 +1,9 @@
 //! Scenarios as they run: with their backgrounds, inherited tags and examples filled in.
 
-use super::{DocString, Document, Feature, Row, Rule, SKIP_TAGS, Scenario, Step, StepKind, Text};
+use crate::ast::{DocString, Document, Feature, Row, Rule, Scenario, Step, StepKind, Text};
+
+/// The tags that keep a scenario from running.
+pub const SKIP_TAGS: [&str; 2] = ["@skip", "@fixme"];
 
 /// One run of a scenario.
 #[derive(Clone, Debug, PartialEq, Eq)]

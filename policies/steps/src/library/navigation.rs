@@ -1,9 +1,9 @@
-//! The way around A0's web UI. It is the same from release 1.7 to 2.6.
+//! Opens the parts of A0's web UI, which are the same from release 1.7 to 2.6.
 
 use a0kit_sdk::live::browser::{self, Locator, css, role, text};
 use a0kit_sdk::live::{Result, Value};
 
-use super::plugin;
+use super::listing;
 
 pub fn new_chat() -> Result {
     let before = browser::wait_for("() => [getContext()]", &Value::Null, "A0's web UI to start")?;
@@ -40,7 +40,7 @@ fn card(title: &str) -> Locator {
 }
 
 pub fn plugin_settings() -> Result {
-    let title = plugin::demand_title()?;
+    let title = listing::require_title()?;
     expect_card(&title)?;
     card(&title).find(browser::button("Config")).click()
 }
@@ -51,7 +51,7 @@ pub fn tour() -> Result {
         new_chat()?;
     }
     plugin_list()?;
-    let Some(title) = plugin::title()? else { return Ok(()) };
+    let Some(title) = listing::title()? else { return Ok(()) };
     expect_card(&title)?;
     let pictures =
         "() => [...document.querySelectorAll('.plugin-card img')].every((it) => it.complete)";

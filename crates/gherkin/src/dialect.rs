@@ -1,12 +1,12 @@
 //! The keywords of one spoken language.
 
-use super::StepKind;
+use crate::ast::StepKind;
 
 const LANGUAGES: &str = include_str!("languages.tsv");
 
 /// The kinds of line that end in a colon, in the order of their columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Header {
+pub(crate) enum Header {
     Feature,
     Rule,
     Background,
@@ -18,7 +18,7 @@ pub(super) enum Header {
 const STEP_KINDS: [Option<StepKind>; 4] =
     [Some(StepKind::Context), Some(StepKind::Action), Some(StepKind::Outcome), None];
 
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     columns: Vec<Vec<&'static str>>,
 }
 
