@@ -81,16 +81,16 @@ impl Artifacts {
     }
 
     /// Removes a file of an earlier run, if it is there.
-    pub fn forget(&self, name: &str) {
+    pub fn remove(&self, name: &str) {
         let _ = self.dir.remove_file(self.below.join(name));
     }
 
-    pub fn forget_folder(&self, name: &str) {
+    pub fn remove_folder(&self, name: &str) {
         let _ = self.dir.remove_dir_all(self.below.join(name));
     }
 
     /// Whether `name` names a file inside a folder.
-    pub fn admits(name: &str) -> bool {
+    pub fn is_valid_name(name: &str) -> bool {
         let is_plain = |part| matches!(part, Component::Normal(it) if it.len() <= NAME_BYTES);
         !name.is_empty()
             && !name.ends_with('/')

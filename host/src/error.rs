@@ -1,22 +1,23 @@
-//! Trouble that is not the plugin's fault. A plugin's faults are findings, never errors.
+//! What keeps a0kit from giving a verdict. A plugin's faults are findings, never errors.
 
 use std::fmt::{self, Display};
 use std::ops::Deref;
 
+use a0kit_text::NotUtf8;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::util::text::{NotUtf8, Place};
+use crate::place::Place;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Boxed, so that a `Result` stays small. Read it through [`Trouble`].
+/// Boxed, so that a `Result` stays small. Read it through [`ErrorDetails`].
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Error(Box<Trouble>);
+pub struct Error(Box<ErrorDetails>);
 
 /// Why a0kit could not judge.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Trouble {
+pub struct ErrorDetails {
     pub kind: Kind,
     pub message: String,
     /// The next step.
@@ -51,7 +52,13 @@ pub enum Exit {
 
 impl Error {
     fn new(kind: Kind, message: String) -> Self {
-        Self(Box::new(Trouble { kind, message, help: None, detail: None, place: Place::default() }))
+        Self(Box::new(ErrorDetails {
+            kind,
+            message,
+            help: None,
+            detail: None,
+            place: Place::default(),
+        }))
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
@@ -110,9 +117,9 @@ impl Error {
 }
 
 impl Deref for Error {
-    type Target = Trouble;
+    type Target = ErrorDetails;
 
-    fn deref(&self) -> &Trouble {
+    fn deref(&self) -> &ErrorDetails {
         &self.0
     }
 }
@@ -150,4 +157,16 @@ impl<T> Help for Result<T> {
     fn help(self, next_step: impl Into<String>) -> Self {
         self.map_err(|error| error.help(next_step))
     }
+}
+
+/// An error with all its causes. The HTTP libraries keep the useful part in the innermost one.
+pub fn with_causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()) {
+        let cause = cause.to_string();
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text
 }

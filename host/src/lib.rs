@@ -1,28 +1,34 @@
 //! a0kit tells the author of an Agent Zero plugin whether the plugin is sound.
 //!
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
+//! This is no library for others: a module is public only if `main` or a test needs it.
 
-pub mod artifacts;
-pub mod audit;
-pub mod browser;
-pub mod bundle;
-pub mod check;
+pub mod a0;
+mod artifacts;
+mod audit;
+mod browser;
+mod bundle;
+mod check;
 pub mod cli;
 pub mod container;
 pub mod error;
-pub mod facts;
-pub mod finding;
-pub mod init;
-pub mod output;
-pub mod process;
-pub mod repo;
-pub mod report;
-pub mod rule;
-pub mod run;
-pub mod scenario;
-pub mod toolchain;
+mod facts;
+mod finding;
+mod init;
+mod media;
+mod output;
+mod package;
+mod place;
+mod process;
+mod repo;
+mod report;
+mod rule;
+mod run;
+mod scenario;
+mod stage;
+mod toolchain;
 pub mod util;
-pub mod wasm;
+mod wasm;
 
 /// Property tests try the same inputs on every run.
 #[cfg(test)]

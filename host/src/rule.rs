@@ -1,18 +1,14 @@
 //! What a component says of a rule, and the words that select one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
-use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-/// The stage of every static rule.
-pub const CHECK: &str = "check";
-
-/// The stages of a case, in order.
-pub const LIVE_STAGES: [&str; 4] =
-    ["install", "verify-installed", "uninstall", "verify-uninstalled"];
+use crate::stage::CHECK;
+use crate::util::choice::choice;
+use crate::util::suggest::did_you_mean;
 
 /// A rule's manual and levels, as its bundle's manifest holds them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +48,24 @@ impl Rule {
         self.stage == CHECK
     }
 
+    /// The stage that it names, and those that its attribute `also-in` adds.
+    pub fn runs_in(&self, stage: &str) -> bool {
+        let others = self.attributes.get("also-in").filter(|_| !self.is_static());
+        self.stage == stage
+            || (stage != CHECK
+                && others.is_some_and(|it| it.split(',').any(|it| it.trim() == stage)))
+    }
+
+    pub fn after(&self) -> After {
+        match self.attributes.get("after").map(String::as_str) {
+            None => After::Nothing,
+            Some("hooks") => After::Hooks,
+            Some("pages") => After::Pages,
+            Some("scenarios") => After::Scenarios,
+            Some(_) => After::Everything,
+        }
+    }
+
     /// Whether a repository is barred from waiving or lowering it.
     pub fn is_mandatory(&self) -> bool {
         self.has("mandatory")
@@ -67,32 +81,54 @@ impl Rule {
     }
 }
 
+/// What must have happened in its stage before a live rule runs. Rules run in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum After {
+    Nothing,
+    /// The plugin's own hooks have run.
+    Hooks,
+    /// The web UI has been opened, and the scenarios have run if another rule wants them.
+    Pages,
+    Scenarios,
+    Everything,
+}
+
+impl After {
+    pub fn needs_browser(self) -> bool {
+        matches!(self, Self::Pages | Self::Scenarios)
+    }
+}
+
 /// Whether `name` is the rule id `id`, its family, or `family/*`.
 pub fn names(name: &str, id: &str) -> bool {
     let family = id.split('/').next().unwrap_or_default();
     name.eq_ignore_ascii_case(id) || name.trim_end_matches(['/', '*']).eq_ignore_ascii_case(family)
 }
 
-/// Declares an enum of lower-case words that flags and files accept in any letter case.
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($variants:tt)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(ValueEnum, Serialize, JsonSchema)]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name { $($variants)* }
+/// The next step when `typed` names none of `rules`.
+pub fn suggest<'a>(typed: &str, rules: impl Iterator<Item = &'a Rule>) -> String {
+    did_you_mean(
+        typed,
+        rules.flat_map(|rule| [&rule.id, rule.family()]),
+        "`a0kit rules` lists them",
+    )
+}
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.to_possible_value().map_or(Ok(()), |word| f.pad(word.get_name()))
-            }
+/// Declares a choice that files hold too, in any letter case.
+macro_rules! stored_choice {
+    ($(#[$doc:meta])* $name:ident { $($variants:tt)* }) => {
+        choice! {
+            $(#[$doc])*
+            #[derive(PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+            #[serde(rename_all = "kebab-case")]
+            $name { $($variants)* }
         }
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 let word = String::deserialize(input)?;
-                ValueEnum::from_str(&word, true).map_err(|_| {
-                    let known: Vec<_> = Self::value_variants().iter().map(Self::to_string).collect();
+                word.parse().map_err(|_| {
+                    let known: Vec<_> = Self::VARIANTS.iter().map(Self::to_string).collect();
                     serde::de::Error::custom(format!("`{word}` is none of {}", known.join(", ")))
                 })
             }
@@ -100,17 +136,17 @@ macro_rules! words {
     };
 }
 
-words! {
+stored_choice! {
     /// What a finding of a rule does to the verdict.
     Level {
         Off,
-        #[value(alias = "warning")]
+        #[strum(to_string = "warn", serialize = "warning")]
         Warn,
         Error,
     }
 }
 
-words! {
+stored_choice! {
     /// A choice of rules and levels.
     Profile {
         /// What breaks a plugin for its users
@@ -124,7 +160,7 @@ words! {
     }
 }
 
-words! {
+stored_choice! {
     /// An interface of the `hook` world that a component may use only when it is granted.
     Grant {
         /// Requests to the A0 under test
@@ -144,11 +180,11 @@ words! {
 
 impl Grant {
     pub fn all() -> BTreeSet<Self> {
-        Self::value_variants().iter().copied().collect()
+        Self::VARIANTS.iter().copied().collect()
     }
 }
 
-words! {
+stored_choice! {
     /// The WIT world of a component.
     World {
         Policy,

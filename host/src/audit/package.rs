@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::report::{PluginReport, Report, Status, Verdict};
-use crate::rule::{CHECK, LIVE_STAGES};
+use crate::stage::{self, CHECK};
 use crate::util::digest::Digest;
 
 pub struct Attestation<'a> {
@@ -76,7 +76,8 @@ fn gaps(run: &PluginReport) -> Vec<String> {
         gaps.push("no case ran".into());
     }
     for case in cases {
-        let unjudged = LIVE_STAGES.iter().filter(|stage| !judged(stage, Some(case)));
+        let required = stage::ALL.iter().filter(|stage| stage.is_required).map(|stage| stage.name);
+        let unjudged = required.filter(|stage| !judged(stage, Some(case)));
         gaps.extend(unjudged.map(|stage| format!("no rule judged `{stage}` in case `{case}`")));
     }
     if !run.scenarios.is_empty() && run.scenarios.iter().all(|it| it.status == Status::Skipped) {

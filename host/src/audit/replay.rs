@@ -9,7 +9,7 @@ use crate::check::{Checker, Options, Subject};
 use crate::error::{Error, Help, Result};
 use crate::facts::Facts;
 use crate::report::{Inputs, PluginReport, Report, Request, RuleResult, Status, Verdict};
-use crate::rule::CHECK;
+use crate::stage::CHECK;
 use crate::util::digest::Digest;
 use crate::wasm::Compiler;
 
@@ -32,12 +32,19 @@ pub async fn replay(
 ) -> Result<Vec<Replay>> {
     let Request { profile, only, bundles, a0_version, a0_source, .. } = report.request.clone();
     if choice.bundles.is_empty() {
-        bundles.iter().try_for_each(|reference| demand_harmless(reference))?;
+        bundles.iter().try_for_each(|reference| require_harmless(reference))?;
         choice.bundles = bundles;
     }
     let a0_source = a0_source.map(PathBuf::from);
-    let checker =
-        Checker::new(Options { profile, only, a0_version, a0_source, compiler, bundles: choice })?;
+    let checker = Checker::new(Options {
+        profile,
+        only,
+        a0_version,
+        a0_source,
+        compiler,
+        bundles: choice,
+        ..Options::default()
+    })?;
     let mut replays = Vec::new();
     for then in report.plugins.iter().filter(|plugin| static_results(plugin).next().is_some()) {
         replays.push(replay_plugin(&checker, then).await?);
@@ -52,7 +59,7 @@ pub async fn replay(
 }
 
 /// A report must not choose which host a0kit calls, or which project it builds.
-fn demand_harmless(reference: &str) -> Result<()> {
+fn require_harmless(reference: &str) -> Result<()> {
     match Source::parse(reference, Path::new(""))? {
         Source::Builtin => Ok(()),
         Source::Local(path) if !path.is_dir() => Ok(()),
@@ -68,7 +75,7 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
             .help("replay in the folder in which the report was made");
     }
     let mut subject = checker.open(path).await?;
-    aim(checker, &mut subject, then).await;
+    use_recorded_facts(checker, &mut subject, then).await;
     let mut now = subject.report();
     checker.run_static(&subject, &mut now).await?;
     subject.conclude(&mut now);
@@ -98,13 +105,13 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
 }
 
 /// A live run judged against its image. Those facts may be cached; else its release's serve.
-async fn aim(checker: &Checker, subject: &mut Subject, then: &PluginReport) {
+async fn use_recorded_facts(checker: &Checker, subject: &mut Subject, then: &PluginReport) {
     let Some(target) = &then.target else { return };
     let no_container =
         async || Err::<PathBuf, _>(Error::no_verdict("a replay starts no container"));
     let digest = target.image_digest.as_deref().unwrap_or_default();
     let release = then.a0.release.as_ref().or(target.release.as_ref()).map(String::as_str);
-    if checker.aim_at_image(subject, digest, no_container).await.is_err()
+    if checker.use_image_facts(subject, digest, no_container).await.is_err()
         && let Ok(facts) = Facts::of_release(subject.catalogue.facts(), release)
     {
         subject.view = subject.view.against(Arc::new(facts));
@@ -120,7 +127,7 @@ fn static_verdict(plugin: &PluginReport) -> Verdict {
         results: static_results(plugin).cloned().collect(),
         ..PluginReport::default()
     };
-    alone.settle();
+    alone.derive_status();
     alone.verdict
 }
 

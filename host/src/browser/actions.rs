@@ -7,7 +7,8 @@ use fantoccini::error::{CmdError, ErrorStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Page, keys};
+use super::page::Timeouts;
+use super::{ActionError, Page, keys};
 use crate::error::Error;
 use crate::util::mutex::lock;
 
@@ -15,19 +16,6 @@ const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 /// How long a busy page may take to answer one command, beyond the wait.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
-
-/// Why a call on a page did not succeed.
-#[derive(Debug, thiserror::Error)]
-pub enum Miss {
-    #[error("expected {expected}, found {found}")]
-    Unmet { expected: String, found: String },
-    #[error("the script threw {0}")]
-    Threw(String),
-    #[error("{0}")]
-    Invalid(String),
-    #[error(transparent)]
-    Trouble(#[from] Error),
-}
 
 /// What `scripts/locate.js` is to do with the elements that it finds.
 #[derive(Serialize)]
@@ -46,12 +34,6 @@ pub enum Task {
     Expect(Value),
 }
 
-pub(super) struct Patience {
-    pub wait: Duration,
-    /// Holds whatever the step asks for.
-    pub limit: Option<Duration>,
-}
-
 /// What a script of ours returns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -64,26 +46,26 @@ enum Attempt {
 
 impl Page {
     pub fn set_wait(&self, wait: Duration) {
-        lock(&self.patience).wait = wait;
+        lock(&self.timeouts).wait = wait;
     }
 
     /// Shortens every later wait.
     pub fn limit_waits(&self, limit: Option<Duration>) {
-        lock(&self.patience).limit = limit;
+        lock(&self.timeouts).limit = limit;
     }
 
     fn wait(&self) -> Duration {
-        let Patience { wait, limit } = *lock(&self.patience);
+        let Timeouts { wait, limit } = *lock(&self.timeouts);
         limit.map_or(wait, |limit| limit.min(wait))
     }
 
     /// `locator` is that of the WIT interface.
-    pub async fn perform(&self, locator: Value, task: Task) -> Result<Value, Miss> {
+    pub async fn perform(&self, locator: Value, task: Task) -> Result<Value, ActionError> {
         let script = format!("{}\nreturn locate(...arguments);", include_str!("scripts/locate.js"));
         self.retry(async || self.attempt(&script, vec![locator.clone(), json!(task)]).await).await
     }
 
-    pub async fn point_at(&self, locator: Value, click: bool) -> Result<(), Miss> {
+    pub async fn point_at(&self, locator: Value, click: bool) -> Result<(), ActionError> {
         let point = self.perform(locator, Task::Aim { enabled: click }).await?;
         let [x, y] = [0, 1].map(|axis| point[axis].as_f64().unwrap_or_default());
         let mut mouse = MouseActions::new("mouse".into()).then(PointerAction::MoveTo {
@@ -98,14 +80,14 @@ impl Page {
         self.input(mouse.into()).await
     }
 
-    pub async fn press(&self, keys: &str) -> Result<(), Miss> {
-        self.input(keys::chord(keys).map_err(Miss::Invalid)?.into()).await
+    pub async fn press(&self, keys: &str) -> Result<(), ActionError> {
+        self.input(keys::chord(keys).map_err(ActionError::Invalid)?.into()).await
     }
 
     /// Calls a JavaScript function, and awaits what it returns.
-    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value, Miss> {
+    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value, ActionError> {
         // This is work and not waiting, so the red-proof's limit does not apply.
-        let time = lock(&self.patience).wait;
+        let time = lock(&self.timeouts).wait;
         self.call(function, argument, time).await
     }
 
@@ -114,18 +96,23 @@ impl Page {
         function: &str,
         argument: &Value,
         expected: &str,
-    ) -> Result<Value, Miss> {
-        let unmet = |found| Miss::Unmet { expected: expected.into(), found };
+    ) -> Result<Value, ActionError> {
+        let unmet = |found| ActionError::Unmet { expected: expected.into(), found };
         self.retry(async || match self.call(function, argument, self.wait()).await {
             Ok(value) if is_truthy(&value) => Ok(value),
             Ok(value) => Err(unmet(format!("that the script returns {value}"))),
-            Err(Miss::Threw(error)) => Err(unmet(format!("that the script throws {error}"))),
-            Err(miss) => Err(miss),
+            Err(ActionError::Threw(error)) => Err(unmet(format!("that the script throws {error}"))),
+            Err(error) => Err(error),
         })
         .await
     }
 
-    async fn call(&self, function: &str, argument: &Value, time: Duration) -> Result<Value, Miss> {
+    async fn call(
+        &self,
+        function: &str,
+        argument: &Value,
+        time: Duration,
+    ) -> Result<Value, ActionError> {
         let script =
             format!("{}\nreturn evaluate(...arguments);", include_str!("scripts/evaluate.js"));
         let arguments =
@@ -133,42 +120,42 @@ impl Page {
         self.attempt(&script, arguments).await
     }
 
-    async fn retry<F>(&self, attempt: impl Fn() -> F) -> Result<Value, Miss>
+    async fn retry<F>(&self, attempt: impl Fn() -> F) -> Result<Value, ActionError>
     where
-        F: Future<Output = Result<Value, Miss>>,
+        F: Future<Output = Result<Value, ActionError>>,
     {
-        self.make_ready().await?;
+        self.connect_driver().await?;
         let started = Instant::now();
         loop {
             // The last attempt starts when the time is up, so a stalled machine costs no chance.
             let is_last = started.elapsed() >= self.wait();
             match attempt().await {
-                Err(Miss::Unmet { .. }) if !is_last => tokio::time::sleep(RETRY_PAUSE).await,
+                Err(ActionError::Unmet { .. }) if !is_last => tokio::time::sleep(RETRY_PAUSE).await,
                 outcome => return outcome,
             }
         }
     }
 
-    async fn attempt(&self, script: &str, arguments: Vec<Value>) -> Result<Value, Miss> {
+    async fn attempt(&self, script: &str, arguments: Vec<Value>) -> Result<Value, ActionError> {
         let answer = self.command(self.driver().await?.execute(script, arguments)).await?;
         match serde_json::from_value(answer) {
             Ok(Attempt::Done(value)) => Ok(value),
-            Ok(Attempt::Unmet { expected, found }) => Err(Miss::Unmet { expected, found }),
-            Ok(Attempt::Threw(error)) => Err(Miss::Threw(error)),
-            Ok(Attempt::Invalid(why)) => Err(Miss::Invalid(why)),
+            Ok(Attempt::Unmet { expected, found }) => Err(ActionError::Unmet { expected, found }),
+            Ok(Attempt::Threw(error)) => Err(ActionError::Threw(error)),
+            Ok(Attempt::Invalid(why)) => Err(ActionError::Invalid(why)),
             Err(error) => Err(unanswered(error.to_string())),
         }
     }
 
-    async fn input(&self, actions: Actions) -> Result<(), Miss> {
+    async fn input(&self, actions: Actions) -> Result<(), ActionError> {
         self.command(self.driver().await?.perform_actions(actions)).await
     }
 
     async fn command<T>(
         &self,
         command: impl Future<Output = Result<T, CmdError>>,
-    ) -> Result<T, Miss> {
-        let time = lock(&self.patience).wait.saturating_add(ANSWER_TIME);
+    ) -> Result<T, ActionError> {
+        let time = lock(&self.timeouts).wait.saturating_add(ANSWER_TIME);
         let error = match tokio::time::timeout(time, command).await {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(error)) => Some(error),
@@ -191,8 +178,8 @@ impl Page {
     }
 }
 
-fn unanswered(found: String) -> Miss {
-    Miss::Unmet { expected: "the page to answer".into(), found }
+fn unanswered(found: String) -> ActionError {
+    ActionError::Unmet { expected: "the page to answer".into(), found }
 }
 
 fn is_truthy(value: &Value) -> bool {

@@ -2,7 +2,6 @@
 //! objects that end in a zero byte. The Playwright process speaks the same way.
 
 use std::collections::HashMap;
-use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -49,12 +48,7 @@ struct Message {
 }
 
 impl Channel {
-    pub(super) fn new(
-        peer: &'static str,
-        input: std::process::ChildStdin,
-        output: std::process::ChildStdout,
-    ) -> io::Result<Self> {
-        let (mut input, output) = (ChildStdin::from_std(input)?, ChildStdout::from_std(output)?);
+    pub(super) fn new(peer: &'static str, mut input: ChildStdin, output: ChildStdout) -> Self {
         let (outbox, mut outgoing) = mpsc::unbounded_channel::<String>();
         let routes = Arc::new(Mutex::new(Some(Routes::default())));
         tokio::spawn(deliver(output, routes.clone()));
@@ -63,7 +57,7 @@ impl Channel {
                 && input.write_all(message.as_bytes()).await.is_ok()
             {}
         });
-        Ok(Self { peer, session: None, outbox, routes })
+        Self { peer, session: None, outbox, routes }
     }
 
     pub(super) fn to_session(&self, session: String) -> Self {

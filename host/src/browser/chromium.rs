@@ -4,17 +4,18 @@
 //! goes through the DevTools pipe.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use url::Url;
 
-use super::Settings;
+use super::Served;
 use super::channel::Channel;
 use super::process::Process;
 use crate::error::{Context, Error, Help, Result};
-use crate::process::find_program;
+use crate::process::{Permit, find_program};
 
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -64,6 +65,16 @@ const OFFLINE_FLAGS: &[&str] = &[
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
+pub struct Options {
+    pub chromium: Option<PathBuf>,
+    pub chromedriver: Option<PathBuf>,
+    /// Whether pages can reach nothing but this machine's loopback.
+    pub offline: bool,
+    pub served: Vec<Served>,
+    /// How long an action or an assertion waits.
+    pub wait: Duration,
+}
+
 pub struct Chromium {
     pub devtools: Channel,
     /// The WebSocket of the DevTools protocol.
@@ -85,30 +96,34 @@ fn locate(what: &str, chosen: Option<&Path>, names: &[&str]) -> Result<PathBuf> 
 }
 
 impl Chromium {
-    pub async fn start(settings: &Settings) -> Result<Self> {
-        let chromium = locate("Chromium", settings.chromium.as_deref(), &NAMES)?;
-        let driver = locate("chromedriver", settings.chromedriver.as_deref(), &["chromedriver"])?;
-        let (browser, devtools) = Process::start("Chromium", &chromium, |command, scratch| {
-            command.args(FLAGS).arg(format!("--user-data-dir={}/profile", scratch.display()));
-            command.env("XDG_CONFIG_HOME", scratch).current_dir(scratch);
-            if settings.offline {
-                command.args(OFFLINE_FLAGS);
-            }
-            // As root it does not start with its sandbox.
-            if rustix::process::geteuid().is_root() {
-                command.arg("--no-sandbox");
-            }
-        })?;
-        let (driver, _) = Process::start("chromedriver", &driver, |command, _| {
-            command.arg("--port=0");
-        })?;
-        let endpoint = browser.announcement("DevTools listening on ").await.map_err(|error| {
+    pub async fn start(options: &Options) -> Result<Self> {
+        let chromium = locate("Chromium", options.chromium.as_deref(), &NAMES)?;
+        let driver = locate("chromedriver", options.chromedriver.as_deref(), &["chromedriver"])?;
+        let (browser, devtools) =
+            Process::start("Chromium", &chromium, Permit::TRUSTED, |command, temp_folder| {
+                command
+                    .args(FLAGS)
+                    .arg(format!("--user-data-dir={}/profile", temp_folder.display()));
+                command.env("XDG_CONFIG_HOME", temp_folder).current_dir(temp_folder);
+                if options.offline {
+                    command.args(OFFLINE_FLAGS);
+                }
+                // As root it does not start with its sandbox.
+                if rustix::process::geteuid().is_root() {
+                    command.arg("--no-sandbox");
+                }
+            })?;
+        let (driver, _) =
+            Process::start("chromedriver", &driver, Permit::TRUSTED, |command, _| {
+                command.arg("--port=0");
+            })?;
+        let endpoint = browser.wait_for_line("DevTools listening on ").await.map_err(|error| {
             let lacks_sandbox =
                 error.detail.as_ref().is_some_and(|log| log.contains("No usable sandbox"));
             error.help(if lacks_sandbox { ALLOW_SANDBOX } else { GET_ONE })
         })?;
         let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
-        let port = driver.announcement("started successfully on port ").await.help(GET_ONE)?;
+        let port = driver.wait_for_line("started successfully on port ").await.help(GET_ONE)?;
         let driver_url = format!("http://127.0.0.1:{}", port.trim_end_matches('.'));
         Ok(Self { devtools, endpoint, driver_url, browser, driver })
     }

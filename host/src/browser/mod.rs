@@ -4,19 +4,20 @@ mod actions;
 mod channel;
 mod chromium;
 pub mod clip;
-mod journal;
+mod error;
+mod event_log;
 mod keys;
 mod page;
 mod process;
 mod serve;
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-pub use actions::{Miss, Task};
+pub use actions::Task;
 pub use channel::Channel;
-pub use journal::{NETWORK_CHANGED, PageError};
+pub use chromium::Options;
+pub use error::ActionError;
+pub use event_log::{NETWORK_CHANGED, PageError};
 pub use page::{Page, Retries, VIEWPORT};
 pub use process::Process;
 pub use serve::Served;
@@ -26,25 +27,15 @@ use url::Url;
 use self::chromium::Chromium;
 use crate::error::Result;
 
-pub struct Settings {
-    pub chromium: Option<PathBuf>,
-    pub chromedriver: Option<PathBuf>,
-    /// Whether pages can reach nothing but this machine's loopback.
-    pub offline: bool,
-    pub served: Vec<Served>,
-    /// How long an action or an assertion waits.
-    pub wait: Duration,
-}
-
 /// Starts on first use.
 pub struct Browser {
-    settings: Settings,
+    options: Options,
     chromium: OnceCell<Result<Chromium>>,
 }
 
 impl Browser {
-    pub fn new(settings: Settings) -> Arc<Self> {
-        Arc::new(Self { settings, chromium: OnceCell::new() })
+    pub fn new(options: Options) -> Arc<Self> {
+        Arc::new(Self { options, chromium: OnceCell::new() })
     }
 
     /// Where another client of the DevTools protocol can attach.
@@ -64,7 +55,7 @@ impl Browser {
     }
 
     async fn chromium(&self) -> Result<&Chromium> {
-        let started = self.chromium.get_or_init(|| Chromium::start(&self.settings)).await;
+        let started = self.chromium.get_or_init(|| Chromium::start(&self.options)).await;
         started.as_ref().map_err(Clone::clone)
     }
 }

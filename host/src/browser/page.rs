@@ -10,11 +10,10 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use url::Url;
 
-use super::actions::Patience;
 use super::clip::Recording;
-use super::journal::{Journal, NETWORK_CHANGED};
-use super::{Browser, Channel, Miss, PageError, Served, serve};
-use crate::container::Client;
+use super::event_log::{EventLog, NETWORK_CHANGED};
+use super::{ActionError, Browser, Channel, PageError, Served, serve};
+use crate::a0::{Client, RETURNING_USER_SCRIPT};
 use crate::error::{Context, Error, Result};
 use crate::util::mutex::lock;
 
@@ -27,12 +26,12 @@ const SETTLE_TIME: Duration = Duration::from_secs(15);
 /// Chromium sends the next frame once the last is acknowledged.
 const FRAME_PAUSE: Duration = Duration::from_millis(700);
 
-/// Counts how often something starts over because its page was disturbed.
+/// Counts how often something starts over because its page lost requests.
 #[derive(Default)]
 pub struct Retries(u32);
 
 impl Retries {
-    pub fn spend(&mut self) -> Result<()> {
+    pub fn count(&mut self) -> Result<()> {
         self.0 += 1;
         tracing::debug!(times = self.0, "starting over, as the machine's network changed");
         match self.0 {
@@ -45,6 +44,12 @@ impl Retries {
     }
 }
 
+pub(super) struct Timeouts {
+    pub wait: Duration,
+    /// Holds whatever the step asks for.
+    pub limit: Option<Duration>,
+}
+
 pub struct Page {
     browser: Arc<Browser>,
     a0: Url,
@@ -52,9 +57,9 @@ pub struct Page {
     devtools: Channel,
     /// The browser's own channel and the page's profile, unless another client owns that.
     profile: Option<(Channel, Value)>,
-    journal: Arc<Mutex<Journal>>,
+    events: Arc<Mutex<EventLog>>,
     driver: OnceCell<fantoccini::Client>,
-    pub(super) patience: Mutex<Patience>,
+    pub(super) timeouts: Mutex<Timeouts>,
 }
 
 impl Page {
@@ -90,9 +95,9 @@ impl Page {
             target: target.into(),
             devtools: devtools.to_session(session["sessionId"].as_str().unwrap_or_default().into()),
             profile: None,
-            journal: Arc::new(Mutex::new(Journal::new(a0.origin().ascii_serialization()))),
+            events: Arc::new(Mutex::new(EventLog::new(a0.origin().ascii_serialization()))),
             driver: OnceCell::new(),
-            patience: Mutex::new(Patience { wait: browser.settings.wait, limit: None }),
+            timeouts: Mutex::new(Timeouts { wait: browser.options.wait, limit: None }),
             a0,
         };
         page.listen(false);
@@ -105,13 +110,10 @@ impl Page {
             ("Runtime.enable", json!({})),
             ("Page.enable", json!({})),
             ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
-            (
-                "Page.addScriptToEvaluateOnNewDocument",
-                json!({ "source": include_str!("scripts/returning-user.js") }),
-            ),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": RETURNING_USER_SCRIPT })),
             ("Network.setCookies", json!({ "cookies": cookies })),
         ];
-        let patterns: Vec<_> = browser.settings.served.iter().map(Served::pattern).collect();
+        let patterns: Vec<_> = browser.options.served.iter().map(Served::pattern).collect();
         calls.extend(
             (!patterns.is_empty()).then(|| ("Fetch.enable", json!({ "patterns": patterns }))),
         );
@@ -121,10 +123,10 @@ impl Page {
     }
 
     fn listen(&self, accept_dialogs: bool) {
-        let (devtools, journal) = (self.devtools.clone(), self.journal.clone());
-        let served: Arc<[Served]> = self.browser.settings.served.as_slice().into();
+        let (devtools, events) = (self.devtools.clone(), self.events.clone());
+        let served: Arc<[Served]> = self.browser.options.served.as_slice().into();
         self.devtools.listen(Some(Arc::new(move |method, event| {
-            lock(&journal).note(method, &event);
+            lock(&events).note(method, &event);
             let (devtools, served) = (devtools.clone(), served.clone());
             match method {
                 "Fetch.requestPaused" => drop(tokio::task::spawn_blocking(move || {
@@ -146,54 +148,55 @@ impl Page {
     }
 
     pub fn is_blank(&self) -> bool {
-        lock(&self.journal).document.loader.is_empty()
+        lock(&self.events).document.loader.is_empty()
     }
 
     /// Loads A0's web UI, unless the page has been somewhere already. A load costs seconds, and
     /// many scenarios begin with one of their own.
-    pub async fn arrive(&self) -> Result<()> {
+    pub async fn ensure_loaded(&self) -> Result<()> {
         if !self.is_blank() {
             return Ok(());
         }
         self.visit("/")
             .await
-            .map_err(|miss| Error::no_verdict(format!("A0's web UI did not load: {miss}")))?;
+            .map_err(|error| Error::no_verdict(format!("A0's web UI did not load: {error}")))?;
         self.check_on_a0()
     }
 
-    pub async fn visit(&self, path: &str) -> Result<(), Miss> {
+    pub async fn visit(&self, path: &str) -> Result<(), ActionError> {
         let mut retries = Retries::default();
         loop {
-            let (known_errors, was_disturbed) = {
-                let mut journal = lock(&self.journal);
-                (journal.errors.len(), mem::take(&mut journal.disturbed))
+            let (known_errors, had_lost_requests) = {
+                let mut events = lock(&self.events);
+                (events.errors.len(), mem::take(&mut events.lost_requests))
             };
             let loaded = self.load(path).await;
-            let mut journal = lock(&self.journal);
-            let is_disturbed = mem::replace(&mut journal.disturbed, was_disturbed);
-            if !is_disturbed
+            let mut events = lock(&self.events);
+            let has_lost_requests = mem::replace(&mut events.lost_requests, had_lost_requests);
+            if !has_lost_requests
                 && !loaded.as_ref().is_err_and(|it| it.to_string().contains(NETWORK_CHANGED))
             {
                 return loaded;
             }
-            journal.errors.truncate(known_errors);
-            retries.spend()?;
+            events.errors.truncate(known_errors);
+            retries.count()?;
         }
     }
 
     /// Whether it lost requests through no fault of A0 or the plugin, so that a failure says nothing.
-    pub fn is_disturbed(&self) -> bool {
-        lock(&self.journal).disturbed
+    pub fn has_lost_requests(&self) -> bool {
+        lock(&self.events).lost_requests
     }
 
-    async fn load(&self, path: &str) -> Result<(), Miss> {
+    async fn load(&self, path: &str) -> Result<(), ActionError> {
         let url = self
             .a0
             .join(path)
             .ok()
             .filter(|url| path.starts_with('/') && url.origin() == self.a0.origin());
-        let url = url.ok_or_else(|| Miss::Invalid(format!("`{path}` is not a path on A0")))?;
-        let unmet = |found: &str| Miss::Unmet {
+        let url =
+            url.ok_or_else(|| ActionError::Invalid(format!("`{path}` is not a path on A0")))?;
+        let unmet = |found: &str| ActionError::Unmet {
             expected: format!("`{path}` to load"),
             found: found.into(),
         };
@@ -208,7 +211,7 @@ impl Page {
         while started.elapsed() < LOAD_TIME {
             self.check_not_crashed()?;
             {
-                let document = &lock(&self.journal).document;
+                let document = &lock(&self.events).document;
                 committed |= document.loader == loader;
                 if committed
                     && document.loaded.is_some_and(|at| document.idle || at.elapsed() > SETTLE_TIME)
@@ -225,7 +228,7 @@ impl Page {
     }
 
     pub(super) async fn driver(&self) -> Result<&fantoccini::Client> {
-        self.arrive().await?;
+        self.ensure_loaded().await?;
         let connect = async || {
             let session = self.browser.chromium().await?.session(&self.target);
             tokio::time::timeout(LOAD_TIME, session).await.or_no_verdict(|| "chromedriver hangs")?
@@ -234,7 +237,7 @@ impl Page {
     }
 
     /// Does now what the first action would do, so that its time is not counted as the step's.
-    pub async fn make_ready(&self) -> Result<()> {
+    pub async fn connect_driver(&self) -> Result<()> {
         self.driver().await.map(drop)
     }
 
@@ -245,7 +248,7 @@ impl Page {
     }
 
     pub(super) fn check_not_crashed(&self) -> Result<()> {
-        match lock(&self.journal).crashed {
+        match lock(&self.events).crashed {
             true => {
                 Err(Error::no_verdict("the page crashed").help("check the machine's free memory"))
             }
@@ -255,7 +258,7 @@ impl Page {
 
     /// Fails if A0 could not be reached for the present document, or sent the page to its login.
     pub fn check_on_a0(&self) -> Result<()> {
-        let document = &lock(&self.journal).document;
+        let document = &lock(&self.events).document;
         match Url::parse(&document.url).ok().filter(|url| url.origin() == self.a0.origin()) {
             Some(url) if document.unreachable => Err(Error::no_verdict(format!(
                 "the browser could not load `{}` from A0",
@@ -282,16 +285,16 @@ impl Page {
 
     pub fn take_recording(&self) -> Recording {
         self.devtools.tell("Page.stopScreencast", json!({}));
-        mem::take(&mut lock(&self.journal).recording)
+        mem::take(&mut lock(&self.events).recording)
     }
 
     pub fn take_console(&self) -> String {
-        mem::take(&mut lock(&self.journal).console)
+        mem::take(&mut lock(&self.events).console)
     }
 
     /// Those since the last call.
     pub fn take_errors(&self) -> Vec<PageError> {
-        mem::take(&mut lock(&self.journal).errors)
+        mem::take(&mut lock(&self.events).errors)
     }
 }
 

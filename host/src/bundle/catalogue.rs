@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::conventions::Conventions;
 use super::{Bundle, Component, ImagePin, Source};
 use crate::error::{Error, Result};
 use crate::facts::Table;
@@ -107,9 +108,10 @@ impl Catalogue {
         self.bundles().flat_map(|loaded| loaded.bundle.manifest.rules())
     }
 
-    /// Every rule id and every family, for suggestions.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.rules().flat_map(|rule| [rule.id.as_str(), rule.family()])
+    /// The conventions of the first bundle that has any.
+    pub fn conventions(&self) -> Result<Conventions> {
+        let stated = self.bundles().find_map(|it| it.bundle.manifest.conventions.clone());
+        stated.map_or_else(Conventions::implied, Ok)
     }
 
     /// The facts of the first bundle that has any.

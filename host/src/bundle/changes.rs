@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clap::ValueEnum;
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::Bundle;
 use crate::rule::{Level, Profile, Rule};
@@ -59,7 +59,7 @@ fn by_id(bundle: &Bundle) -> BTreeMap<&str, (&Rule, Digest)> {
 }
 
 fn levels(rule: &Rule) -> impl Iterator<Item = (Profile, Level)> {
-    Profile::value_variants().iter().map(|&profile| (profile, rule.level(profile)))
+    Profile::VARIANTS.iter().map(|&profile| (profile, rule.level(profile)))
 }
 
 fn between((old, old_code): (&Rule, Digest), (new, new_code): (&Rule, Digest)) -> Vec<Change> {

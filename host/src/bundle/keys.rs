@@ -9,7 +9,7 @@ use minisign::{KeyPair, PublicKey, SecretKey, SignatureBox};
 use super::{Bundle, Loaded, Source};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::Repo;
-use crate::util::{files, text};
+use crate::util::files;
 
 pub(super) const TEXT_BYTES: u64 = 16 << 10;
 
@@ -74,7 +74,7 @@ impl Keys {
 }
 
 fn public_key(key: &str, file: Option<Vec<u8>>) -> Result<PublicKey> {
-    let file = file.and_then(|bytes| text::decode(bytes).ok());
+    let file = file.and_then(|bytes| a0kit_text::decode(bytes).ok());
     let last_line = file.as_deref().unwrap_or(key).trim().lines().last().unwrap_or_default();
     PublicKey::from_base64(last_line.trim()).map_err(|_| {
         Error::usage(format!("`{key}` is no minisign public key"))
@@ -87,7 +87,7 @@ pub fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Res
     let cannot = || format!("cannot use the secret key `{}`", secret_key.display());
     let next_step = "give a minisign secret key, and its password in A0KIT_KEY_PASSWORD";
     let bytes = files::read(secret_key, TEXT_BYTES).or_usage(cannot).help(next_step)?;
-    let text = text::decode(bytes).unwrap_or_default();
+    let text = a0kit_text::decode(bytes).unwrap_or_default();
     let key = unencrypted(&text).map_or_else(|| SecretKey::from_box(text.into(), password), Ok);
     let key = key.or_usage(cannot).help(next_step)?;
     // With the public key, the signature is verified before it is returned.

@@ -14,29 +14,24 @@ use crate::error::{Error, Result};
 use crate::repo::{Limits, Repo};
 use crate::rule::Grant;
 use crate::util::digest::Digest;
-use crate::util::{files, text};
-use crate::wasm::Engine;
+use crate::util::files;
+use crate::wasm::Runtime;
 
-/// What the command line says about bundles.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Bundles")]
+/// The user's own choice of bundles, which comes before the repository's.
+#[derive(Clone, Debug, Default)]
 pub struct Choice {
-    /// Judge with this bundle, not the repository's: a file, a folder, an OCI reference or `builtin`
-    #[arg(long = "bundle", value_name = "REF")]
+    /// References to use in place of the repository's bundles.
     pub bundles: Vec<String>,
-    /// Let the hooks of a `--bundle` use this
-    #[arg(long = "grant", value_name = "GRANT", value_delimiter = ',', ignore_case = true)]
+    /// What the hooks of those may use.
     pub grants: Vec<Grant>,
-    /// Demand a signature by this minisign public key, or key file
-    #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
+    /// Minisign public keys or key files, one of which must have signed each bundle.
     pub keys: Vec<String>,
-    /// Demand an `a0kit.lock` that pins every bundle in use
-    #[arg(long)]
+    /// Whether a lock must pin every bundle in use.
     pub locked: bool,
 }
 
 pub struct Loader {
-    pub(super) engine: Arc<Engine>,
+    pub(super) runtime: Arc<Runtime>,
     pub(super) choice: Choice,
     given: OnceCell<Vec<Loaded>>,
     /// So that a fleet which pins one bundle holds it once.
@@ -44,8 +39,8 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(engine: Arc<Engine>, choice: Choice) -> Self {
-        Self { engine, choice, given: OnceCell::new(), opened: Mutex::default() }
+    pub fn new(runtime: Arc<Runtime>, choice: Choice) -> Self {
+        Self { runtime, choice, given: OnceCell::new(), opened: Mutex::default() }
     }
 
     pub async fn catalogue(&self, repo: &Repo) -> Result<Catalogue> {
@@ -163,7 +158,7 @@ impl Loader {
             Source::Local(path) => {
                 let path = base.join(path);
                 let bundle = match path.is_dir() {
-                    true => pack(&self.engine, &path, None).await?,
+                    true => pack(&self.runtime, &path, None).await?,
                     false => source::open_file(&path, limits.bundle_bytes)?,
                 };
                 Ok(Loaded { signature: signature_beside(&path), ..Loaded::new(bundle, source) })
@@ -239,5 +234,5 @@ pub fn signature_path(bundle: &Path) -> PathBuf {
 }
 
 fn signature_beside(bundle: &Path) -> Option<String> {
-    text::decode(files::read(&signature_path(bundle), keys::TEXT_BYTES).ok()?).ok()
+    a0kit_text::decode(files::read(&signature_path(bundle), keys::TEXT_BYTES).ok()?).ok()
 }

@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
+use super::conventions::Conventions;
 use crate::error::{Context, Error, Help, Result};
-use crate::rule::{CHECK, Grant, LIVE_STAGES, Rule, World};
+use crate::rule::{Grant, Rule, World};
+use crate::stage::{self, CHECK};
 use crate::util::digest::Digest;
 use crate::wasm::shape::{self, Contract};
 
@@ -28,6 +30,8 @@ pub struct Manifest {
     /// Of `facts.tsv`, if the bundle has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facts: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conventions: Option<Conventions>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,24 +62,24 @@ impl Manifest {
             #[serde(default)]
             contract: Contract,
         }
-        let demand_supported = |format, contract: &Contract| {
+        let require_supported = |format, contract: &Contract| {
             if format > FORMAT {
                 return Err(Error::usage(format!(
                     "`{label}` has the newer bundle format {format}"
                 ))
                 .help("upgrade a0kit, or use an earlier release of the bundle"));
             }
-            shape::demand_supported(label, contract)
+            shape::require_supported(label, contract)
         };
         let parsed = serde_json::from_slice::<Self>(json);
         if parsed.is_err()
             && let Ok(Needs { format, contract }) = serde_json::from_slice(json)
         {
-            demand_supported(format, &contract)?;
+            require_supported(format, &contract)?;
         }
         let manifest =
             parsed.or_usage(|| format!("the manifest of `{label}` is wrong")).help(PACK_AGAIN)?;
-        demand_supported(manifest.format, &manifest.contract)?;
+        require_supported(manifest.format, &manifest.contract)?;
         manifest.validate().map_err(|error| error.context(format_args!("`{label}`")))?;
         Ok(manifest)
     }
@@ -97,9 +101,9 @@ impl Manifest {
     pub fn validate(&self) -> Result<()> {
         let mut names = BTreeSet::new();
         let mut owners = BTreeMap::new();
-        demand_word("the bundle's name", &self.name)?;
+        require_word("the bundle's name", &self.name)?;
         for Component { name, world, rules, .. } in &self.components {
-            demand_word("a component's name", name)?;
+            require_word("a component's name", name)?;
             if !names.insert(name) {
                 return Err(
                     Error::usage(format!("two components are called `{name}`")).help("rename one")
@@ -124,7 +128,7 @@ fn validate_rule(rule: &Rule, world: World) -> Result<()> {
         return Err(Error::usage(format!("the rule id `{id}` is not `family/name`"))
             .help("use lower-case letters, digits and hyphens on both sides"));
     }
-    let stages = if world == World::Hook { &LIVE_STAGES[..] } else { &[CHECK] };
+    let stages = if world == World::Hook { stage::names() } else { vec![CHECK] };
     if !stages.contains(&stage.as_str()) {
         return Err(Error::usage(format!("the rule `{id}` has the stage `{stage}`"))
             .help(format!("a component of the {world} world has these: {}", stages.join(", "))));
@@ -133,7 +137,7 @@ fn validate_rule(rule: &Rule, world: World) -> Result<()> {
 }
 
 /// Names become file names, so they must not be able to leave the bundle.
-fn demand_word(what: &str, name: &str) -> Result<()> {
+fn require_word(what: &str, name: &str) -> Result<()> {
     match is_word(name) {
         true => Ok(()),
         false => Err(Error::usage(format!("{what} `{name}` is not a plain word"))

@@ -4,6 +4,7 @@ mod archive;
 pub mod builtin;
 mod catalogue;
 mod changes;
+mod conventions;
 mod keys;
 mod loader;
 mod lock;

@@ -8,15 +8,15 @@ use bytes::Bytes;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::conventions::Conventions;
 use super::manifest::{self, Component, Manifest};
 use super::{Bundle, archive};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::{Limits, Repo};
 use crate::rule::Grant;
 use crate::util::digest::Digest;
-use crate::util::text;
 use crate::wasm::shape::{self, Contract, Shape};
-use crate::wasm::{Engine, Program, View};
+use crate::wasm::{Program, Runtime, View};
 
 const RECIPE_FILE: &str = "bundle.yml";
 
@@ -29,12 +29,13 @@ struct Recipe {
     description: String,
     /// What hooks ask for, when that is less than their toolchain imports.
     grants: Option<BTreeSet<Grant>>,
+    conventions: Option<Conventions>,
 }
 
 /// Packs `built`, or else the `.wasm` files at the top of `dir`, with the `bundle.yml` and the
 /// `facts.tsv` of `dir`. `built` holds each component's name and bytes.
 pub async fn pack(
-    engine: &Arc<Engine>,
+    runtime: &Arc<Runtime>,
     dir: &Path,
     built: Option<Vec<(String, Vec<u8>)>>,
 ) -> Result<Arc<Bundle>> {
@@ -59,7 +60,7 @@ pub async fn pack(
         let wasm = Bytes::from(shape::componentize(&name, wasm)?);
         let shape = Shape::of(&name, &wasm)?;
         shape.contract.iter().for_each(|(package, it)| shape::require(&mut contract, package, it));
-        let mut component = describe(engine, name, &wasm, shape).await?;
+        let mut component = describe(runtime, name, &wasm, shape).await?;
         component.grants.retain(|it| recipe.grants.as_ref().is_none_or(|asked| asked.contains(it)));
         members.insert(component.file(), wasm);
         components.push(component);
@@ -77,6 +78,7 @@ pub async fn pack(
         contract,
         components,
         facts: facts.as_ref().map(Digest::of),
+        conventions: recipe.conventions,
     };
     manifest.validate()?;
     let json = serde_json::to_vec(&manifest).or_no_verdict(|| "cannot write the manifest")?;
@@ -102,7 +104,7 @@ fn modules(folder: &Repo, limit: u64) -> Result<Vec<(String, Vec<u8>)>> {
 fn facts(folder: &Repo, limit: u64) -> Result<Option<Bytes>> {
     let Some(bytes) = folder.own_file(manifest::FACTS_FILE, limit)? else { return Ok(None) };
     // The table is searched by bisection, which misses rows that are out of order.
-    match text::decode(bytes).ok().filter(|tsv| tsv.lines().skip(1).is_sorted()) {
+    match a0kit_text::decode(bytes).ok().filter(|tsv| tsv.lines().skip(1).is_sorted()) {
         Some(tsv) => Ok(Some(tsv.into())),
         None => Err(Error::usage(format!("`{}` is not sorted UTF-8", manifest::FACTS_FILE))
             .help("write it with `a0kit facts`")),
@@ -110,14 +112,14 @@ fn facts(folder: &Repo, limit: u64) -> Result<Option<Bytes>> {
 }
 
 async fn describe(
-    engine: &Arc<Engine>,
+    runtime: &Arc<Runtime>,
     name: String,
     wasm: &Bytes,
     shape: Shape,
 ) -> Result<Component> {
     let program = Program::new(&name, shape.world, wasm.clone());
     let rules = match shape.has_rules {
-        true => engine.guest(&program, View::empty()).await?.describe().await,
+        true => runtime.guest(&program, View::empty()).await?.describe().await,
         false => Ok(Vec::new()),
     };
     let rules = rules

@@ -22,7 +22,7 @@ impl Checker {
             Error::usage("no bundle in use can read A0's source").help("add `--bundle builtin`")
         })?;
         let view = View::new(Arc::new(Repo::open(source)?), Arc::default(), Profile::Plugin);
-        let facts = self.engine.guest(&extractor.program(), view).await?.extract().await;
+        let facts = self.runtime.guest(&extractor.program(), view).await?.extract().await;
         facts
             .or_usage(|| format!("cannot learn about A0 from `{}`", source.display()))
             .help("give the root of an Agent Zero checkout")
@@ -34,7 +34,7 @@ impl Checker {
 
     /// Judges `subject` against the A0 in an image, unless the command line chose another.
     /// `unpack` gives a folder with its source, and is called only if the facts are not cached.
-    pub async fn aim_at_image<Dir: AsRef<Path>>(
+    pub async fn use_image_facts<Dir: AsRef<Path>>(
         &self,
         subject: &mut Subject,
         image_digest: &str,
@@ -46,7 +46,7 @@ impl Checker {
         };
         let key = Digest::of_parts([image_digest, &extractor.component().digest.hex()]);
         let path = cache::dir("facts").ok().map(|dir| dir.join(key.hex()));
-        let tsv = match path.as_deref().and_then(read_sealed) {
+        let tsv = match path.as_deref().and_then(read_checked) {
             Some(cached) => cached,
             None => {
                 let tsv = self.table_of(&subject.catalogue, unpack().await?.as_ref()).await?;
@@ -67,7 +67,7 @@ fn extractor(catalogue: &Catalogue) -> Option<Member> {
 }
 
 /// A cached table follows its own digest, since a lost row would fail a sound plugin.
-fn read_sealed(path: &Path) -> Option<String> {
+fn read_checked(path: &Path) -> Option<String> {
     let sealed = String::from_utf8(files::read(path, TABLE_BYTES).ok()?).ok()?;
     let (digest, tsv) = sealed.split_once('\n')?;
     (digest.parse() == Ok(Digest::of(tsv))).then(|| tsv.to_owned())

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use a0kit_text::BOM;
 use similar::TextDiff;
 
 use super::Subject;
@@ -10,7 +11,6 @@ use crate::finding::{Edit, Finding};
 use crate::repo::Repo;
 use crate::report::PluginReport;
 use crate::util::files;
-use crate::util::text::{self, BOM};
 
 /// One file before and after its edits, as it is saved.
 pub struct Fixed {
@@ -63,7 +63,7 @@ impl<'a> Draft<'a> {
             .read(path)
             .ok()
             .filter(|it| crate::util::digest::Digest::of(it) == judged)?;
-        let decoded = text::decode(bytes.clone()).ok()?;
+        let decoded = a0kit_text::decode(bytes.clone()).ok()?;
         Some(Self { saved: String::from_utf8(bytes).ok()?, decoded, edits: Vec::new() })
     }
 

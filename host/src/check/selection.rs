@@ -1,16 +1,14 @@
 //! Which rules run on a repository, at which level and with which options.
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
 use super::Options;
 use crate::bundle::{Catalogue, Member};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::repo::{Repo, RuleSetting};
-use crate::rule::{Level, Profile, Rule};
-use crate::util::suggest::did_you_mean;
+use crate::rule::{self, Level, Profile, Rule};
 
-pub(super) const LIST_THEM: &str = "`a0kit rules` lists them";
 /// The next step when no rule is selected.
 pub const SELECT_OTHERS: &str =
     "`a0kit rules` shows which are on; choose another `--profile` or `--only`";
@@ -47,7 +45,7 @@ pub(super) fn select(catalogue: &Catalogue, repo: &Repo, options: &Options) -> R
     let is_known = |name: &str| catalogue.rules().any(|rule| rule.is_named_by(name));
     if let Some(name) = options.only.iter().find(|name| !is_known(name)) {
         return Err(Error::usage(format!("`--only {name}` names no rule and no family"))
-            .help(did_you_mean(name, catalogue.names(), LIST_THEM)));
+            .help(rule::suggest(name, catalogue.rules())));
     }
     let mut selection = Selection { rules: Vec::new(), warnings: Vec::new() };
     // With `--bundle`, the configuration may well speak of rules that are not loaded.
@@ -56,7 +54,7 @@ pub(super) fn select(catalogue: &Catalogue, repo: &Repo, options: &Options) -> R
         selection.warnings.extend(unknown.map(|name| {
             Finding::warning(format!("`{name}` names no rule and no family"))
                 .at(repo.settings.locate(&["rules", name]))
-                .help(did_you_mean(name, catalogue.names(), LIST_THEM))
+                .help(rule::suggest(name, catalogue.rules()))
         }));
     }
     for member in catalogue.members() {
@@ -111,6 +109,6 @@ pub(super) fn settings_for<'a>(rule: &Rule, repo: &'a Repo) -> Vec<(&'a str, &'a
 
 /// `strict` is left out, since it makes every rule an error.
 fn gravest_level(rule: &Rule) -> Level {
-    let profiles = Profile::value_variants().iter().filter(|&&profile| profile != Profile::Strict);
+    let profiles = Profile::VARIANTS.iter().filter(|&&profile| profile != Profile::Strict);
     profiles.map(|&profile| rule.level(profile)).max().unwrap_or(Level::Error)
 }

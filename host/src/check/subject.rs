@@ -6,16 +6,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Selected;
-use super::baseline::Baseline;
 use super::selection::settings_for;
-use super::waivers::Waivers;
 use crate::bundle::Catalogue;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
+use crate::place::{Place, Source};
 use crate::repo::Repo;
+use crate::report::baseline::Baseline;
+use crate::report::waivers::{Coverage, Waivers};
 use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
 use crate::util::digest::Digest;
-use crate::util::text::{Place, Source};
 use crate::wasm::{Outcome, Reported, Spot, Stop, View};
 
 #[derive(Clone)]
@@ -36,6 +36,13 @@ impl Subject {
         &self.view.repo
     }
 
+    /// The selected rules of a stage, in the order that they run.
+    pub fn rules_in(&self, stage: &str) -> Vec<&Selected> {
+        let mut rules: Vec<_> = self.rules.iter().filter(|it| it.rule().runs_in(stage)).collect();
+        rules.sort_by_key(|selected| selected.rule().after());
+        rules
+    }
+
     /// A report with no results yet.
     pub fn report(&self) -> PluginReport {
         let View { repo, facts, profile, .. } = &*self.view;
@@ -54,6 +61,7 @@ impl Subject {
         &self,
         selected: &Selected,
         outcome: Outcome,
+        stage: &str,
         case: Option<&str>,
     ) -> Result<RuleResult> {
         let rule = selected.rule();
@@ -79,7 +87,7 @@ impl Subject {
         let mut result = RuleResult {
             rule: rule.id.clone(),
             status,
-            stage: rule.stage.clone(),
+            stage: stage.into(),
             case: case.map(str::to_owned),
             component: selected.member.component().digest,
             summary: rule.summary.clone(),
@@ -95,18 +103,27 @@ impl Subject {
             self.waivers.apply(&mut result);
             self.baseline.apply(&mut result, self.repo());
         }
-        result.settle();
+        result.derive_status();
         Ok(result)
     }
 
     /// Completes a report once no more rules will run.
     pub fn conclude(&self, report: &mut PluginReport) {
-        let reviews =
-            self.waivers.review(self, report).into_iter().chain(self.baseline.review(report));
-        report.warnings.extend(reviews);
+        let coverage = Coverage {
+            rules: self.catalogue.rules().collect(),
+            profile: self.view.profile,
+            runs_every_case: self.runs_every_case,
+        };
+        report.warnings.extend(self.waivers.review(self.repo(), &coverage, report));
+        report.warnings.extend(self.baseline.review(report));
         report.inputs = self.inputs();
         self.mask_again(report);
-        report.settle();
+        report.derive_status();
+    }
+
+    /// Accepts the findings of `report` for now, and returns how many the baseline then holds.
+    pub fn write_baseline(&self, report: &PluginReport) -> Result<usize> {
+        self.baseline.write(self.repo(), &self.catalogue.rules().collect::<Vec<_>>(), report)
     }
 
     /// The bundles in force, as a report lists them.
@@ -197,7 +214,7 @@ impl Subject {
 }
 
 /// The repository's files with their secrets masked, each read once.
-pub(crate) struct Sources<'a> {
+pub struct Sources<'a> {
     view: &'a View,
     read: BTreeMap<String, Option<Source>>,
 }

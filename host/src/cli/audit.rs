@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags;
 use crate::audit;
-use crate::bundle::Choice;
 use crate::error::{Context, Exit, Help, Result};
 use crate::output::{self, audit as show};
 use crate::report::Report;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, env = "A0KIT_COMPILER", value_enum, default_value_t, hide_short_help = true)]
     compiler: Compiler,
     #[command(flatten)]
-    bundles: Choice,
+    bundles: flags::Bundles,
 }
 
 impl Args {
@@ -39,7 +39,7 @@ impl Args {
         }
         let mut holds = true;
         if self.replay {
-            let replays = audit::replay(&report, self.bundles, self.compiler).await?;
+            let replays = audit::replay(&report, self.bundles.into(), self.compiler).await?;
             output::print(&show::replays(&replays))?;
             holds &= replays.iter().all(|replay| replay.rules.is_empty());
         }

@@ -13,11 +13,11 @@ use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path}
 use crate::check::{Checker, Options};
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
+use crate::process::Permit;
 use crate::repo::Repo;
 use crate::toolchain::Project;
-use crate::util::console;
 use crate::util::escape::plain;
-use crate::util::files;
+use crate::util::{console, files};
 
 const PASSWORD: &str = "A0KIT_KEY_PASSWORD";
 
@@ -160,10 +160,10 @@ impl Command {
 async fn pack(dir: &Path, output: &Path) -> Result<()> {
     let checker = Checker::new(Options::default())?;
     let built = match Project::find(dir)? {
-        Some(project) => Some(project.build().await?),
+        Some(project) => Some(project.build(Permit::TRUSTED).await?),
         None => None,
     };
-    let bundle = bundle::pack(&checker.engine, dir, built).await?;
+    let bundle = bundle::pack(&checker.runtime, dir, built).await?;
     save(&Loaded::new(bundle, Source::Local(dir.into())), output)
 }
 
@@ -177,7 +177,7 @@ fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
 }
 
 fn save(loaded: &Loaded, path: &Path) -> Result<()> {
-    files::deliver(path, loaded.bundle.bytes())?;
+    files::write_output(path, loaded.bundle.bytes())?;
     if let Some(signature) = &loaded.signature {
         files::write(&signature_path(path), signature)?;
     }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 
+use super::flags;
 use super::plugins::Plugins;
-use crate::check::{Checker, Options, Subject, baseline, fix};
+use crate::check::{Checker, Subject, fix};
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
-use crate::report::{self, PluginReport, Report, Request};
+use crate::process::HostCode;
+use crate::report::{self, PluginReport, Report, Request, baseline};
 use crate::util::console;
 
 /// A fix can uncover another, as a manifest that loads at last does. Rules that disagree must not
@@ -34,14 +36,14 @@ pub struct Args {
     #[arg(long, conflicts_with = "diff")]
     write_baseline: bool,
     #[command(flatten)]
-    options: Options,
+    rules: flags::Rules,
 }
 
 impl Args {
     pub async fn run(self) -> Result<Exit> {
         let (paths, shard) = self.plugins.share();
-        let mut report = Report::new(Request { shard, ..self.options.request("check") });
-        let checker = Checker::new(self.options)?;
+        let checker = Checker::new(self.rules.options(HostCode::Refused))?;
+        let mut report = Report::new(Request { shard, ..checker.options.request("check") });
         if self.diff {
             return print_patch(&checker, &paths).await;
         }
@@ -64,6 +66,7 @@ impl Args {
     }
 }
 
+#[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(?path))]
 async fn check(
     checker: Arc<Checker>,
     path: PathBuf,
@@ -83,7 +86,7 @@ async fn check(
         (subject, report) = judge(&checker, &path).await?;
     }
     if write_baseline {
-        let accepted = output::count(baseline::write(&subject, &report)?, "finding");
+        let accepted = output::count(subject.write_baseline(&report)?, "finding");
         console::note(&format!("wrote {}, which accepts {accepted}", name(&path, baseline::FILE)));
         (subject, report) = judge(&checker, &path).await?;
     }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Exit, Result};
 use crate::output;
+use crate::process::Permit;
 use crate::toolchain::cases::{self, Tested};
 use crate::toolchain::{Language, Project, Role, sdk};
 use crate::util::escape::plain;
 use crate::util::files;
-use crate::wasm::{Compiler, Engine};
+use crate::wasm::{Compiler, Runtime};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -52,7 +53,7 @@ impl Command {
 }
 
 async fn build(dir: &Path, output: &Path) -> Result<Exit> {
-    let built = Project::open(dir)?.build().await?;
+    let built = Project::open(dir)?.build(Permit::TRUSTED).await?;
     let is_file = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("wasm"));
     if is_file && built.len() > 1 {
         return Err(Error::usage(format!("`{}` has {} components", dir.display(), built.len()))
@@ -67,7 +68,7 @@ async fn build(dir: &Path, output: &Path) -> Result<Exit> {
 }
 
 async fn test(dir: &Path) -> Result<Exit> {
-    let tested = cases::run(Engine::new(Compiler::Quick)?, &Project::open(dir)?).await?;
+    let tested = cases::run(Runtime::new(Compiler::Quick)?, &Project::open(dir)?).await?;
     let mut text = String::new();
     for Tested { name, faults } in &tested {
         let _ = writeln!(text, "{} {name}", if faults.is_empty() { "pass" } else { "FAIL" });

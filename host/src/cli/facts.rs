@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::Choice;
+use super::flags;
 use crate::check::{Checker, Options};
 use crate::error::{Error, Exit, Result};
 use crate::facts::{Table, release_number};
 use crate::output;
 use crate::repo::Repo;
-use crate::util::console;
-use crate::util::files;
+use crate::util::{console, files};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +19,7 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    bundles: Choice,
+    bundles: flags::Bundles,
 }
 
 impl Args {
@@ -31,7 +30,7 @@ impl Args {
             );
         }
         self.releases.sort_by_key(|(release, _)| release_number(release));
-        let checker = Checker::new(Options { bundles: self.bundles, ..Options::default() })?;
+        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let catalogue = checker.loader.catalogue(&Repo::default()).await?;
         let mut releases = Vec::new();
         for (release, source) in self.releases {
@@ -41,7 +40,7 @@ impl Args {
         }
         let table = Table::render(&releases);
         match self.output {
-            Some(path) => files::deliver(&path, table)?,
+            Some(path) => files::write_output(&path, table)?,
             None => output::print(&table)?,
         }
         Ok(Exit::Pass)

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::flags;
 use crate::check::{Checker, Options};
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
+use crate::package::Package;
 use crate::repo::Repo;
-use crate::run::{BootOptions, Companion, Dock, EngineOptions, Order, Package, Progress, Site};
+use crate::run::{BootOptions, Dependency, Environment, Pool, Progress, Requirements};
 use crate::util::console;
 
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ pub struct Up {
     #[arg(long)]
     locked: bool,
     #[command(flatten)]
-    boot: BootOptions,
+    boot: flags::Booting,
 }
 
 /// The A0 that `up` left running.
@@ -31,47 +33,47 @@ pub struct Kept {
     #[arg(default_value = ".")]
     pub path: PathBuf,
     #[command(flatten)]
-    engine: EngineOptions,
+    engine: flags::Engine,
 }
 
 impl Up {
     pub async fn run(self) -> Result<Exit> {
-        let [chosen] = &Dock::choices(&self.boot)[..] else {
+        let boot = BootOptions::from(self.boot);
+        if boot.images.len() > 1 {
             return Err(Error::usage("`up` boots one image").help("give `--image` once"));
-        };
+        }
         let mut rules = Options::default();
         rules.bundles.locked = self.locked;
         let subject = Checker::new(rules)?.open(&self.path).await?;
-        let companions = Companion::all(&self.boot.with, self.no_host_code).await?;
-        let (mut dock, progress) =
-            (Dock::new(&self.boot.engine, Some(&self.path))?, Progress::default());
-        let image = dock.image(chosen.as_deref(), &subject, self.boot.pull, &progress).await?;
-        let site = dock
-            .site(&Order::new(&subject, Some(image), &companions, &self.boot)?, &progress)
-            .await?;
-        output::print(&directions(&site))?;
+        let dependencies = Dependency::all(&boot.with, flags::host_code(self.no_host_code)).await?;
+        let (mut pool, progress) = (Pool::new(boot.engine, Some(&self.path))?, Progress::default());
+        let chosen = boot.images.first().map(String::as_str);
+        let image = pool.image(chosen, &subject, boot.pull, &progress).await?;
+        let needs = Requirements::new(&subject, &dependencies, &boot)?;
+        output::print(&directions(&pool.acquire(&image, &needs, &progress).await?))?;
         Ok(Exit::Pass)
     }
 }
 
-fn directions(site: &Site) -> String {
-    let mut text = match site.instance.as_ref().is_some_and(|instance| instance.is_relayed()) {
+fn directions(environment: &Environment) -> String {
+    let mut text = match environment.instance.as_ref().is_some_and(|instance| instance.is_relayed())
+    {
         true => "A0 is up. It has no published port, so only a0kit's commands reach it.\n".into(),
-        false => format!("A0 is up at {}\n", site.client.url()),
+        false => format!("A0 is up at {}\n", environment.client.url()),
     };
-    if let Some(login) = site.client.credentials() {
+    if let Some(login) = environment.client.credentials() {
         text += &format!("Log in as {} with the password {}\n", login.username, login.password);
     }
     text + "`a0kit install` puts the plugin in, and `a0kit down` removes A0.\n"
 }
 
 impl Kept {
-    pub fn dock(&self) -> Result<Dock> {
-        Dock::new(&self.engine, Some(&self.path))
+    pub fn pool(&self) -> Result<Pool> {
+        Pool::new(self.engine.engine, Some(&self.path))
     }
 
     pub async fn down(self) -> Result<Exit> {
-        console::note(if self.dock()?.down().await? {
+        console::note(if self.pool()?.remove_kept().await? {
             "A0 is removed"
         } else {
             "no A0 was running"
@@ -81,7 +83,8 @@ impl Kept {
 
     pub async fn set_enabled(self, enabled: bool) -> Result<Exit> {
         let name = Package::name_of(&Repo::open(&self.path)?);
-        let toggled = self.dock()?.demand_kept().await?.client.set_enabled(&name, enabled).await?;
+        let toggled =
+            self.pool()?.require_running().await?.client.set_enabled(&name, enabled).await?;
         toggled.or_usage(|| "cannot turn the switch").help("run `a0kit install` first")?;
         console::note(&format!("`{name}` is {}", if enabled { "enabled" } else { "disabled" }));
         Ok(Exit::Pass)

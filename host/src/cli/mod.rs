@@ -7,8 +7,10 @@ mod check;
 mod completions;
 mod component;
 mod facts;
+mod flags;
 mod init;
 mod instance;
+mod media;
 mod new;
 mod new_plugin;
 mod package;
@@ -18,9 +20,9 @@ mod report;
 mod rules;
 mod run;
 mod schema;
-mod showcase;
 mod stage;
 mod steps;
+mod values;
 mod warm;
 
 use std::process::ExitCode;
@@ -31,8 +33,9 @@ use futures_util::FutureExt;
 use tracing::level_filters::LevelFilter;
 
 use crate::error::{Context, Exit, Result};
+use crate::media::Kind;
 use crate::output;
-use crate::run::Stage;
+use crate::stage::{INSTALL, UNINSTALL, VERIFY_INSTALLED, VERIFY_UNINSTALLED};
 use crate::util::interrupt::Interrupt;
 
 /// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
@@ -87,9 +90,9 @@ enum Command {
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),
     /// Write `docs/media/installed.png` and `behaviour.gif` from a passing run
-    Media(showcase::Args),
+    Media(media::Args),
     /// Write `docs/BEHAVIOUR.md` and its screenshots from a passing run
-    Docs(showcase::Args),
+    Docs(media::Args),
     /// List the Gherkin steps that are ready to use
     Steps(steps::Args),
     /// List the rules and their levels
@@ -135,16 +138,16 @@ impl Command {
             Self::Build(args) => args.run().boxed_local(),
             Self::Package(args) => args.run().boxed_local(),
             Self::Up(args) => args.run().boxed_local(),
-            Self::Install(args) => args.run(Stage::Install).boxed_local(),
-            Self::VerifyInstalled(args) => args.run(Stage::VerifyInstalled).boxed_local(),
+            Self::Install(args) => args.run(&INSTALL).boxed_local(),
+            Self::VerifyInstalled(args) => args.run(&VERIFY_INSTALLED).boxed_local(),
             Self::Doctor(args) => args.doctor().boxed_local(),
             Self::Enable(kept) => kept.set_enabled(true).boxed_local(),
             Self::Disable(kept) => kept.set_enabled(false).boxed_local(),
-            Self::Uninstall(args) => args.run(Stage::Uninstall).boxed_local(),
-            Self::VerifyUninstalled(args) => args.run(Stage::VerifyUninstalled).boxed_local(),
+            Self::Uninstall(args) => args.run(&UNINSTALL).boxed_local(),
+            Self::VerifyUninstalled(args) => args.run(&VERIFY_UNINSTALLED).boxed_local(),
             Self::Down(kept) => kept.down().boxed_local(),
-            Self::Media(args) => return args.media(interrupt).await,
-            Self::Docs(args) => return args.docs(interrupt).await,
+            Self::Media(args) => return args.run(Kind::Readme, interrupt).await,
+            Self::Docs(args) => return args.run(Kind::BehaviourPage, interrupt).await,
             Self::Steps(args) => args.run().boxed_local(),
             Self::Rules(args) => args.run().boxed_local(),
             Self::Explain(args) => args.run().boxed_local(),
@@ -161,7 +164,7 @@ impl Command {
             Self::Facts(args) => args.run().boxed_local(),
             Self::Warm(args) => args.run().boxed_local(),
         };
-        interrupt.cuts(work).await
+        interrupt.cancellable(work).await
     }
 }
 

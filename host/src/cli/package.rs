@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::flags;
 use crate::artifacts::{self, Artifacts};
 use crate::error::{Error, Exit, Result};
 use crate::output;
+use crate::package::{Package, build};
+use crate::place::Place;
 use crate::repo::{MANIFEST, Repo};
-use crate::run::{Package, build};
-use crate::util::console;
 use crate::util::escape::inline;
-use crate::util::files;
-use crate::util::text::Place;
+use crate::util::{console, files};
 
 #[derive(clap::Args)]
 pub struct Build {
@@ -44,9 +44,15 @@ impl Build {
 
     /// None if the build failed, which is then shown.
     async fn built(&self) -> Result<Option<Repo>> {
-        let repo = Repo::open(&self.path)?;
-        let built = build(&repo, self.no_host_code).await?.inspect_err(output::print_error);
-        Ok(built.ok().map(|built| built.unwrap_or(repo)))
+        let repo = Repo::open(&self.path)?.with_host_code(flags::host_code(self.no_host_code));
+        Ok(match build::run(&repo).await? {
+            build::Outcome::NothingToBuild => Some(repo),
+            build::Outcome::Built(built) => Some(*built),
+            build::Outcome::Failed(error) => {
+                output::print_error(&error);
+                None
+            }
+        })
     }
 }
 
@@ -62,7 +68,7 @@ impl Pack {
             .help("`a0kit check` shows what is wrong with it"));
         }
         let path = match self.output {
-            Some(path) => files::deliver(&path, &package.zip).map(|()| path)?,
+            Some(path) => files::write_output(&path, &package.zip).map(|()| path)?,
             None => {
                 let (dist, name) =
                     (Artifacts::in_repo(&repo, "dist")?, artifacts::file_name(&package.name));

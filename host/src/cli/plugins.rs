@@ -29,7 +29,7 @@ impl Plugins {
         )
     }
 
-    /// With one plugin, trouble is the command's error. With several it is that plugin's verdict.
+    /// With one plugin, an error ends the command. With several it is that plugin's verdict.
     pub fn is_single(&self) -> bool {
         self.paths.len() == 1 && self.shard.is_none()
     }

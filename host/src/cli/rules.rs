@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use crate::check::{Checker, Options, Selected};
+use super::flags;
+use crate::check::{Checker, Selected};
 use crate::error::{Error, Exit, Result};
 use crate::output::{self, catalogue};
+use crate::process::HostCode;
 use crate::repo::Repo;
 use crate::util::suggest::did_you_mean;
 
@@ -13,7 +15,7 @@ pub struct List {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: catalogue::Format,
     #[command(flatten)]
-    options: Options,
+    rules: flags::Rules,
 }
 
 #[derive(clap::Args)]
@@ -23,19 +25,19 @@ pub struct Explain {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: catalogue::Format,
     #[command(flatten)]
-    options: Options,
+    rules: flags::Rules,
 }
 
 impl List {
     pub async fn run(self) -> Result<Exit> {
-        output::print(&catalogue::list(&rules_here(self.options).await?, self.format))?;
+        output::print(&catalogue::list(&rules_here(self.rules).await?, self.format))?;
         Ok(Exit::Pass)
     }
 }
 
 impl Explain {
     pub async fn run(self) -> Result<Exit> {
-        let all = rules_here(self.options).await?;
+        let all = rules_here(self.rules).await?;
         let named: Vec<_> =
             all.iter().filter(|it| it.rule().is_named_by(&self.rule)).cloned().collect();
         if named.is_empty() {
@@ -49,8 +51,8 @@ impl Explain {
 }
 
 /// The rules as the working folder's configuration and lock set them.
-async fn rules_here(options: Options) -> Result<Vec<Selected>> {
-    let checker = Checker::new(options)?;
+async fn rules_here(rules: flags::Rules) -> Result<Vec<Selected>> {
+    let checker = Checker::new(rules.options(HostCode::Refused))?;
     let repo = Repo::open_unlisted(Path::new("."))?;
     let mut rules = checker.levels(&repo, &checker.loader.catalogue(&repo).await?)?;
     rules.sort_by_key(|it| (!it.rule().is_static(), it.rule().family().to_owned()));

@@ -1,14 +1,12 @@
 //! `a0kit run`.
 
-use futures_util::FutureExt;
-
+use super::flags;
 use super::plugins::Plugins;
-use crate::check::{Checker, Options};
+use crate::check::Checker;
 use crate::error::{Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{Report, Request};
-use crate::run::watch::Stamp;
-use crate::run::{RunOptions, Runner};
+use crate::run::{self, Fleet, Watcher};
 use crate::util::console;
 use crate::util::interrupt::Interrupt;
 
@@ -21,44 +19,84 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
-    pipeline: Pipeline,
+    run: WholeRun,
 }
 
 /// The flags of a whole run, for every command that makes one.
 #[derive(clap::Args)]
-pub struct Pipeline {
+pub struct WholeRun {
     #[command(flatten)]
     pub plugins: Plugins,
+    /// Go on after a failed check or case
+    #[arg(long, help_heading = "Lifecycle")]
+    keep_going: bool,
+    /// Leave out the static rules
+    #[arg(long, help_heading = "Lifecycle")]
+    pub no_check: bool,
+    /// Leave A0 running, and use it again next time; `a0kit down` removes it
+    #[arg(long, help_heading = "Lifecycle")]
+    keep: bool,
+    /// Use this running A0, logging in as $A0_USERNAME with $A0_PASSWORD
+    #[arg(long, help_heading = "Lifecycle", conflicts_with_all = ["images", "keep"])]
+    url: Option<String>,
     #[command(flatten)]
-    pub lifecycle: RunOptions,
+    pub cases: flags::Cases,
     #[command(flatten)]
-    pub rules: Options,
+    pub boot: flags::Booting,
+    #[command(flatten)]
+    rules: flags::Rules,
 }
 
-impl Pipeline {
-    /// Runs it once, and cleans up.
-    pub async fn run(&self, interrupt: &Interrupt) -> Result<Report> {
-        let mut runner = self.runner()?;
-        let report = self.round(&mut runner, interrupt).await;
-        close(runner).await;
+impl WholeRun {
+    /// Runs once, and cleans up.
+    pub async fn once(&self, interrupt: &Interrupt) -> Result<Report> {
+        let (mut fleet, request) = self.fleet()?;
+        let report = self.round(&mut fleet, request, interrupt).await;
+        close(fleet).await;
         report
     }
 
-    fn runner(&self) -> Result<Runner> {
-        Runner::new(Checker::new(self.rules.clone())?, self.lifecycle.clone(), &self.plugins.paths)
+    fn fleet(&self) -> Result<(Fleet, Request)> {
+        let rules = self.rules.clone().options(flags::host_code(self.cases.no_host_code));
+        let request = Request { narrowed_by: self.narrowing(), ..rules.request("run") };
+        let options = run::Options {
+            keep_going: self.keep_going,
+            no_check: self.no_check,
+            keep: self.keep,
+            url: self.url.clone(),
+            is_narrowed: !request.narrowed_by.is_empty(),
+            case: self.cases.clone().into(),
+            boot: self.boot.clone().into(),
+        };
+        Ok((Fleet::new(Checker::new(rules)?, options, &self.plugins.paths)?, request))
     }
 
-    async fn round(&self, runner: &mut Runner, interrupt: &Interrupt) -> Result<Report> {
-        let ((paths, shard), narrowed_by) = (self.plugins.share(), self.lifecycle.narrowed_by());
-        let request = Request { shard, narrowed_by, ..self.rules.request("run") };
-        let (report, folder) = runner.run(&paths, request, interrupt).await?;
+    /// The flags that leave part of a full run out.
+    fn narrowing(&self) -> Vec<String> {
+        let flags = [
+            ("--no-check", self.no_check),
+            ("--no-host-code", self.cases.no_host_code),
+            ("--url", self.url.is_some()),
+        ];
+        let given = flags.into_iter().filter(|&(_, is_given)| is_given);
+        given.map(|(flag, _)| flag.into()).chain(self.cases.narrowing()).collect()
+    }
+
+    async fn round(
+        &self,
+        fleet: &mut Fleet,
+        request: Request,
+        interrupt: &Interrupt,
+    ) -> Result<Report> {
+        let (paths, shard) = self.plugins.share();
+        let (report, folder) = fleet.run(&paths, Request { shard, ..request }, interrupt).await?;
         output::save_report(&report, &folder.artifacts).and(Ok(report))
     }
 }
 
 /// The verdict stands either way, and the next run removes what this one could not.
-async fn close(runner: Runner) {
-    if let Err(error) = runner.close().await {
+async fn close(fleet: Fleet) {
+    if let Err(error) = fleet.close().await {
         tracing::warn!("{error}");
     }
 }
@@ -68,30 +106,31 @@ impl Args {
         if self.watch {
             return self.watch(interrupt).await;
         }
-        let report = self.pipeline.run(interrupt).await?;
+        let report = self.run.once(interrupt).await?;
         output::print_report(&report, self.format)?;
         Ok(report.exit())
     }
 
     async fn watch(&self, interrupt: &Interrupt) -> Result<Exit> {
-        let Pipeline { plugins, lifecycle, .. } = &self.pipeline;
-        let watched = [&plugins.paths[..], &lifecycle.boot.with].concat();
-        let mut runner = self.pipeline.runner()?;
+        let mut watcher =
+            Watcher::new([&self.run.plugins.paths[..], &self.run.boot.with].concat())?;
+        let (mut fleet, request) = self.run.fleet()?;
         while !interrupt.has_fired() {
-            let stamp = Stamp::of(&watched);
-            let report = self.pipeline.round(&mut runner, interrupt).await;
+            let report = self.run.round(&mut fleet, request.clone(), interrupt).await;
             if interrupt.has_fired() {
                 break;
             }
-            // The next save may mend even a wrong configuration.
-            if let Err(error) = report.and_then(|report| output::print_report(&report, self.format))
-            {
+            // The next save may fix even a wrong configuration.
+            if let Err(error) = report.and_then(|it| output::print_report(&it, self.format)) {
                 output::print_error(&error);
             }
             console::note("waiting for a save; Ctrl-C ends it");
-            let _ = interrupt.cuts(stamp.outdated(&watched).map(Ok)).await;
+            tokio::select! {
+                () = watcher.changed() => {}
+                () = interrupt.fired() => {}
+            }
         }
-        close(runner).await;
+        close(fleet).await;
         Ok(Exit::Interrupted)
     }
 }

@@ -2,11 +2,11 @@
 
 use schemars::schema_for;
 
-use crate::check::baseline::Baseline;
 use crate::error::{Exit, Result};
 use crate::output;
 use crate::repo::Config;
 use crate::report::Report;
+use crate::report::baseline::Baseline;
 
 #[derive(clap::Args)]
 pub struct Args {

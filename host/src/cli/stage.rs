@@ -1,10 +1,14 @@
 //! The stages of a case as commands, against the A0 that `up` left running.
 
+use super::flags;
 use super::instance::Kept;
-use crate::check::{Checker, Options};
-use crate::error::{Exit, Result};
+use crate::check::Checker;
+use crate::error::{Error, Exit, Result};
 use crate::output::{self, Format};
-use crate::run::{Solo, Stage, TrialOptions};
+use crate::process::HostCode;
+use crate::report::Request;
+use crate::run::{SingleStage, SingleStageOutcome};
+use crate::stage::{Stage, VERIFY_INSTALLED};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,24 +18,41 @@ pub struct Args {
     #[command(flatten)]
     kept: Kept,
     #[command(flatten)]
-    trial: TrialOptions,
+    cases: flags::Cases,
     #[command(flatten)]
-    rules: Options,
+    rules: flags::Rules,
 }
 
 impl Args {
+    /// Runs the rules that are called `doctor`, of any family.
     pub async fn doctor(mut self) -> Result<Exit> {
-        self.rules.only = vec!["install/doctor".into()];
-        self.run(Stage::VerifyInstalled).await
+        let checker = Checker::new(self.rules.clone().options(HostCode::Refused))?;
+        let catalogue = checker.open(&self.kept.path).await?.catalogue;
+        let ids = catalogue.rules().map(|rule| rule.id.clone());
+        self.rules.only = ids.filter(|id| id.ends_with("/doctor")).collect();
+        if self.rules.only.is_empty() {
+            return Err(Error::usage("no bundle in use has a rule called `doctor`")
+                .help("add `--bundle builtin`"));
+        }
+        self.run(&VERIFY_INSTALLED).await
     }
 
-    pub async fn run(self, stage: Stage) -> Result<Exit> {
-        let checker = Checker::new(self.rules)?;
-        let solo = Solo { checker: &checker, path: &self.kept.path, options: self.trial, stage };
-        let played = solo.run(&mut self.kept.dock()?).await?.inspect_err(output::print_error);
-        let Ok((report, folder)) = played else { return Ok(Exit::Fail) };
-        output::save_report(&report, &folder.artifacts)?;
-        output::print_report(&report, self.format)?;
-        Ok(report.exit())
+    pub async fn run(self, stage: &'static Stage) -> Result<Exit> {
+        let rules = self.rules.options(flags::host_code(self.cases.no_host_code));
+        let narrowed_by = self.cases.narrowing().collect();
+        let request = Request { narrowed_by, ..rules.request(stage.name) };
+        let (checker, path) = (&*Checker::new(rules)?, &self.kept.path);
+        let single = SingleStage { checker, path, options: self.cases.into(), stage };
+        match single.run(&mut self.kept.pool()?, request).await? {
+            SingleStageOutcome::Ran(report, folder) => {
+                output::save_report(&report, &folder.artifacts)?;
+                output::print_report(&report, self.format)?;
+                Ok(report.exit())
+            }
+            SingleStageOutcome::BuildFailed(error) => {
+                output::print_error(&error);
+                Ok(Exit::Fail)
+            }
+        }
     }
 }

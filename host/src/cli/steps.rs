@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::check::{Checker, Options};
+use super::flags;
+use crate::check::Checker;
 use crate::error::{Error, Exit, Result};
 use crate::output;
-use crate::run::step_components;
-use crate::scenario::Library;
+use crate::scenario::{Library, step_components};
 use crate::util::escape::inline;
 
 #[derive(clap::Args)]
@@ -18,16 +18,16 @@ pub struct Args {
     #[arg(long)]
     no_host_code: bool,
     #[command(flatten)]
-    options: Options,
+    rules: flags::Rules,
 }
 
 impl Args {
     pub async fn run(self) -> Result<Exit> {
-        let checker = Checker::new(self.options)?;
+        let checker = Checker::new(self.rules.options(flags::host_code(self.no_host_code)))?;
         let subject = checker.open(&self.path).await?;
-        let components = step_components(&subject, self.no_host_code).await?;
+        let components = step_components(subject.repo(), &subject.catalogue).await?;
         let Library { definitions, faults } =
-            Library::of(&checker.engine, &subject.view, &components).await?;
+            Library::of(&checker.runtime, &subject.view, &components).await?;
         if let Some(fault) = faults.first() {
             return Err(Error::usage(format!(
                 "`{}` does not load: {}",

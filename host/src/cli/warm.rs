@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::Choice;
+use super::flags;
 use crate::check::{Checker, Options};
 use crate::error::{Context, Exit, Result};
 use crate::rule::World;
@@ -20,25 +20,25 @@ pub struct Args {
     #[arg(long, hide = true)]
     queued: bool,
     #[command(flatten)]
-    bundles: Choice,
+    bundles: flags::Bundles,
 }
 
 impl Args {
     pub async fn run(self) -> Result<Exit> {
-        let checker = Checker::new(Options { bundles: self.bundles, ..Options::default() })?;
-        let engine = checker.engine.clone();
+        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
+        let runtime = checker.runtime.clone();
         let work = if self.queued {
             tokio::task::spawn_blocking(move || {
                 // Priority is per thread, and the compiler's threads will inherit this one's.
                 let _ = rustix::process::nice(IDLE);
-                engine.warm_queued()
+                runtime.warm_queued()
             })
         } else {
             let catalogue = checker.open(&self.path).await?.catalogue;
             tokio::task::spawn_blocking(move || {
                 let programs = catalogue.members().map(|member| member.program());
                 programs.filter(|program| program.world == World::Policy).try_for_each(|program| {
-                    engine
+                    runtime
                         .warm(&program)
                         .inspect(|()| console::note(&format!("optimised {}", program.name)))
                 })

@@ -1,4 +1,4 @@
-//! Running commands in A0's container, and moving files in and out.
+//! Running commands in a container, and moving files in and out.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Instance;
+use super::Container;
 use crate::error::Result;
 
 const COPY_LIMIT: Duration = Duration::from_secs(60);
@@ -58,7 +58,7 @@ impl Output {
     }
 }
 
-impl Instance {
+impl Container {
     /// Takes a few milliseconds beyond the program's own time. Children that it leaves behind are
     /// not waited for.
     pub async fn exec(&self, command: &Command) -> Result<Output> {
@@ -77,7 +77,7 @@ impl Instance {
             "seconds": command.time_limit.as_secs_f64(),
             "output_limit": command.output_limit,
         });
-        let probe = self.container.probe().await?;
+        let probe = self.probe().await?;
         let (ended, mut stdout) =
             probe.call::<Ended>(&request, &command.stdin, command.time_limit).await?;
         let stderr = stdout.split_off(ended.stdout_size.min(stdout.len()));
@@ -87,8 +87,7 @@ impl Instance {
     /// `None` if no regular file is at that path. One of more than 32 MiB is an error.
     pub async fn read_file(&self, path: &str) -> Result<Option<Vec<u8>>> {
         let request = json!({ "op": "read", "path": path });
-        let (found, content) =
-            self.container.probe().await?.call::<bool>(&request, &[], COPY_LIMIT).await?;
+        let (found, content) = self.probe().await?.call::<bool>(&request, &[], COPY_LIMIT).await?;
         Ok(found.then_some(content))
     }
 
@@ -96,6 +95,6 @@ impl Instance {
     /// counts as a change.
     pub async fn write_file(&self, path: &str, content: &[u8]) -> Result<()> {
         let request = json!({ "op": "write", "path": path });
-        self.container.probe().await?.call::<bool>(&request, content, COPY_LIMIT).await.map(drop)
+        self.probe().await?.call::<bool>(&request, content, COPY_LIMIT).await.map(drop)
     }
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
+use super::Engine;
 use super::engine::backend::ImageInfo;
 use super::image_name::ImageName;
-use super::{Engine, OnProgress, Progress};
 use crate::error::{Error, Help, Result};
+use crate::util::choice::choice;
 use crate::util::logins;
 
 /// The official image is several gigabytes, and podman is silent while a layer downloads.
@@ -17,13 +18,26 @@ const PULL_LIMIT: Duration = Duration::from_secs(2 * 60 * 60);
 
 const STAND_IN_LABEL: &str = "a0kit.stand-in";
 
-/// When to fetch the image from its registry.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Pull {
-    #[default]
-    Missing,
-    Always,
-    Never,
+/// News from a slow step, for whoever shows progress.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Event {
+    /// A line from the engine about the image that it is pulling.
+    Pulling(String),
+    /// The first boot failed in this way, and the second has begun.
+    Retrying(String),
+}
+
+pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
+
+choice! {
+    /// When to fetch the image from its registry.
+    #[derive(Default)]
+    Pull {
+        #[default]
+        Missing,
+        Always,
+        Never,
+    }
 }
 
 /// An image that the engine has.
@@ -37,16 +51,11 @@ pub struct Image {
     pub digest: String,
     /// Whether it is a0kit's own stand-in, and not a real Agent Zero.
     pub stand_in: bool,
-    pub(super) command: Vec<String>,
+    pub(crate) command: Vec<String>,
 }
 
 impl Engine {
-    pub async fn image(
-        &self,
-        reference: &str,
-        pull: Pull,
-        on_progress: OnProgress<'_>,
-    ) -> Result<Image> {
+    pub async fn image(&self, reference: &str, pull: Pull, on_event: OnEvent<'_>) -> Result<Image> {
         let name = ImageName::parse(reference)?;
         // `localhost/` marks an image that was built here. An engine would look for a registry on
         // port 443.
@@ -55,7 +64,7 @@ impl Engine {
 
         let mut found = self.inspect(reference).await?;
         if may_pull && (found.is_none() || pull == Pull::Always) {
-            self.pull(&name, on_progress).await?;
+            self.pull(&name, on_event).await?;
             found = self.inspect(&name.to_string()).await?;
         }
         let info = found.ok_or_else(|| {
@@ -81,7 +90,7 @@ impl Engine {
         self.call("inspect the image", self.backend().image(reference)).await
     }
 
-    async fn pull(&self, name: &ImageName, on_progress: OnProgress<'_>) -> Result<()> {
+    async fn pull(&self, name: &ImageName, on_event: OnEvent<'_>) -> Result<()> {
         let (reference, registry) = (name.to_string(), name.registry.clone());
         let help = format!(
             "check the image's name and your network; for a private image, run `{} login {registry}` first",
@@ -94,7 +103,7 @@ impl Engine {
             let mut told = HashSet::new();
             while let Some(text) = lines.try_next().await? {
                 let news = text.lines().filter(|&line| told.insert(line.to_owned()));
-                news.for_each(|line| on_progress(Progress::Pulling(line.into())));
+                news.for_each(|line| on_event(Event::Pulling(line.into())));
             }
             Ok(())
         };

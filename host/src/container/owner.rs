@@ -1,4 +1,4 @@
-//! Which process a container belongs to, and the removal of those whose process is gone.
+//! Which process a container belongs to.
 
 use std::fs;
 
@@ -6,9 +6,7 @@ use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
 use super::engine::backend::{OWNER_LABEL, Summary};
-use crate::error::Result;
 
 /// Labels cannot change, so a container is marked as kept by renaming it.
 pub const KEPT_PREFIX: &str = "a0kit-kept-";
@@ -77,24 +75,7 @@ fn status(pid: i32) -> Option<Status> {
     Some(Status { zombie: fields.next()? == "Z", started: fields.nth(18)?.parse().ok()? })
 }
 
-impl Engine {
-    /// Removes what killed runs left behind.
-    pub(super) async fn reap(&self) -> Result<()> {
-        let us = Owner::this_process();
-        for orphan in self.containers().await?.iter().filter(|container| is_orphan(container, &us))
-        {
-            // Another run may be reaping it too, and this run does not depend on its going.
-            if let Err(error) =
-                self.call("remove a dead run's container", self.backend().remove(&orphan.id)).await
-            {
-                tracing::warn!("{error}");
-            }
-        }
-        Ok(())
-    }
-}
-
-fn is_orphan(container: &Summary, us: &Owner) -> bool {
+pub fn is_orphan(container: &Summary, us: &Owner) -> bool {
     let owner =
         container.labels.get(OWNER_LABEL).and_then(|label| serde_json::from_str(label).ok());
     !container.name.starts_with(KEPT_PREFIX)

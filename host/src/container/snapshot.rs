@@ -8,9 +8,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Instance;
-use super::container::Container;
 use super::probe::Probe;
+use super::{Container, Image};
 use crate::error::Result;
 
 /// Storage without layers needs a walk over every file.
@@ -98,32 +97,32 @@ pub struct Listener {
     pub port: u16,
 }
 
-impl Instance {
+impl Container {
     /// Records the container as it is now, in place of any earlier baseline.
-    pub async fn take_baseline(&self) -> Result<()> {
+    pub async fn take_snapshot(&self) -> Result<()> {
         // 0 would be safe as well: it only means that nothing is known to be untouched.
-        let created = self.container.summary().await?.map_or(0, |summary| summary.created);
+        let created = self.summary().await?.map_or(0, |summary| summary.created);
         let request = json!({ "op": "take-baseline", "created": created });
-        self.container.probe().await?.call::<bool>(&request, &[], WALK_LIMIT).await.map(drop)
+        self.probe().await?.call::<bool>(&request, &[], WALK_LIMIT).await.map(drop)
     }
 
     /// What differs from the baseline. Without one, this is an error.
-    pub async fn changes(&self) -> Result<Changes> {
-        self.compare("compare").await
+    pub async fn changes(&self, image: &Image) -> Result<Changes> {
+        self.compare("compare", image).await
     }
 
     /// Ends new processes and puts files back, then compares again and returns what still differs.
     ///
     /// What a plugin did inside A0's own process stays, such as a thread or a patched function;
     /// only a port that it listens on shows.
-    pub async fn restore(&self) -> Result<Changes> {
-        self.compare("restore").await
+    pub async fn restore(&self, image: &Image) -> Result<Changes> {
+        self.compare("restore", image).await
     }
 
     /// The baseline leaves out what is still as in the image, so the probe may ask for originals on
     /// the way.
-    async fn compare(&self, op: &str) -> Result<Changes> {
-        let probe = self.container.probe().await?;
+    async fn compare(&self, op: &str, image: &Image) -> Result<Changes> {
+        let probe = self.probe().await?;
         let mut channel = probe.open(&json!({ "op": op }), &[]);
         loop {
             let message = channel.next_within(WALK_LIMIT).await?;
@@ -132,7 +131,9 @@ impl Instance {
             }
             let pristine = self
                 .pristine
-                .get_or_try_init(|| Container::pristine(self.engine(), self.image()))
+                .get_or_try_init(async || {
+                    Container::pristine(self.engine(), image, self.python()).await.map(Box::new)
+                })
                 .await?;
             let request = json!({ "op": "original" });
             channel.send(

@@ -3,21 +3,24 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use clap::ValueEnum;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use crate::check::Selected;
 use crate::rule::{Profile, Rule};
+use crate::util::choice::choice;
 use crate::util::escape::{fence, plain};
 
 const BOLD: Style = Style::new().bold();
 
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub enum Format {
-    #[default]
-    Human,
-    Json,
-    Markdown,
+choice! {
+    #[derive(Default)]
+    Format {
+        #[default]
+        Human,
+        Json,
+        Markdown,
+    }
 }
 
 pub fn list(rules: &[Selected], format: Format) -> String {
@@ -135,7 +138,7 @@ fn examples(rule: &Rule) -> impl Iterator<Item = (&'static str, &Vec<(String, St
 }
 
 fn profiles() -> impl Iterator<Item = Profile> {
-    Profile::value_variants().iter().copied()
+    Profile::VARIANTS.iter().copied()
 }
 
 fn line(text: &str) -> String {

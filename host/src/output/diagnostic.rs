@@ -48,7 +48,7 @@ mod tests {
 
     use super::*;
     use crate::error::Error;
-    use crate::util::text::{Excerpt, Place};
+    use crate::place::{Excerpt, Place};
 
     fn number() -> impl Strategy<Value = u32> {
         prop_oneof![0..4u32, 0..400u32, Just(u32::MAX)]

@@ -25,26 +25,29 @@ use self::problem::Problem;
 use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
 use crate::error::{Context, Error, Result};
 use crate::report::Report;
+use crate::util::choice::choice;
 use crate::util::escape::plain;
 use crate::util::files;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// Findings in their source, and a summary
-    #[default]
-    Human,
-    /// The whole report, from which the others are rendered
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// JUnit XML, for test dashboards
-    Junit,
-    /// Annotations in GitHub Actions
-    Github,
-    /// A job summary
-    Markdown,
-    /// One self-contained page, with screenshots
-    Html,
+choice! {
+    #[derive(Default)]
+    Format {
+        /// Findings in their source, and a summary
+        #[default]
+        Human,
+        /// The whole report, from which the others are rendered
+        Json,
+        /// SARIF 2.1.0, for code scanning
+        Sarif,
+        /// JUnit XML, for test dashboards
+        Junit,
+        /// Annotations in GitHub Actions
+        Github,
+        /// A job summary
+        Markdown,
+        /// One self-contained page, with screenshots
+        Html,
+    }
 }
 
 impl Format {
@@ -84,7 +87,7 @@ fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
 
 /// Writes the report to a file, whole or not at all.
 pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
-    files::deliver(path, render(report, format)?)
+    files::write_output(path, render(report, format)?)
 }
 
 /// Saves the report beside its evidence.

@@ -7,10 +7,10 @@ use std::path::Path;
 use super::summary::count;
 use crate::error::Error;
 use crate::finding::Finding;
+use crate::place::Place;
 use crate::report::{PluginReport, RuleResult, Status};
 use crate::rule::Level;
 use crate::util::escape::inline;
-use crate::util::text::Place;
 
 /// Its text is as the report has it: each format escapes it.
 pub struct Problem {

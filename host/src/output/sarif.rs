@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::json::write_value;
 use super::problem::Problem;
-use super::{json::write_value, summary};
+use super::summary;
 use crate::report::{PluginReport, Report, Status};
 use crate::util::escape::plain;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::report::{
     Bundle, PluginReport, Report, RuleResult, Scenario, Stage, Status, Target, Verdict,
 };
-use crate::rule::CHECK;
+use crate::stage::CHECK;
 use crate::util::digest::Digest;
 
 /// Up to this many rules are named. More are counted by family.

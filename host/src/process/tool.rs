@@ -7,7 +7,7 @@ use std::process::{Output, Stdio};
 
 use tokio::process::Command;
 
-use super::{Chores, Janitor};
+use super::{Cleanup, Permit, spawn};
 use crate::error::{Error, Result};
 
 pub struct Tool {
@@ -19,7 +19,7 @@ pub struct Tool {
 impl Tool {
     pub fn new(program: impl AsRef<OsStr>, dir: &Path, install: &'static str) -> Self {
         let mut command = Command::new(program);
-        command.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::piped()).kill_on_drop(true);
+        command.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::piped());
         Self { command, install }
     }
 
@@ -34,10 +34,10 @@ impl Tool {
         self
     }
 
-    /// Its standard output. What else it says is shown only if it fails, which is then no fault of
+    /// Runs one of a0kit's own tools, and gives its standard output. What else it says is shown only if it fails, which is then no fault of
     /// the guest's source.
     pub async fn quietly(mut self, task: &str) -> Result<Vec<u8>> {
-        let output = self.finish(Stdio::piped()).await?;
+        let output = self.finish(Stdio::piped(), Permit::TRUSTED).await?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -48,8 +48,8 @@ impl Tool {
     }
 
     /// Runs a compiler on the guest's source, with its progress and its warnings on show.
-    pub async fn compile(mut self) -> Result<Vec<u8>> {
-        let output = self.finish(io::stderr().into()).await?;
+    pub async fn compile(mut self, permit: Permit) -> Result<Vec<u8>> {
+        let output = self.finish(io::stderr().into(), permit).await?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -58,12 +58,11 @@ impl Tool {
             .help("mend what it reports above"))
     }
 
-    async fn finish(&mut self, stderr: Stdio) -> Result<Output> {
+    async fn finish(&mut self, stderr: Stdio, permit: Permit) -> Result<Output> {
         tracing::debug!(command = ?self.command.as_std(), "running");
         // `Command::output` would capture standard error whatever was chosen.
         let running = async {
-            let child = self.command.stderr(stderr).process_group(0).spawn()?;
-            let _janitor = Janitor::hire(Chores { group: child.id(), ..Chores::default() })?;
+            let (child, _guard) = spawn(self.command.stderr(stderr), permit, Cleanup::default())?;
             child.wait_with_output().await
         };
         running.await.map_err(|error| {

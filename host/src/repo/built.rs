@@ -4,10 +4,10 @@ use std::io;
 use std::time::SystemTime;
 
 use cap_std::fs::{Dir, MetadataExt};
-use globset::{Glob, GlobSet};
 
 use super::{Entry, Kind, Repo, layout};
 use crate::error::{Context, Error, Result};
+use crate::util::glob::{PathGlob, Wildcards};
 
 impl Repo {
     /// Opens it again after a build that began at `started`. The output is what `build_outputs`
@@ -19,7 +19,7 @@ impl Repo {
         let started = started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let is_output = |path: &str, changed: (i64, i64)| match named.is_empty() {
             true => changed >= (started.as_secs().cast_signed(), started.subsec_nanos().into()),
-            false => named.is_match(path),
+            false => named.iter().any(|glob| glob.covers(path)),
         };
         let outputs = files_of(repo.dir()?, &plugin_dir, is_output)
             .or_usage(|| "cannot list what the build made")?;
@@ -35,11 +35,12 @@ impl Repo {
         }
     }
 
-    fn build_outputs(&self) -> Result<GlobSet> {
+    fn build_outputs(&self) -> Result<Vec<PathGlob>> {
         let named = self.config().build_outputs.iter();
         let named = named.map(|path| path.trim_start_matches("./").trim_end_matches('/'));
-        let globs = named.flat_map(|path| [Glob::new(path), Glob::new(&format!("{path}/**"))]);
-        (globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new))
+        named
+            .map(|path| PathGlob::new(path, Wildcards::AcrossFolders))
+            .collect::<Result<_, _>>()
             .or_usage(|| "`build_outputs` is wrong")
             .map_err(|error| error.at(self.settings.locate(&["build_outputs"])))
     }

@@ -1,13 +1,12 @@
 //! The keys of `a0kit.yml` and `.devkit.yml`. Their comments are published in the JSON Schema.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use schemars::JsonSchema;
-use serde::de::value::{MapAccessDeserializer, StrDeserializer};
-use serde::de::{self, Deserializer, MapAccess};
+use serde::de::{self, Deserializer, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use serde_untagged::UntaggedEnumVisitor;
 
 use super::Limits;
 use crate::rule::{Level, Profile};
@@ -148,67 +147,32 @@ fn or_empty<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
     Ok(Option::deserialize(input)?.unwrap_or_default())
 }
 
-/// A setting with a short form. An untagged enum would lose the place and the cause of an error.
-trait TextOrMap: Sized {
-    const EXPECTED: &'static str;
-    fn from_text<E: de::Error>(text: &str) -> Result<Self, E>;
-    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error>;
-}
-
-impl TextOrMap for RuleSetting {
-    const EXPECTED: &'static str = "`off`, `warn`, `error`, or a mapping of `level` and `options`";
-
-    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
-        Level::deserialize(StrDeserializer::new(text)).map(Self::Level)
-    }
-
-    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        LevelAndOptions::deserialize(map).map(Self::Full)
-    }
-}
-
-impl TextOrMap for PodEnv {
-    const EXPECTED: &'static str = "a mapping, or `NAME=value` words";
-
-    fn from_text<E: de::Error>(text: &str) -> Result<Self, E> {
-        let wrong = || E::custom(format!("expected {}", Self::EXPECTED));
-        let pair = |word: &String| word.split_once('=').map(|(k, v)| (k.to_owned(), v.to_owned()));
-        let words = shlex::split(text).ok_or_else(wrong)?;
-        words.iter().map(pair).collect::<Option<_>>().map(Self).ok_or_else(wrong)
-    }
-
-    fn from_map<'de, D: Deserializer<'de>>(map: D) -> Result<Self, D::Error> {
-        BTreeMap::deserialize(map).map(Self)
-    }
-}
-
-struct EitherForm<T>(std::marker::PhantomData<T>);
-
-impl<'de, T: TextOrMap> de::Visitor<'de> for EitherForm<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(T::EXPECTED)
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-        T::from_text(text)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
-        T::from_map(MapAccessDeserializer::new(map))
-    }
-}
-
 impl<'de> Deserialize<'de> for RuleSetting {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(EitherForm(std::marker::PhantomData))
+        UntaggedEnumVisitor::new()
+            .expecting("`off`, `warn`, `error`, or a mapping of `level` and `options`")
+            .string(|word| Level::deserialize(word.into_deserializer()).map(Self::Level))
+            .map(|map| map.deserialize().map(Self::Full))
+            .deserialize(input)
     }
 }
 
 impl<'de> Deserialize<'de> for PodEnv {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(EitherForm(std::marker::PhantomData))
+        const EXPECTED: &str = "a mapping, or `NAME=value` words";
+        let wrong = || de::Error::custom(format!("expected {EXPECTED}"));
+        UntaggedEnumVisitor::new()
+            .expecting(EXPECTED)
+            .string(|words| Self::from_words(words).ok_or_else(wrong))
+            .map(|map| map.deserialize().map(Self))
+            .deserialize(input)
+    }
+}
+
+impl PodEnv {
+    fn from_words(words: &str) -> Option<Self> {
+        let pair = |word: &String| word.split_once('=').map(|(k, v)| (k.to_owned(), v.to_owned()));
+        shlex::split(words)?.iter().map(pair).collect::<Option<_>>().map(Self)
     }
 }
 

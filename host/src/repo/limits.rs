@@ -59,6 +59,11 @@ impl Limits {
         Duration::from_secs(self.policy_seconds)
     }
 
+    /// What a hook, a step or a build did wrong if it was stopped at its time limit.
+    pub fn hook_overran(&self) -> String {
+        format!("it ran longer than the limit of {} s (`limits.hook_seconds`)", self.hook_seconds)
+    }
+
     pub fn hook_time(&self) -> Duration {
         Duration::from_secs(self.hook_seconds)
     }

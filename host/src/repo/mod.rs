@@ -13,6 +13,7 @@ mod walk;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use a0kit_text::NotUtf8;
 use cap_std::fs::Dir;
 pub use config::{Config, Keep, PodEnv, RuleSetting, Waiver};
 pub use limits::Limits;
@@ -21,7 +22,7 @@ pub use settings::Settings;
 use self::git::Git;
 use self::store::Store;
 use crate::error::{Context, Error, Help, Result};
-use crate::util::text::{self, NotUtf8};
+use crate::process::HostCode;
 use crate::util::yaml::Document;
 
 /// The file that makes a folder a plugin.
@@ -36,6 +37,8 @@ pub struct Repo {
     /// Empty for the root. None when there is no plugin, or several and none is chosen.
     pub plugin_dir: Option<String>,
     pub commit: Option<String>,
+    /// Refused, unless the command that opened it allows it.
+    pub host_code: HostCode,
     entries: Vec<Entry>,
     /// None for the empty repository, in which components describe themselves.
     store: Option<Store>,
@@ -107,7 +110,8 @@ impl Repo {
         if let Some(dir) = &plugin_dir {
             entries.iter_mut().for_each(|entry| entry.ships = layout::ships(dir, entry));
         }
-        Ok(Self { path: path.into(), settings, plugin_dir, commit, entries, store: Some(store) })
+        let (path, store) = (path.into(), Some(store));
+        Ok(Self { path, settings, plugin_dir, commit, entries, store, ..Self::default() })
     }
 
     /// Only the configuration and the lock, for commands that may run in any folder, however large.
@@ -115,6 +119,10 @@ impl Repo {
         let store = Store::open(path)?;
         let settings = Settings::load(&store)?;
         Ok(Self { path: path.into(), settings, store: Some(store), ..Self::default() })
+    }
+
+    pub fn with_host_code(self, host_code: HostCode) -> Self {
+        Self { host_code, ..self }
     }
 
     pub fn config(&self) -> &Config {
@@ -179,7 +187,7 @@ impl Repo {
 
     /// A listed file's text, without a byte order mark and with LF line ends.
     pub fn read_text(&self, path: &str) -> Result<String, ReadError> {
-        text::decode(self.read(path)?).map_err(ReadError::NotUtf8)
+        a0kit_text::decode(self.read(path)?).map_err(ReadError::NotUtf8)
     }
 
     /// A file that steers a0kit, such as the lock. It counts even when Git ignores it.

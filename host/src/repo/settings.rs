@@ -6,8 +6,8 @@ use super::store::Store;
 use super::{Config, Limits};
 use crate::error::{Context, Error, Help, Result};
 use crate::finding::Finding;
+use crate::place::Place;
 use crate::rule::Profile;
-use crate::util::text::Place;
 use crate::util::yaml::{self, Document};
 
 /// The configuration in force, and where each key stands.
@@ -41,7 +41,7 @@ impl Settings {
         }
         settings.config =
             serde_json::from_value(joined.into()).or_usage(|| "the configuration is wrong")?;
-        settings.demand_reasons()?;
+        settings.require_reasons()?;
         Ok(settings)
     }
 
@@ -56,7 +56,7 @@ impl Settings {
         file.map(|(document, _)| document.locate(path)).unwrap_or_default()
     }
 
-    fn demand_reasons(&self) -> Result<()> {
+    fn require_reasons(&self) -> Result<()> {
         let Config { waivers, keeps, .. } = &self.config;
         let fault = |key, index: Option<usize>, message: &str, next_step: &str| match index {
             Some(index) => Err(Error::usage(message)

@@ -15,10 +15,10 @@ pub fn merge(parts: Vec<Part>) -> Result<Report> {
     let Some(first) = parts.first() else {
         return Err(Error::usage("there is no report to merge"));
     };
-    parts.iter().try_for_each(|part| demand_same_work(first, part))?;
+    parts.iter().try_for_each(|part| require_same_work(first, part))?;
     match first.1.request.shard {
-        Some(shard) => demand_each_shard_once(&parts, shard.count)?,
-        None => demand_each_plugin_once(&parts)?,
+        Some(shard) => require_each_shard_once(&parts, shard.count)?,
+        None => require_each_plugin_once(&parts)?,
     }
     let mut merged = Report { a0kit: first.1.a0kit.clone(), ..Report::new(unsharded(&first.1)) };
     for (_, Report { plugins, mut bundles, .. }) in parts {
@@ -32,7 +32,7 @@ fn unsharded(report: &Report) -> Request {
     Request { shard: None, ..report.request.clone() }
 }
 
-fn demand_same_work((first_name, first): &Part, (name, report): &Part) -> Result<()> {
+fn require_same_work((first_name, first): &Part, (name, report): &Part) -> Result<()> {
     let shard = |report: &Report| report.request.shard;
     let differences = [
         (shard(first).is_some() != shard(report).is_some(), "only one of them is a shard"),
@@ -56,7 +56,7 @@ fn demand_same_work((first_name, first): &Part, (name, report): &Part) -> Result
     }
 }
 
-fn demand_each_shard_once(parts: &[Part], count: usize) -> Result<()> {
+fn require_each_shard_once(parts: &[Part], count: usize) -> Result<()> {
     let mut seen = BTreeMap::new();
     for (name, shard) in
         parts.iter().filter_map(|(name, report)| Some((name, report.request.shard?)))
@@ -83,7 +83,7 @@ fn demand_each_shard_once(parts: &[Part], count: usize) -> Result<()> {
     Err(Error::usage(message).help("run its job again: without it some plugins have no verdict"))
 }
 
-fn demand_each_plugin_once(parts: &[Part]) -> Result<()> {
+fn require_each_plugin_once(parts: &[Part]) -> Result<()> {
     let mut seen = BTreeMap::new();
     for (position, (name, report)) in parts.iter().enumerate() {
         for plugin in &report.plugins {

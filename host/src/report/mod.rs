@@ -1,16 +1,18 @@
 //! The record of a run. Every output is rendered from it, and its JSON is a public format.
 
+pub mod baseline;
 mod merge;
 mod plugin;
 mod result;
 mod stored;
+pub mod waivers;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 pub use merge::merge;
 pub use plugin::{
-    A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, Stage, Step, Target,
+    A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step, Target,
 };
 pub use result::{Omitted, RuleResult, Status};
 use schemars::JsonSchema;
@@ -137,7 +139,7 @@ impl Report {
 
     /// Adds a plugin, and those of the bundles that judged it which are not listed yet.
     pub fn add(&mut self, mut plugin: PluginReport, bundles: impl IntoIterator<Item = Bundle>) {
-        plugin.settle();
+        plugin.derive_status();
         let so_far = if self.plugins.is_empty() { Verdict::Pass } else { self.verdict };
         self.verdict = so_far.max(plugin.verdict);
         self.plugins.push(plugin);

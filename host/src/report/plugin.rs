@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 use super::{RuleResult, Status, Verdict};
 use crate::error::Error;
 use crate::finding::Finding;
+use crate::place::Place;
 use crate::rule::Profile;
 use crate::util::digest::Digest;
-use crate::util::text::Place;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -32,7 +32,7 @@ pub struct PluginReport {
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<Package>,
-    pub stages: Vec<Stage>,
+    pub stages: Vec<StageResult>,
     pub results: Vec<RuleResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scenarios: Vec<Scenario>,
@@ -99,7 +99,7 @@ pub struct Package {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Stage {
+pub struct StageResult {
     pub case: Option<String>,
     pub stage: String,
     pub status: Status,
@@ -176,13 +176,13 @@ impl PluginReport {
         Self { path, error: Some(error), ..Self::default() }
     }
 
-    pub fn results_of(&self, stage: &Stage) -> impl Iterator<Item = &RuleResult> {
+    pub fn results_of(&self, stage: &StageResult) -> impl Iterator<Item = &RuleResult> {
         self.results.iter().filter(|it| it.stage == stage.stage && it.case == stage.case)
     }
 
     /// Derives the verdict, and the status of each stage that has results and did not break.
     /// Having checked nothing is no pass.
-    pub fn settle(&mut self) {
+    pub fn derive_status(&mut self) {
         for stage in &mut self.stages {
             let results = self.results.iter();
             let own = results.filter(|it| it.stage == stage.stage && it.case == stage.case);

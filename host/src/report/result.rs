@@ -54,6 +54,13 @@ pub enum Status {
     Fail,
 }
 
+impl Status {
+    /// A stage's status once another of its rules has ended. A skipped rule changes nothing.
+    pub fn with_rule(self, rule: Self) -> Self {
+        if rule == Self::Skipped { self } else { self.max(rule) }
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -95,7 +102,7 @@ impl RuleResult {
     }
 
     /// Derives the status from the findings. A rule that broke stays broken unless it failed.
-    pub fn settle(&mut self) {
+    pub fn derive_status(&mut self) {
         let kept =
             self.findings.iter().map(|it| if it.waived.is_some() { Level::Off } else { it.level });
         let found = kept.chain(self.omitted.map(|omitted| omitted.level)).max().map(Status::from);

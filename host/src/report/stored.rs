@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{FORMAT, PluginReport, Report};
 use crate::error::{Context, Error, Help, Result};
-use crate::util::text::Place;
+use crate::place::Place;
 use crate::util::{files, json};
 
 const REPORT_BYTES: u64 = 1 << 30;
@@ -63,13 +63,13 @@ impl PluginReport {
     fn contradiction(&self) -> Option<String> {
         let mut derived = self.clone();
         for (result, stored) in derived.results.iter_mut().zip(&self.results) {
-            result.settle();
+            result.derive_status();
             if result.status != stored.status {
                 let (rule, stored, derived) = (&result.rule, stored.status, result.status);
                 return Some(format!("`{rule}` is `{stored}`, but its findings give `{derived}`"));
             }
         }
-        derived.settle();
+        derived.derive_status();
         let (path, stored, derived) = (&self.path, self.verdict, derived.verdict);
         (stored != derived).then(|| {
             format!("the verdict on `{path}` is `{stored}`, but its results give `{derived}`")

@@ -1,76 +1,92 @@
-//! `tests/e2e/cases.yaml`: the configurations that a plugin is tried in.
+//! All cases of one plugin, one after the other in the same A0.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use super::case::{CaseRun, StageOutcome};
+use super::conclusion::skip_rest;
+use super::plan::Plan;
+use super::scenarios::ScenarioRuns;
+use super::{Environment, Progress};
+use crate::error::Result;
+use crate::report::{PluginReport, Status};
+use crate::wasm::live::Access;
 
-use crate::error::{Error, Result};
-use crate::finding::Finding;
-use crate::repo::Repo;
-use crate::util::suggest::did_you_mean;
-use crate::util::text::Place;
-
-const FILES: [&str; 2] = ["tests/e2e/cases.yaml", "tests/e2e/cases.yml"];
-
-/// One install, verified and removed again.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-pub struct Case {
-    pub name: String,
-    /// Laid over the plugin's defaults, and saved after the install.
-    #[serde(default)]
-    pub config: Option<Map<String, Value>>,
-    /// Whether A0 restarts once the plugin is installed and configured.
-    #[serde(default)]
-    pub requires_reboot: bool,
+pub struct Cases<'a> {
+    pub plan: &'a Plan,
+    pub environment: &'a Environment,
+    pub keep_going: bool,
+    pub progress: &'a Progress,
 }
 
-impl Default for Case {
-    fn default() -> Self {
-        Self { name: "default".into(), config: None, requires_reboot: false }
+impl Cases<'_> {
+    /// Gives the gravest status of all their stages. A0's log is saved however they end.
+    pub async fn run(
+        &self,
+        scenarios: &mut ScenarioRuns,
+        report: &mut PluginReport,
+    ) -> Result<Status> {
+        let status = self.run_each(scenarios, report).await;
+        let saved = self.save_log(report).await;
+        status.and_then(|status| saved.map(|()| status))
     }
-}
 
-/// The cases that `wanted` names, or all, in the file's order; and a warning for each unknown key.
-pub fn load(repo: &Repo, wanted: &[String]) -> Result<(Vec<Case>, Vec<Finding>)> {
-    let (mut cases, warnings) = read(repo)?;
-    if cases.is_empty() {
-        cases.push(Case::default());
-    }
-    let names = || cases.iter().map(|case| case.name.as_str());
-    if let Some(unknown) = wanted.iter().find(|&wish| !names().any(|name| name == wish)) {
-        let all = format!("the cases are: {}", names().collect::<Vec<_>>().join(", "));
-        return Err(Error::usage(format!("`--case {unknown}` names no case")).help(did_you_mean(
-            unknown,
-            names(),
-            &all,
-        )));
-    }
-    cases.retain(|case| wanted.is_empty() || wanted.contains(&case.name));
-    Ok((cases, warnings))
-}
-
-fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
-    let [yaml, yml] = FILES;
-    let document = match (repo.document(yaml)?, repo.document(yml)?) {
-        (None, None) => return Ok(Default::default()),
-        (Some(one), None) | (None, Some(one)) => one,
-        (Some(_), Some(_)) => {
-            return Err(Error::usage(format!("`{yaml}` and `{yml}` both exist"))
-                .at(Place::file(yml))
-                .help(format!("join them into `{yaml}`")));
+    async fn run_each(
+        &self,
+        scenarios: &mut ScenarioRuns,
+        report: &mut PluginReport,
+    ) -> Result<Status> {
+        let Self { plan, environment, progress, .. } = *self;
+        if let Some(first) = plan.cases.first() {
+            let live = Access::new(plan.context(environment, first));
+            environment.explain(scenarios.visit_without_plugin(&live).await).await?;
         }
-    };
-    let (cases, warnings) = document.parse::<Vec<Case>>()?;
-    for (index, Case { name, .. }) in cases.iter().enumerate() {
-        let fault = if name.trim().is_empty() || name.contains(char::is_control) {
-            "a case's name is blank or holds a control character".into()
-        } else if cases[..index].iter().any(|earlier| earlier.name == *name) {
-            format!("two cases are named `{name}`")
-        } else {
-            continue;
-        };
-        let place = document.locate(&[&index.to_string(), "name"]);
-        return Err(Error::usage(fault).at(place).help("give each case a name of its own"));
+        let (mut cases, mut gravest) = (plan.cases.iter().peekable(), Status::Pass);
+        while let Some(case) = cases.next() {
+            if case.requires_reboot && environment.instance.is_none() {
+                let reason = "a0kit does not restart the A0 at `--url`";
+                skip_rest(&plan.subject, report, Some(&case.name), reason);
+                continue;
+            }
+            let stages = CaseRun::new(plan, environment, case, scenarios, report, progress);
+            let stages = stages.run().await?;
+            gravest = stages.iter().map(|stage| stage.status).fold(gravest, Status::max);
+            if let Some(reason) = stages.last().and_then(|stage| stage.ends_case) {
+                skip_rest(&plan.subject, report, Some(&case.name), reason);
+            }
+            if cases.peek().is_some() && !environment.explain(self.reset(&stages).await).await? {
+                break;
+            }
+        }
+        Ok(gravest)
     }
-    Ok((cases, warnings))
+
+    /// Clears away what a case was found to leave, so that the next answers only for itself. False
+    /// if the run ends here.
+    async fn reset(&self, stages: &[StageOutcome]) -> Result<bool> {
+        let has_failed = stages.iter().any(|stage| stage.status == Status::Fail);
+        let has_left_some = stages.last().is_some_and(|stage| stage.status == Status::Warn);
+        if has_failed && !self.keep_going {
+            return Ok(false);
+        }
+        if !has_failed && !has_left_some {
+            return Ok(true);
+        }
+        let is_stuck = self.environment.is_installed(&self.plan.package.name).await?;
+        let Some(instance) = &self.environment.instance else { return Ok(!is_stuck) };
+        let task = self.progress.task("restore A0");
+        self.environment.restore().await?;
+        if is_stuck {
+            // Its files were deleted without A0's knowledge, so A0 still holds its code.
+            instance.restart(&|event| task.show(event)).await?;
+        }
+        Ok(true)
+    }
+
+    async fn save_log(&self, report: &mut PluginReport) -> Result<()> {
+        if let Some(instance) = &self.environment.instance
+            && let Ok(log) = instance.container().log().await
+        {
+            let log = self.plan.subject.view.secrets.mask(log);
+            report.evidence.push(self.plan.artifacts.save("a0.log", log)?);
+        }
+        Ok(())
+    }
 }

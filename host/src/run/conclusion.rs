@@ -2,26 +2,27 @@
 
 use crate::check::Subject;
 use crate::error::Error;
-use crate::report::{PluginReport, Stage, Status};
-use crate::rule::{CHECK, LIVE_STAGES};
+use crate::report::{PluginReport, StageResult, Status};
+use crate::stage::{self, CHECK};
 use crate::wasm::{Outcome, Stop};
 
-/// Lists each stage and each rule that has not had its turn as skipped, for `reason`: those of a
-/// case, or with none those of the check.
+/// Lists each stage and each rule that has not run as skipped, for `reason`: those of a case, or
+/// with none those of the check.
 pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: Option<&str>, reason: &str) {
-    for &stage in if case.is_some() { &LIVE_STAGES[..] } else { &[CHECK] } {
-        let rules: Vec<_> = subject.rules.iter().filter(|it| it.rule().stage == stage).collect();
-        let is_listed =
-            report.stages.iter().any(|it| it.stage == stage && it.case.as_deref() == case);
+    for stage in if case.is_some() { stage::names() } else { vec![CHECK] } {
+        let is_here =
+            |its_stage: &str, its_case: Option<&str>| (its_stage, its_case) == (stage, case);
+        let rules = subject.rules_in(stage);
+        let is_listed = report.stages.iter().any(|it| is_here(&it.stage, it.case.as_deref()));
         if !is_listed && (case.is_some() || !rules.is_empty()) {
             let (case, stage) = (case.map(String::from), stage.into());
-            report.stages.push(Stage { case, stage, status: Status::Skipped, seconds: 0.0 });
+            report.stages.push(StageResult { case, stage, status: Status::Skipped, seconds: 0.0 });
         }
         for selected in rules {
-            let id = &selected.rule().id;
-            if !report.results.iter().any(|it| it.rule == *id && it.case.as_deref() == case) {
+            let mut own = report.results.iter().filter(|it| it.rule == selected.rule().id);
+            if !own.any(|it| is_here(&it.stage, it.case.as_deref())) {
                 let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
-                report.results.extend(subject.judge(selected, skipped, case));
+                report.results.extend(subject.judge(selected, skipped, stage, case));
             }
         }
     }

@@ -1,64 +1,197 @@
-//! The variables that a plugin wants in A0's container.
+//! An A0 to install plugins in, with the baseline that it is compared with.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use super::Requirements;
+use crate::a0::{ApiState, Client, Instance, ListedPlugin};
+use crate::container::{Changes, Image, Network, STATE_DIR};
+use crate::error::{Context, Error, Help, Result};
+use crate::package::Package;
 use crate::repo::Repo;
-use crate::util::secrets::Secrets;
+use crate::report;
+use crate::util::digest::Digest;
+use crate::wasm::live::Target;
 
-#[derive(Default, Deserialize)]
-struct Meta {
-    env: Option<Vec<Variable>>,
+/// Clones share the A0.
+#[derive(Clone)]
+pub struct Environment {
+    pub client: Client,
+    /// None for somebody's own A0, under `--url`.
+    pub instance: Option<Arc<Instance>>,
+    /// The baseline of the files and processes is the container's snapshot.
+    baseline: Arc<ApiState>,
+    /// The packages that were installed before the baseline.
+    dependencies: Vec<Digest>,
 }
 
-#[derive(Deserialize)]
-struct Variable {
-    name: String,
-    kind: Option<String>,
-    default: Option<Value>,
+/// What a later process needs to know of a kept A0.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    baseline: ApiState,
+    dependencies: Vec<Digest>,
 }
 
-/// The defaults of `meta.yaml` and a stub for each of its secrets, with `e2e_pod_env` laid over
-/// them. Secret values go to `secrets`. Judging `meta.yaml` is left to the rules.
-pub fn of(repo: &Repo, secrets: &Secrets) -> Result<BTreeMap<String, String>> {
-    let document = repo.plugin_path("meta.yaml").and_then(|path| repo.document(&path).ok()?);
-    let meta: Meta = document.and_then(|it| it.parse_loosely().ok()).unwrap_or_default();
-    let mut env = repo.config().e2e_pod_env.clone().unwrap_or_default().0;
-    if let Some((name, _)) = env.iter().find(|(name, value)| !can_be_set(name, value)) {
-        return Err(Error::usage(format!("`{name}` cannot be set as an environment variable"))
-            .at(repo.settings.locate(&["e2e_pod_env", name]))
-            .help("write a name without `=` or spaces, and a value without NUL"));
-    }
-    let set_by_hand = env.iter().filter(|(name, _)| sounds_secret(name));
-    set_by_hand.for_each(|(_, value)| secrets.add(value));
-    for Variable { name, kind, default } in meta.env.unwrap_or_default() {
-        let is_secret = kind.as_deref() == Some("secret");
-        let value = match default {
-            // The same in every run, so that a kept A0 fits again.
-            _ if is_secret => format!("a0kit-stub-for-{}", name.to_lowercase()),
-            Some(Value::String(text)) => text,
-            Some(scalar @ (Value::Bool(_) | Value::Number(_))) => scalar.to_string(),
-            _ => continue,
-        };
-        if can_be_set(&name, &value) {
-            let value = env.entry(name).or_insert(value);
-            if is_secret {
-                secrets.add(value);
+/// The number in the name is the format's version.
+fn saved_path() -> String {
+    format!("{STATE_DIR}/environment-1.json")
+}
+
+fn case_path() -> String {
+    format!("{STATE_DIR}/case-1")
+}
+
+impl Environment {
+    /// Installs the dependencies in a fresh A0, and takes the baseline.
+    pub(super) async fn set_up(instance: Instance, needs: &Requirements<'_>) -> Result<Self> {
+        let client = instance.client();
+        let present = ListedPlugin::all(client).await?;
+        for dependency in &needs.dependencies {
+            if !present.iter().any(|plugin| plugin.name == dependency.package.name) {
+                dependency.install(client).await?;
             }
         }
+        // A0 may write files when it is first asked, so the snapshot comes second.
+        let baseline = ApiState::of(client).await?;
+        instance.container().take_snapshot().await?;
+        let saved = Saved { baseline, dependencies: needs.dependency_digests() };
+        let json = serde_json::to_vec(&saved).or_no_verdict(|| "cannot save the baseline")?;
+        instance.container().write_file(&saved_path(), &json).await?;
+        Ok(Self::in_container(instance, saved))
     }
-    Ok(env)
-}
 
-fn can_be_set(name: &str, value: &str) -> bool {
-    let is_odd = |c: char| c == '=' || c.is_whitespace() || c.is_control();
-    !name.is_empty() && !name.contains(is_odd) && !value.contains('\0')
-}
+    /// An A0 that an earlier process set up and kept.
+    pub(super) async fn resume(instance: Instance) -> Result<Self> {
+        let json = instance.container().read_file(&saved_path()).await?.unwrap_or_default();
+        let saved = serde_json::from_slice(&json)
+            .or_no_verdict(|| "the running A0 has no baseline that this a0kit can read")
+            .help("run `a0kit down`, then try again")?;
+        Ok(Self::in_container(instance, saved))
+    }
 
-fn sounds_secret(name: &str) -> bool {
-    let is_telling = |word: &str| matches!(word, "KEY" | "PASSWORD" | "SECRET" | "TOKEN");
-    name.to_ascii_uppercase().split('_').any(is_telling)
+    fn in_container(instance: Instance, Saved { baseline, dependencies }: Saved) -> Self {
+        let client = instance.client().clone();
+        Self { client, instance: Some(instance.into()), baseline: baseline.into(), dependencies }
+    }
+
+    /// Somebody's own A0, as it is now.
+    pub(super) async fn at_url(client: Client) -> Result<Self> {
+        let baseline = Arc::new(ApiState::of(&client).await?);
+        Ok(Self { client, instance: None, baseline, dependencies: Vec::new() })
+    }
+
+    pub(super) fn baseline(&self) -> Arc<ApiState> {
+        self.baseline.clone()
+    }
+
+    /// This A0 as a hook reaches it, with a time limit for each request.
+    pub(super) fn target(&self, time_limit: Duration) -> Target {
+        let client = self.client.with_time_limit(time_limit);
+        match &self.instance {
+            Some(instance) => Target::Container(instance.clone(), client),
+            None => Target::Url(client),
+        }
+    }
+
+    /// Whether a fresh boot of `image` for these requirements would give the same A0.
+    pub(super) fn fits(&self, image: &Image, needs: &Requirements<'_>) -> bool {
+        self.instance.as_ref().is_some_and(|instance| instance.was_booted_with(image, &needs.boot))
+            && self.dependencies == needs.dependency_digests()
+    }
+
+    /// Fails unless this A0 has each plugin that `depends_on` names, and not the plugin itself.
+    pub(super) fn require_ready_for(&self, repo: &Repo) -> Result<()> {
+        let name = Package::name_of(repo);
+        if self.baseline.plugins.contains(&ListedPlugin { name: name.clone(), built_in: false }) {
+            return Err(Error::usage(format!("the image already has the plugin `{name}`"))
+                .help("name one without it with `--image`"));
+        }
+        let place = || repo.settings.locate(&["depends_on"]);
+        let needed = match repo.config().depends_on.clone() {
+            Some(Value::String(only)) => vec![only],
+            Some(list) => serde_json::from_value(list).map_err(|_| {
+                let error = Error::usage("`depends_on` is not a list of names").at(place());
+                error.help("write it as `depends_on: [one, another]`")
+            })?,
+            None => Vec::new(),
+        };
+        let Some(missing) = needed.iter().find(|needed| !self.baseline.lists(needed)) else {
+            return Ok(());
+        };
+        Err(Error::usage(format!("the plugin depends on `{missing}`, which A0 does not have"))
+            .at(place())
+            .help("give its repository or its zip with `--with PATH`"))
+    }
+
+    /// Goes back to the baseline, and says whether nothing at all differs from it any more.
+    pub(super) async fn restore(&self) -> Result<bool> {
+        let Some(instance) = &self.instance else { return Ok(false) };
+        let mut all_removed = true;
+        for plugin in ListedPlugin::all(&self.client).await? {
+            if !self.baseline.lists(&plugin.name) {
+                // Only a delete through its API makes A0 forget a plugin's code.
+                all_removed &= self.client.uninstall(&plugin.name).await?.is_ok();
+            }
+        }
+        let left = instance.restore().await?;
+        let files: Vec<_> = left.files.iter().map(|file| &file.path).collect();
+        tracing::debug!(?files, ?left.processes, "restored");
+        Ok(all_removed
+            && left == Changes::default()
+            && !instance.was_restarted().await?
+            && ApiState::of(&self.client).await? == *self.baseline)
+    }
+
+    /// Fails, with its log where there is one, unless A0 answers.
+    pub(super) async fn check_alive(&self) -> Result<()> {
+        match &self.instance {
+            Some(instance) => instance.check_alive().await,
+            None => self.client.version().await.map(drop),
+        }
+    }
+
+    /// A dead A0 explains more, by its log, than the call that ran into it.
+    pub(super) async fn explain<T>(&self, result: Result<T>) -> Result<T> {
+        match result {
+            Err(error) => Err(self.check_alive().await.err().unwrap_or(error)),
+            done => done,
+        }
+    }
+
+    pub(super) async fn is_installed(&self, name: &str) -> Result<bool> {
+        Ok(ListedPlugin::all(&self.client).await?.iter().any(|it| it.name == name && !it.built_in))
+    }
+
+    pub(super) async fn describe(&self) -> Result<report::Target> {
+        let release = self.explain(self.client.version().await).await?;
+        let release = release.map(|tag| tag.trim_start_matches('v').to_owned());
+        let Some(instance) = &self.instance else {
+            return Ok(report::Target { release, ..report::Target::default() });
+        };
+        let image = instance.image();
+        Ok(report::Target {
+            image: Some(image.reference.clone()),
+            image_digest: Some(image.digest.clone()),
+            release,
+            stand_in: image.stand_in,
+            offline: instance.network() == Network::Offline,
+        })
+    }
+
+    /// Notes the case that `a0kit install` set up, for the stage commands that follow it.
+    pub(super) async fn set_case(&self, name: &str) -> Result<()> {
+        match &self.instance {
+            Some(instance) => instance.container().write_file(&case_path(), name.as_bytes()).await,
+            None => Ok(()),
+        }
+    }
+
+    pub(super) async fn case(&self) -> Result<Option<String>> {
+        let Some(instance) = &self.instance else { return Ok(None) };
+        let name = instance.container().read_file(&case_path()).await?;
+        Ok(name.and_then(|name| String::from_utf8(name).ok()))
+    }
 }

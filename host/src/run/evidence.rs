@@ -29,7 +29,7 @@ impl EvidenceFolder {
         };
         let artifacts = artifacts.help("name a folder that you can write to with `--artifacts`")?;
         let lock = lock(&artifacts.location()).await;
-        [JSON_REPORT, HTML_REPORT].into_iter().for_each(|name| artifacts.forget(name));
+        [JSON_REPORT, HTML_REPORT].into_iter().for_each(|name| artifacts.remove(name));
         Ok(Self { artifacts, _lock: lock })
     }
 }

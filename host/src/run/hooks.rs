@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::executable::Executable;
 use crate::check::Subject;
 use crate::error::{Error, Result};
+use crate::place::{Place, Source};
 use crate::repo::Repo;
-use crate::rule::{Grant, LIVE_STAGES, World};
+use crate::rule::Grant;
+use crate::stage;
 use crate::toolchain::{Role, own};
-use crate::util::text::{Place, Source};
-use crate::wasm::live::{HookEnding, HookFinding, HookRun, Live};
-use crate::wasm::shape::Shape;
-use crate::wasm::{Engine, Guest, Program, Reported, Spot, Stop};
+use crate::wasm::live::{Access, HookEnding, HookFinding, HookRun};
+use crate::wasm::{Guest, Program, Reported, Runtime, Spot, Stop};
 
 const FOLDER: &str = "tests/e2e/hooks";
 
@@ -21,27 +21,15 @@ pub enum Hook {
     Executable(Executable),
 }
 
-/// One of the plugin's own components, if that file exists, even where Git ignores it.
-pub async fn load_component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
-    let Some(wasm) = repo.own_file(path, repo.limits().bundle_bytes)? else { return Ok(None) };
-    let shape = Shape::of(path, &wasm).map_err(|error| error.at(Place::file(path)))?;
-    Ok(Some((Program::new(path, World::Hook, wasm), shape)))
-}
-
 /// The hooks of a stage, compiled.
-pub async fn find(
-    engine: &Arc<Engine>,
-    subject: &Subject,
-    stage: &str,
-    no_host_code: bool,
-) -> Result<Vec<Hook>> {
+pub async fn find(runtime: &Arc<Runtime>, subject: &Subject, stage: &str) -> Result<Vec<Hook>> {
     let (repo, stem) = (subject.repo(), format!("{FOLDER}/{stage}"));
     let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
     let executable =
         if is_folder { None } else { repo.own_file(&stem, repo.limits().bundle_bytes)? };
     let mut hooks = Vec::new();
-    for program in components(repo, &stem, executable.is_some(), no_host_code).await? {
-        let rules = rules_for(stage, engine.guest(&program, subject.view.clone()).await?).await;
+    for program in components(repo, &stem, executable.is_some()).await? {
+        let rules = rules_for(stage, runtime.guest(&program, subject.view.clone()).await?).await;
         let rules = rules.map_err(|why| {
             Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
                 .at(Place::file(&program.name))
@@ -50,12 +38,6 @@ pub async fn find(
         hooks.push(Hook::Component(program, rules));
     }
     if let Some(content) = executable {
-        if no_host_code {
-            return Err(Error::usage(format!("`--no-host-code` refuses to run `{stem}`"))
-                .at(Place::file(&stem))
-                .help("write it as a Wasm hook, turn its rule off, or drop the flag"));
-        }
-        repo.dir()?;
         hooks.push(Hook::Executable(Executable::new(repo, &stem, content)?));
     }
     // An author who wrote a hook must not get a pass without it.
@@ -73,15 +55,10 @@ pub async fn find(
 }
 
 /// `<stem>.wasm` or else the project in `<stem>/`, then the scripts of that name.
-async fn components(
-    repo: &Repo,
-    stem: &str,
-    has_executable: bool,
-    no_host_code: bool,
-) -> Result<Vec<Program>> {
-    let mut programs = match load_component(repo, &format!("{stem}.wasm")).await? {
+async fn components(repo: &Repo, stem: &str, has_executable: bool) -> Result<Vec<Program>> {
+    let mut programs = match own::component(repo, &format!("{stem}.wasm"))? {
         Some((built, _)) => vec![built],
-        None => own::project(repo, stem, no_host_code).await?,
+        None => own::project(repo, stem).await?,
     };
     for path in ["py", "js", "ts"].map(|extension| format!("{stem}.{extension}")) {
         // An executable hook may have a helper of the same name, which is for the host.
@@ -95,7 +72,7 @@ async fn components(
 
 async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String> {
     let mut rules = guest.describe().await?;
-    rules.retain(|rule| rule.stage == stage || !LIVE_STAGES.contains(&rule.stage.as_str()));
+    rules.retain(|rule| rule.runs_in(stage) || !stage::names().contains(&rule.stage.as_str()));
     match rules.is_empty() {
         true => Err(format!("it has no rule for the stage `{stage}`")),
         false => Ok(rules.into_iter().map(|rule| rule.id).collect()),
@@ -106,15 +83,15 @@ impl Hook {
     /// One run for an executable, and one for each rule of a component.
     pub async fn run(
         &self,
-        engine: &Arc<Engine>,
+        runtime: &Arc<Runtime>,
         subject: &Subject,
-        live: &Live,
+        live: &Access,
     ) -> Result<Vec<HookRun>> {
         match self {
             Self::Executable(hook) => Ok(vec![hook.run(subject, live).await?]),
             Self::Component(program, rules) => {
-                let mut guest = engine.guest(program, subject.view.clone()).await?;
-                guest.connect(live.acting_as(&program.name, program.digest, Grant::all()));
+                let mut guest = runtime.guest(program, subject.view.clone()).await?;
+                guest.connect(live.for_caller(&program.name, program.digest, Grant::all()));
                 let mut runs = Vec::new();
                 for id in rules {
                     let outcome = guest.check(id, "{}").await;
@@ -126,7 +103,7 @@ impl Hook {
                         Some(Stop::Broke(why) | Stop::BadOptions(why)) => HookEnding::GaveUp(why),
                     };
                     let findings =
-                        outcome.findings.into_iter().map(|it| offered(subject.repo(), it));
+                        outcome.findings.into_iter().map(|it| to_wit(subject.repo(), it));
                     let (path, output) = (program.name.clone(), String::new());
                     runs.push(HookRun { path, ending, findings: findings.collect(), output });
                 }
@@ -136,7 +113,7 @@ impl Hook {
     }
 }
 
-fn offered(
+fn to_wit(
     repo: &Repo,
     Reported { message, help, path, spot, lowered, .. }: Reported,
 ) -> HookFinding {

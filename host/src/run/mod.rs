@@ -1,45 +1,41 @@
-//! Takes a plugin through a running A0: check, build, package, boot, and each case's four stages.
+//! Takes plugins through a running A0.
 //!
-//! A [`Plan`] is all that is known of a plugin before A0 is touched. A [`Dock`] hands out a
-//! [`Site`], an A0 at its baseline. A [`Trial`] plays one case of a plan on a site, and a [`Runner`]
-//! does all of that for many plugins and images. None of them judges: they act, and then ask the
-//! selected rules.
+//! A [`Fleet`] makes a `PluginRun` for each plugin on each image. That checks, builds and packs the
+//! plugin into a `Plan`, while the [`Pool`] gets it an [`Environment`]: an A0 at its baseline. Then a
+//! `CaseRun` takes each case through the rows of [`crate::stage`]. None of them judges: they act, and
+//! then ask the selected rules.
 
-mod behaviour;
-mod build;
+mod attached;
+mod case;
+mod case_file;
 mod cases;
 mod conclusion;
-mod dock;
+mod dependency;
 mod environment;
 mod evidence;
 mod executable;
+mod fleet;
 mod hooks;
-mod host_command;
-mod job;
-mod matrix;
+mod images;
 mod options;
-mod order;
-mod package;
 mod plan;
+mod plugin;
+mod pool;
 mod progress;
-mod runner;
-mod site;
-mod solo;
-mod trial;
-pub mod watch;
+mod requirements;
+mod scenarios;
+mod single_stage;
+mod variables;
+mod watch;
 
-pub use behaviour::{Behaviour, step_components};
-pub use build::build;
-pub use cases::Case;
-pub use dock::Dock;
+pub use case_file::Case;
+pub use dependency::Dependency;
+pub use environment::Environment;
 pub use evidence::EvidenceFolder;
-pub use hooks::load_component;
-pub use options::{BootOptions, EngineOptions, RunOptions, TrialOptions};
-pub use order::Order;
-pub use package::Package;
-pub use plan::{Companion, Plan};
+pub use fleet::Fleet;
+pub use options::{BootOptions, CaseOptions, Options};
+pub use pool::Pool;
 pub use progress::Progress;
-pub use runner::Runner;
-pub use site::Site;
-pub use solo::Solo;
-pub use trial::{Stage, Trial};
+pub use requirements::Requirements;
+pub use single_stage::{SingleStage, SingleStageOutcome};
+pub use watch::Watcher;

@@ -1,114 +1,90 @@
 //! All that is known of a plugin before A0 is touched.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::hooks::{self, Hook};
-use super::{Case, Package, TrialOptions, build, cases};
+use super::{Case, CaseOptions, Environment, case_file};
 use crate::artifacts::Artifacts;
 use crate::check::{Selected, Subject};
 use crate::error::Result;
-use crate::repo::Repo;
+use crate::package::Package;
 use crate::report::PluginReport;
-use crate::rule::{LIVE_STAGES, Rule};
-use crate::wasm::Engine;
+use crate::rule::After;
+use crate::stage::Stage;
+use crate::wasm::Runtime;
+use crate::wasm::live::HookContext;
 
 pub struct Plan {
-    pub engine: Arc<Engine>,
+    pub runtime: Arc<Runtime>,
     pub subject: Subject,
     pub package: Package,
     pub cases: Vec<Case>,
+    /// The whole table, or the one row of a stage command.
+    pub stages: &'static [Stage],
     pub artifacts: Artifacts,
     /// By stage, and only where a selected rule judges them.
     hooks: BTreeMap<&'static str, Vec<Hook>>,
 }
 
-/// Where in its stage a rule runs, by its attribute `after`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turn {
-    First,
-    AfterHooks,
-    AfterScenarios,
-    Last,
-}
-
-impl Turn {
-    pub fn of(rule: &Rule) -> Self {
-        match rule.attributes.get("after").map(String::as_str) {
-            None => Self::First,
-            Some("hooks") => Self::AfterHooks,
-            Some("scenarios") => Self::AfterScenarios,
-            Some(_) => Self::Last,
-        }
-    }
-}
-
 impl Plan {
     /// Reads the cases and the hooks of a packed plugin, and compiles all that will run.
     pub async fn new(
-        engine: &Arc<Engine>,
+        runtime: &Arc<Runtime>,
         subject: &Subject,
         package: Package,
+        stages: &'static [Stage],
         artifacts: &Artifacts,
-        options: &TrialOptions,
+        options: &CaseOptions,
         report: &mut PluginReport,
     ) -> Result<Self> {
-        let (cases, warnings) = cases::load(subject.repo(), &options.cases)?;
+        let (cases, warnings) = case_file::load(subject.repo(), &options.names)?;
         report.warnings.extend(warnings.into_iter().chain(package.warnings.clone()));
         report.package = Some(package.summary());
-        let (engine, subject, artifacts) = (engine.clone(), subject.clone(), artifacts.clone());
-        let mut plan = Self { engine, subject, package, cases, artifacts, hooks: BTreeMap::new() };
-        for stage in LIVE_STAGES {
-            if plan.rules(stage).iter().any(|it| Turn::of(it.rule()) == Turn::AfterHooks) {
-                let found = hooks::find(&plan.engine, &plan.subject, stage, options.no_host_code);
-                let found = found.await?;
-                plan.hooks.insert(stage, found);
+        let mut hooks = BTreeMap::new();
+        for stage in stages {
+            let rules = subject.rules_in(stage.name);
+            if rules.iter().any(|selected| selected.rule().after() == After::Hooks) {
+                hooks.insert(stage.name, hooks::find(runtime, subject, stage.name).await?);
             }
-            for selected in plan.rules(stage) {
-                if Turn::of(selected.rule()) != Turn::AfterScenarios {
-                    // One that does not compile says so when its turn comes.
-                    let view = plan.subject.view.clone();
-                    drop(plan.engine.guest(&selected.member.program(), view).await);
-                }
+            for selected in rules.iter().filter(|it| !it.rule().after().needs_browser()) {
+                // One that does not compile says so when it is to run.
+                drop(runtime.guest(&selected.member.program(), subject.view.clone()).await);
             }
         }
-        Ok(plan)
+        let (runtime, subject, artifacts) = (runtime.clone(), subject.clone(), artifacts.clone());
+        Ok(Self { runtime, subject, package, cases, stages, artifacts, hooks })
     }
 
-    /// The selected rules of a stage, in the order that they run.
-    pub fn rules(&self, stage: &str) -> Vec<&Selected> {
-        let mut rules: Vec<_> =
-            self.subject.rules.iter().filter(|it| it.rule().stage == stage).collect();
-        rules.sort_by_key(|selected| Turn::of(selected.rule()));
-        rules
+    /// The selected rules of all its stages.
+    pub fn rules(&self) -> impl Iterator<Item = &Selected> {
+        self.stages.iter().flat_map(|stage| self.subject.rules_in(stage.name))
     }
 
-    pub(super) fn hooks(&self, stage: &str) -> &[Hook] {
+    pub fn hooks(&self, stage: &str) -> &[Hook] {
         self.hooks.get(stage).map_or(&[], Vec::as_slice)
     }
-}
 
-/// Another plugin that is installed first, and is part of the baseline.
-pub struct Companion {
-    pub package: Package,
-    pub repo: Arc<Repo>,
-}
-
-impl Companion {
-    /// Builds and packs each plugin that `--with` names.
-    pub async fn all(paths: &[PathBuf], no_host_code: bool) -> Result<Vec<Self>> {
-        let mut all = Vec::new();
-        for path in paths {
-            let prepared = Self::prepare(path, no_host_code).await;
-            all.push(prepared.map_err(|it| it.context(format!("`--with {}`", path.display())))?);
-        }
-        Ok(all)
+    /// The time limit of whatever runs the plugin's code.
+    pub fn hook_time(&self) -> Duration {
+        self.subject.repo().limits().hook_time()
     }
 
-    async fn prepare(path: &Path, no_host_code: bool) -> Result<Self> {
-        let repo = Repo::open(path)?;
-        let repo = Arc::new(build(&repo, no_host_code).await??.unwrap_or(repo));
-        Ok(Self { package: Package::pack(repo.clone()).await?, repo })
+    /// What hooks know of a case before anything has happened in it.
+    pub fn context(&self, environment: &Environment, case: &Case) -> HookContext {
+        let secrets = self.subject.view.secrets.clone();
+        environment.client.credentials().inspect(|login| secrets.add(&login.password));
+        HookContext {
+            target: environment.target(self.hook_time()),
+            baseline: environment.baseline(),
+            plugin: self.package.name.clone(),
+            case: case.name.clone(),
+            config: case.config.clone().unwrap_or_default(),
+            packaged: self.package.files.clone(),
+            artifacts: Some(self.artifacts.folder(&case.name)),
+            secrets,
+            ..HookContext::default()
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use crate::container;
+use crate::container::Event;
 use crate::report::{self, Status};
 use crate::util::console;
 use crate::util::escape::inline;
@@ -17,7 +17,7 @@ pub struct Progress {
 }
 
 /// Something under way. Dropped unfinished, it leaves no line.
-pub struct Step {
+pub struct Task {
     progress: Progress,
     bar: ProgressBar,
     label: String,
@@ -33,7 +33,7 @@ impl Progress {
         self.bars.suspend(|| console::note(&inline(&format!("{}{line}", self.prefix))));
     }
 
-    pub fn step(&self, label: &str) -> Step {
+    pub fn task(&self, label: &str) -> Task {
         let bar = self.bars.add(ProgressBar::new_spinner());
         if !bar.is_hidden() {
             let style =
@@ -42,33 +42,38 @@ impl Progress {
             bar.set_prefix(inline(&format!("{}{label}", self.prefix)));
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Step { progress: self.clone(), bar, label: label.into(), started: Instant::now() }
+        Task { progress: self.clone(), bar, label: label.into(), started: Instant::now() }
     }
 
-    /// A step whose start is worth a line in a log, which would otherwise look stuck.
-    pub fn long_step(&self, label: &str) -> Step {
+    /// A task whose start is worth a line in a log, which would otherwise look stuck.
+    pub fn long_task(&self, label: &str) -> Task {
         if self.bars.is_hidden() {
             self.note(&format!("{label} ..."));
         }
-        self.step(label)
+        self.task(label)
     }
 }
 
-impl Step {
-    pub fn tell(&self, news: container::Progress) {
-        match news {
-            container::Progress::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
-            container::Progress::Pulling(line) => self.bar.set_message(inline(&line)),
-            container::Progress::Retrying(why) => {
+impl Task {
+    pub fn show(&self, event: Event) {
+        match event {
+            Event::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
+            Event::Pulling(line) => self.bar.set_message(inline(&line)),
+            Event::Retrying(why) => {
                 self.progress.note(&format!("A0 did not boot, as {why}; trying once more"));
             }
         }
     }
 
     /// The report's record of it, up to now.
-    pub fn stage(&self, case: Option<&str>, stage: &str, status: Status) -> report::Stage {
+    pub fn stage_result(
+        &self,
+        case: Option<&str>,
+        stage: &str,
+        status: Status,
+    ) -> report::StageResult {
         let seconds = self.started.elapsed().as_secs_f64();
-        report::Stage { case: case.map(String::from), stage: stage.into(), status, seconds }
+        report::StageResult { case: case.map(String::from), stage: stage.into(), status, seconds }
     }
 
     pub fn finish(self, status: Status) {
@@ -78,7 +83,7 @@ impl Step {
     }
 }
 
-impl Drop for Step {
+impl Drop for Task {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
         self.progress.bars.remove(&self.bar);

@@ -1,4 +1,4 @@
-//! The pictures, clips, traces and logs of the pass with the plugin.
+//! The pictures, clips, traces and logs of the scenarios, taken with the plugin installed.
 
 use std::time::Duration;
 
@@ -6,16 +6,16 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::Runner;
+use super::execution::Execution;
 use super::features::Scenario;
+use super::model::Ending;
 use super::options::Trace;
-use super::pass::Pass;
-use super::play::Play;
+use super::results::Results;
 use crate::browser::PageError;
 use crate::error::{Context, Result};
 use crate::repo::Repo;
 use crate::util::digest::Digest;
-use crate::wasm::live::Live;
-use crate::wasm::live::behaviour::Ending;
+use crate::wasm::live::Access;
 
 pub const INSTALLED: &str = "installed.png";
 
@@ -27,7 +27,7 @@ const FAILED_PICTURE_TIME: Duration = Duration::from_secs(15);
 
 pub struct Evidence<'a> {
     runner: &'a Runner,
-    live: &'a Live,
+    live: &'a Access,
     a0_log_before: String,
     steps_log_before: String,
     console: String,
@@ -38,12 +38,12 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub async fn begin(runner: &'a Runner, live: &'a Live) -> Result<Self> {
+    pub async fn begin(runner: &'a Runner, live: &'a Access) -> Result<Self> {
         if let Some(artifacts) = live.artifacts() {
-            artifacts.forget_folder("scenarios");
+            artifacts.remove_folder("scenarios");
             [INSTALLED, "console.log", "steps.log"]
                 .into_iter()
-                .for_each(|name| artifacts.forget(name));
+                .for_each(|name| artifacts.remove(name));
             artifacts.save(SOURCES, sources(&runner.view.repo).to_string())?;
         }
         let (a0_log_before, steps_log_before) = (a0_log(live).await, steps_log(runner).await);
@@ -64,15 +64,19 @@ impl<'a> Evidence<'a> {
         self.live.artifacts().map(|artifacts| artifacts.save(name, content)).transpose()
     }
 
-    pub async fn take_picture(&self, play: &Play<'_>, ending: &Ending) -> Result<Option<Vec<u8>>> {
-        let picture = timeout(FAILED_PICTURE_TIME, play.page.screenshot());
+    pub async fn take_picture(
+        &self,
+        execution: &Execution<'_>,
+        ending: &Ending,
+    ) -> Result<Option<Vec<u8>>> {
+        let picture = timeout(FAILED_PICTURE_TIME, execution.page.screenshot());
         if *ending != Ending::Passed {
             return Ok(picture.await.ok().and_then(Result::ok));
         }
         // The last step may have closed the page.
-        match play.page.screenshot().await {
+        match execution.page.screenshot().await {
             Ok(png) => Ok(Some(png)),
-            Err(_) => play.page.check_alive().await.map(|()| None),
+            Err(_) => execution.page.check_alive().await.map(|()| None),
         }
     }
 
@@ -80,13 +84,13 @@ impl<'a> Evidence<'a> {
     pub async fn of_scenario(
         &mut self,
         scenario: &Scenario,
-        play: &Play<'_>,
+        execution: &Execution<'_>,
         ending: &Ending,
         picture: Option<Vec<u8>>,
     ) -> Result<Vec<String>> {
         let (id, mut saved) = (&scenario.id, Vec::new());
-        self.note(play, Some(&scenario.name));
-        let mut recording = play.page.take_recording();
+        self.note(execution, Some(&scenario.name));
+        let mut recording = execution.page.take_recording();
         if let Some(png) = picture {
             saved.extend(self.save(&format!("scenarios/{id}.png"), &png)?);
             recording.push(png);
@@ -97,36 +101,39 @@ impl<'a> Evidence<'a> {
             Trace::Off => false,
             Trace::RetainOnFailure => matches!(ending, Ending::Failed(_)),
         };
-        if let Some(seat) = play.seat.as_ref().filter(|seat| keeps_trace && !seat.was_ended()) {
-            saved.extend(self.save(&format!("scenarios/{id}.trace.zip"), &seat.trace().await?)?);
+        if let Some(in_node) =
+            execution.in_node.as_ref().filter(|in_node| keeps_trace && !in_node.was_ended())
+        {
+            saved.extend(self.save(&format!("scenarios/{id}.trace.zip"), &in_node.trace().await?)?);
         }
         Ok(saved)
     }
 
-    pub async fn of_tour(&mut self, play: &Play<'_>) -> Result<()> {
-        self.installed = self.save(INSTALLED, &play.page.screenshot().await?)?;
-        self.note(play, None);
+    pub async fn of_tour(&mut self, execution: &Execution<'_>) -> Result<()> {
+        self.installed = self.save(INSTALLED, &execution.page.screenshot().await?)?;
+        self.note(execution, None);
         Ok(())
     }
 
-    fn note(&mut self, play: &Play<'_>, scenario: Option<&str>) {
+    fn note(&mut self, execution: &Execution<'_>, scenario: Option<&str>) {
         let title = scenario.unwrap_or("The tour of the web UI");
-        self.console.extend(["== ", title, "\n", &play.page.take_console()]);
-        let errors = play.page.take_errors().into_iter().filter(|_| !play.page.is_disturbed());
+        self.console.extend(["== ", title, "\n", &execution.page.take_console()]);
+        let errors =
+            execution.page.take_errors().into_iter().filter(|_| !play.page.has_lost_requests());
         self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 
-    pub async fn finish(mut self, pass: &mut Pass) -> Result<()> {
+    pub async fn finish(mut self, results: &mut Results) -> Result<()> {
         for (id, clip) in std::mem::take(&mut self.clips) {
             let gif = clip.await.or_no_verdict(|| "cannot encode a clip")??;
             let saved = self.save(&format!("scenarios/{id}.gif"), &gif)?;
-            let mut runs = self.runner.features.scenarios.iter().zip(&mut pass.runs);
+            let mut runs = self.runner.features.scenarios.iter().zip(&mut results.scenarios);
             if let Some((_, run)) = runs.find(|(scenario, _)| scenario.id == id) {
                 run.evidence.extend(saved);
             }
         }
-        pass.evidence.extend(self.installed.take());
-        pass.page_errors = std::mem::take(&mut self.errors);
+        results.evidence.extend(self.installed.take());
+        results.page_errors = std::mem::take(&mut self.errors);
         let logs = [
             ("console.log", std::mem::take(&mut self.console)),
             ("steps.log", since(&self.steps_log_before, steps_log(self.runner).await)),
@@ -135,8 +142,8 @@ impl<'a> Evidence<'a> {
         for (name, text) in logs.into_iter().filter(|(_, text)| !text.is_empty()) {
             let text = self.runner.view.secrets.mask(text);
             let saved = self.save(name, text.as_bytes())?;
-            pass.logs.push((saved.clone().unwrap_or_else(|| name.into()), text));
-            pass.evidence.extend(saved);
+            results.logs.push((saved.clone().unwrap_or_else(|| name.into()), text));
+            results.evidence.extend(saved);
         }
         Ok(())
     }
@@ -157,9 +164,9 @@ pub fn sources(repo: &Repo) -> Digest {
 }
 
 /// An engine may be set to keep no logs.
-async fn a0_log(live: &Live) -> String {
+async fn a0_log(live: &Access) -> String {
     match live.instance() {
-        Some(instance) => instance.log().await.unwrap_or_default(),
+        Some(instance) => instance.container().log().await.unwrap_or_default(),
         None => String::new(),
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::gherkin::{self, Document, Feature, Pickle, PickleStep, SKIP_TAGS, StepKind};
+use a0kit_gherkin::{Document, Feature, Pickle, PickleStep, SKIP_TAGS, StepKind};
+
+use super::model::{Fault, Location};
 use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::util::suggest::did_you_mean;
-use crate::wasm::live::behaviour::{Fault, Location};
 
 const FEATURES: &str = "tests/e2e/features/";
 const SPECS: &str = "tests/e2e/specs/";
@@ -111,9 +112,9 @@ impl Features {
             let indent = written.chars().take_while(|it| it.is_whitespace()).count();
             Location { path: path.into(), line, column: indent as u32 + 1 }
         };
-        let document = match gherkin::parse(text) {
+        let document = match a0kit_gherkin::parse(text) {
             Ok(document) => document,
-            Err(gherkin::Error { line, column, message, .. }) => {
+            Err(a0kit_gherkin::Error { line, column, message, .. }) => {
                 let at = Location { path: path.into(), line, column };
                 return self.faults.push(Fault { at, step: String::new(), message });
             }
@@ -155,7 +156,7 @@ impl Features {
 impl Scenario {
     fn of_script(path: &str) -> Self {
         let name = path.rsplit('/').next().unwrap_or(path).to_owned();
-        let at = Location { path: path.into(), line: 1, column: 1 };
+        let at = Location::start_of(path);
         let gherkin = PickleStep {
             keyword: "*".into(),
             kind: StepKind::Unknown,

@@ -3,21 +3,63 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::features::{Scenario, Step};
-use super::gherkin::StepKind;
+use a0kit_gherkin::StepKind;
+
+use super::features::{Scenario, Step, has_extension};
+use super::model::{Fault, UnboundStep};
 use super::pattern::{Argument, Pattern};
+use crate::bundle::Catalogue;
 use crate::error::{Error, Result};
+use crate::place::Place;
+use crate::repo::Repo;
 use crate::rule::Grant;
-use crate::wasm::live::behaviour::{Fault, UnboundStep};
-use crate::wasm::{Engine, Program, View};
+use crate::toolchain::own;
+use crate::wasm::{Program, Runtime, View};
+
+pub const STEPS: &str = "tests/e2e/steps";
 
 /// A Wasm component that defines steps.
 #[derive(Clone)]
-pub struct Component {
+pub struct StepComponent {
     pub program: Program,
     pub grants: BTreeSet<Grant>,
     /// Whether it is the plugin's, and not a bundle's.
     pub own: bool,
+}
+
+/// The plugin's own step components, then those of its bundles.
+pub async fn step_components(repo: &Repo, catalogue: &Catalogue) -> Result<Vec<StepComponent>> {
+    // Git often ignores what is built.
+    let on_disk =
+        repo.dir().ok().and_then(|dir| dir.read_dir(STEPS).ok()).into_iter().flatten().flatten();
+    let on_disk = on_disk.map(|entry| format!("{STEPS}/{}", entry.file_name().to_string_lossy()));
+    let listed = repo.entries().iter().map(|entry| entry.path.clone());
+    let mut paths: Vec<_> =
+        listed.filter(|path| path.starts_with(&format!("{STEPS}/"))).chain(on_disk).collect();
+    paths.retain(|path| has_extension(path, &["wasm"]));
+    paths.sort();
+    paths.dedup();
+    let mut programs = own::steps(repo, STEPS).await?;
+    for path in paths {
+        let Some((program, shape)) = own::component(repo, &path)? else { continue };
+        if !shape.has_steps {
+            return Err(Error::usage(format!("`{path}` exports no steps"))
+                .at(Place::file(&path))
+                .help(
+                    "build it for the world `a0kit:hook/step-library`, as `export_steps!` does",
+                ));
+        }
+        programs.push(program);
+    }
+    let own = programs.into_iter().map(|program| StepComponent {
+        program,
+        grants: Grant::all(),
+        own: true,
+    });
+    let bundled = catalogue.members().filter(|member| member.component().steps);
+    let bundled =
+        bundled.map(|it| StepComponent { program: it.program(), grants: it.grants(), own: false });
+    Ok(own.chain(bundled).collect())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +100,13 @@ pub struct Library {
 
 impl Library {
     pub async fn of(
-        engine: &Arc<Engine>,
+        runtime: &Arc<Runtime>,
         view: &Arc<View>,
-        components: &[Component],
+        components: &[StepComponent],
     ) -> Result<Self> {
         let mut library = Self::default();
-        for (position, Component { program, own, .. }) in components.iter().enumerate() {
-            let defined = match engine.guest(program, view.clone()).await {
+        for (position, StepComponent { program, own, .. }) in components.iter().enumerate() {
+            let defined = match runtime.guest(program, view.clone()).await {
                 Ok(mut guest) => guest.step_definitions().await,
                 Err(error) => Err(error.to_string()),
             };
@@ -122,9 +164,9 @@ impl Library {
                 matches => unbound.push(UnboundStep {
                     at: at.clone(),
                     keyword: match gherkin.kind {
-                        StepKind::Context => "Given".into(),
-                        StepKind::Action | StepKind::Unknown => "When".into(),
-                        StepKind::Outcome => "Then".into(),
+                        StepKind::Context => "Given",
+                        StepKind::Action | StepKind::Unknown => "When",
+                        StepKind::Outcome => "Then",
                     },
                     text: gherkin.text.clone(),
                     matches: matches

@@ -6,60 +6,39 @@ use std::time::Duration;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
-use crate::browser::{Served, Settings};
+use crate::browser::{self, Served};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::Repo;
+use crate::util::choice::choice;
 
 const NO_URL: &str = "write it like https://cdn.example.com/library@1/";
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "browser")]
-#[command(next_help_heading = "Browser")]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Run only the scenarios with this text in their name, this @tag, or at this FILE[:LINE]
-    #[arg(long = "scenario", value_name = "WHICH")]
+    /// Only the scenarios that one of these names; all if there is none.
     pub scenarios: Vec<String>,
-    /// Start no browser, and skip what needs one
-    #[arg(long, conflicts_with = "scenarios")]
     pub no_browser: bool,
-    /// Answer the page's requests under URL from the folder DIR, in place of a CDN
-    #[arg(long, value_name = "URL=DIR", value_parser = parse_served)]
-    serve: Vec<(String, PathBuf)>,
-    /// Which scenarios with Playwright steps leave a trace
-    #[arg(long, env = "BDD_TRACE", value_enum, default_value_t, ignore_case = true)]
+    /// URL prefixes, each with the folder that answers for it.
+    pub serve: Vec<(String, PathBuf)>,
     pub trace: Trace,
-    /// The browser [default: Chromium or Chrome on PATH]
-    #[arg(long, env = "A0KIT_CHROMIUM", value_name = "PROGRAM", hide_short_help = true)]
-    chromium: Option<PathBuf>,
-    /// Its driver [default: chromedriver on PATH]
-    #[arg(long, env = "A0KIT_CHROMEDRIVER", value_name = "PROGRAM", hide_short_help = true)]
-    chromedriver: Option<PathBuf>,
+    pub chromium: Option<PathBuf>,
+    pub chromedriver: Option<PathBuf>,
     /// Whether to take `installed.png` even of a plugin that gives the browser no other work.
-    #[arg(skip)]
     pub for_pictures: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Trace {
-    #[default]
-    On,
-    Off,
-    RetainOnFailure,
-}
-
-fn parse_served(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (prefix, folder) = text.split_once('=').ok_or("write it as URL=DIR")?;
-    Ok((prefix.into(), folder.into()))
+choice! {
+    #[derive(Default)]
+    Trace {
+        #[default]
+        On,
+        Off,
+        RetainOnFailure,
+    }
 }
 
 impl Options {
-    /// The flags that leave part of a full run out.
-    pub fn narrowing(&self) -> impl Iterator<Item = String> {
-        let picks = self.scenarios.iter().map(|which| format!("--scenario {which}"));
-        picks.chain(self.no_browser.then(|| "--no-browser".into()))
-    }
-
-    pub fn browser_settings(&self, repo: &Repo, offline: bool) -> Result<Settings> {
+    pub fn browser_options(&self, repo: &Repo, offline: bool) -> Result<browser::Options> {
         let config = repo.config().browser.clone().unwrap_or_default();
         let mut served = Vec::new();
         for (prefix, folder) in &self.serve {
@@ -77,7 +56,7 @@ impl Options {
             let opened = opened.help("name a folder in the repository, and make it before the run");
             served.push(serve(prefix, opened).map_err(here)?);
         }
-        Ok(Settings {
+        Ok(browser::Options {
             chromium: self.chromium.clone(),
             chromedriver: self.chromedriver.clone(),
             offline,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::container::Client;
+use crate::a0::Client;
 use crate::error::{Context, Result};
 
 #[derive(PartialEq)]

@@ -1,4 +1,4 @@
-//! The pass without the plugin, in which each scenario that passed must fail.
+//! Runs the scenarios again without the plugin. Each one that passed must now fail.
 //!
 //! Two things make it quick, and each is given up as soon as it might have caused a failure:
 //!
@@ -8,24 +8,25 @@
 //!   would have found after the failure, so this is sound unless the step passes after all.
 
 use std::pin::pin;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use a0kit_gherkin::StepKind;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::Runner;
+use super::execution::{Execution, TimeLimits};
 use super::features::Scenario;
-use super::gherkin::StepKind;
-use super::pass::{Pass, Run};
-use super::play::{Allowance, Play, client};
+use super::model::Ending;
+use super::results::{Results, ScenarioResult};
+use super::runner::{Runner, client};
+use crate::a0::{Client, Request};
 use crate::browser::Retries;
-use crate::container::{Client, Request};
 use crate::error::{Error, Result};
-use crate::wasm::live::behaviour::Ending;
-use crate::wasm::live::{Live, Scene};
+use crate::wasm::live::{Access, HookContext};
 
 const WAIT_MARGIN: Duration = Duration::from_millis(2500);
 const OVERDUE_MARGIN: Duration = Duration::from_millis(500);
@@ -37,17 +38,18 @@ const MOST_PAGES: usize = 4;
 
 /// The short cuts that are still allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Haste {
+struct Shortcuts {
     shortens: bool,
     overlaps: bool,
 }
 
-/// Why a round does not count.
-enum Void {
-    /// A step passed after the next scenario had been let in.
-    Overtaken,
+/// How a round, or one scenario in it, ended.
+enum Attempt<T> {
+    Counts(T),
+    /// A step passed after the next scenario had been started beside it.
+    Overlapped,
     /// A step failed on a page that had lost requests.
-    Disturbed,
+    LostRequests,
 }
 
 /// How this run of a scenario compares with the green one so far.
@@ -76,19 +78,19 @@ fn wait_limit(expected: Duration) -> Duration {
 }
 
 impl Runner {
-    pub async fn red_proof(&self, live: &Live, pass: &mut Pass) -> Result<()> {
+    pub async fn red_proof(&self, live: &Access, results: &mut Results) -> Result<()> {
         // A step's own screenshots must not replace those that show the plugin.
         let artifacts = live.artifacts().map(|artifacts| artifacts.folder("red-proof"));
-        let live = &live.in_scene(Scene { artifacts, ..live.scene().clone() });
-        let scenarios = self.features.scenarios.iter().zip(&mut pass.runs);
+        let live = &live.with_context(HookContext { artifacts, ..live.context().clone() });
+        let scenarios = self.features.scenarios.iter().zip(&mut results.scenarios);
         let mut passed: Vec<_> =
             scenarios.filter(|(_, run)| run.ending == Some(Ending::Passed)).collect();
-        let mut haste = Haste { shortens: true, overlaps: true };
+        let mut shortcuts = Shortcuts { shortens: true, overlaps: true };
         let mut retries = Retries::default();
         while !passed.is_empty() {
             // Each round starts with fresh module variables.
             if let Some(fault) =
-                self.library(live).await?.faults.first().filter(|_| pass.load_faults.is_empty())
+                self.library(live).await?.faults.first().filter(|_| results.load_faults.is_empty())
             {
                 return Err(Error::no_verdict(format!(
                     "the steps do not load without the plugin: {}",
@@ -99,73 +101,83 @@ impl Runner {
             let work: Vec<_> = passed.iter().map(|(scenario, run)| (*scenario, &**run)).collect();
             let stalled = AtomicBool::new(false);
             let endings = tokio::select! {
-                endings = self.round(live, &work, haste) => endings?,
+                endings = self.round(live, &work, shortcuts) => endings?,
                 error = watch(client(live)?, &stalled) => return Err(error),
             };
             check_serving(client(live)?).await?;
             match endings {
-                Err(Void::Overtaken) => haste.overlaps = false,
-                Err(Void::Disturbed) => retries.spend()?,
-                Ok(_) if stalled.load(Relaxed) && haste.shortens => haste.shortens = false,
-                Ok(endings) => {
+                Attempt::Overlapped => shortcuts.overlaps = false,
+                Attempt::LostRequests => retries.count()?,
+                Attempt::Counts(_) if stalled.load(Relaxed) && shortcuts.shortens => {
+                    shortcuts.shortens = false
+                }
+                Attempt::Counts(endings) => {
                     passed
                         .drain(..)
                         .zip(endings)
                         .for_each(|((_, run), ending)| run.without_plugin = Some(ending));
                 }
             }
-            tracing::debug!(?haste, done = passed.is_empty(), "ended a round of the red-proof");
+            tracing::debug!(?shortcuts, done = passed.is_empty(), "ended a round of the red-proof");
         }
         Ok(())
     }
 
     async fn round(
         &self,
-        live: &Live,
-        work: &[(&Scenario, &Run)],
-        haste: Haste,
-    ) -> Result<Result<Vec<Ending>, Void>> {
+        live: &Access,
+        work: &[(&Scenario, &ScenarioResult)],
+        shortcuts: Shortcuts,
+    ) -> Result<Attempt<Vec<Ending>>> {
         let mut endings = vec![Ending::Unrunnable; work.len()];
         let mut waiting = work.iter().enumerate();
         let mut running = FuturesUnordered::new();
-        // It opens, or is dropped, when the latest scenario lets the next one in.
-        let mut gate = None;
+        // It ends when the latest scenario lets the next one start.
+        let mut waiting_to_start = None;
         loop {
-            if gate.is_none()
+            if waiting_to_start.is_none()
                 && running.len() < MOST_PAGES
                 && let Some((index, &(scenario, run))) = waiting.next()
             {
-                let (key, opened) = oneshot::channel::<()>();
-                let haste = Haste { overlaps: haste.overlaps && index + 1 < work.len(), ..haste };
-                running
-                    .push(async move { (index, self.lap(live, scenario, run, haste, key).await) });
-                gate = Some(opened);
+                let (hold_next, released) = oneshot::channel::<()>();
+                let shortcuts = Shortcuts {
+                    overlaps: shortcuts.overlaps && index + 1 < work.len(),
+                    ..shortcuts
+                };
+                running.push(async move {
+                    (
+                        index,
+                        self.run_without_plugin(live, scenario, run, shortcuts, hold_next).await,
+                    )
+                });
+                waiting_to_start = Some(released);
             }
             tokio::select! {
-                Some(_) = async { Some(gate.as_mut()?.await) } => gate = None,
-                Some((index, lap)) = running.next() => match lap? {
-                    Ok(ending) => endings[index] = ending,
-                    Err(void) => return Ok(Err(void)),
+                Some(_) = async { Some(waiting_to_start.as_mut()?.await) } => waiting_to_start = None,
+                Some((index, attempt)) = running.next() => match attempt? {
+                    Attempt::Counts(ending) => endings[index] = ending,
+                    Attempt::Overlapped => return Ok(Attempt::Overlapped),
+                    Attempt::LostRequests => return Ok(Attempt::LostRequests),
                 },
-                else => return Ok(Ok(endings)),
+                else => return Ok(Attempt::Counts(endings)),
             }
         }
     }
 
-    async fn lap(
+    async fn run_without_plugin(
         &self,
-        live: &Live,
+        live: &Access,
         scenario: &Scenario,
-        run: &Run,
-        haste: Haste,
-        key: oneshot::Sender<()>,
-    ) -> Result<Result<Ending, Void>> {
-        let mut key = Some(key);
-        let mut play = Play::open(self, live, scenario, &run.bindings, false).await?;
+        run: &ScenarioResult,
+        shortcuts: Shortcuts,
+        hold_next: oneshot::Sender<()>,
+    ) -> Result<Attempt<Ending>> {
+        let mut hold_next = Some(hold_next);
+        let mut execution = Execution::open(self, live, scenario, &run.bindings, false).await?;
         // An `After` hook would clean up under the feet of the next scenario.
-        let overlaps =
-            haste.overlaps && !play.seat.as_ref().is_some_and(|seat| seat.has_after_hooks);
-        let mut ending = play.hooks("before", scenario).await?;
+        let overlaps = shortcuts.overlaps
+            && !play.in_node.as_ref().is_some_and(|in_node| in_node.has_after_hooks);
+        let mut ending = execution.hooks("before", scenario).await?;
         let mut pace = Pace::default();
         for ((step, binding), &green) in
             scenario.steps.iter().zip(&run.bindings).zip(&run.step_times)
@@ -174,46 +186,46 @@ impl Runner {
                 break;
             }
             if binding.is_wasm() {
-                play.page.make_ready().await?;
+                execution.page.connect_driver().await?;
             }
             let (expected, started) = (pace.expect(green), Instant::now());
-            let allowance = match haste.shortens {
-                true => Allowance {
-                    whole: self.allowance().whole.min(expected * 5 + STEP_MARGIN),
+            let limits = match shortcuts.shortens {
+                true => TimeLimits {
+                    whole: self.time_limits().whole.min(expected * 5 + STEP_MARGIN),
                     wait: Some(wait_limit(expected)),
                 },
-                false => self.allowance(),
+                false => self.time_limits(),
             };
-            let mut running = pin!(play.step(&step.at, &step.gherkin, binding, allowance));
-            let patience = match overlaps && step.gherkin.kind != StepKind::Context {
+            let mut running = pin!(execution.step(&step.at, &step.gherkin, binding, limits));
+            let overdue_after = match overlaps && step.gherkin.kind != StepKind::Context {
                 true => pace.likely(green).mul_f64(1.25) + OVERDUE_MARGIN,
                 false => Duration::MAX,
             };
-            ending = match timeout(patience, &mut running).await {
+            ending = match timeout(overdue_after, &mut running).await {
                 Ok(ending) => ending?,
                 Err(_) => {
-                    drop(key.take());
+                    drop(hold_next.take());
                     running.await?
                 }
             };
             tracing::debug!(step = step.written(), ?green, ?expected, took = ?started.elapsed(), "without the plugin");
-            if key.is_none() && ending == Ending::Passed {
-                return Ok(Err(Void::Overtaken));
+            if hold_next.is_none() && ending == Ending::Passed {
+                return Ok(Attempt::Overlapped);
             }
             pace = Pace { green: pace.green + green, red: pace.red + started.elapsed() };
         }
-        if play.is_void(&ending) {
-            return Ok(Err(Void::Disturbed));
+        if execution.must_start_over(&ending) {
+            return Ok(Attempt::LostRequests);
         }
         if ending != Ending::Passed {
-            play.page.check_on_a0()?;
+            execution.page.check_on_a0()?;
         }
         // Whatever they make of the plugin's absence, it is no step's doing.
-        play.hooks("after", scenario).await?;
+        execution.hooks("after", scenario).await?;
         if run.is_last_in_node {
-            play.hooks("afterAll", scenario).await?;
+            execution.hooks("afterAll", scenario).await?;
         }
-        Ok(Ok(ending))
+        Ok(Attempt::Counts(ending))
     }
 }
 

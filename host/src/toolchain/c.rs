@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Role, wit};
 use crate::error::Result;
-use crate::process::Tool;
+use crate::process::{Permit, Tool};
 use crate::util::files;
 
 const INSTALL: &str = "run `apt install clang lld wasi-libc libclang-rt-dev-wasm32`, \
@@ -17,7 +17,12 @@ pub(super) fn write_bindings(role: Role, into: &Path) -> Result<()> {
     bindings.iter().try_for_each(|(name, content)| files::write(&into.join(name), content))
 }
 
-pub(super) async fn build(dir: &Path, sources: &[String], role: Role) -> Result<Vec<u8>> {
+pub(super) async fn build(
+    dir: &Path,
+    sources: &[String],
+    role: Role,
+    permit: Permit,
+) -> Result<Vec<u8>> {
     let sdk = env::var_os("WASI_SDK_PATH").and_then(|sdk| std::path::absolute(sdk).ok());
     let program = sdk.map_or("clang".into(), |sdk| sdk.join("bin/clang"));
     let clang = || {
@@ -29,5 +34,8 @@ pub(super) async fn build(dir: &Path, sources: &[String], role: Role) -> Result<
     empty_program.quietly("link for WebAssembly").await?;
     let bindings = ["-I.a0kit/c", ".a0kit/c/a0kit.c", ".a0kit/c/a0kit_component_type.o"];
     let sources = sources.iter().map(|source| format!("./{source}"));
-    wit::component(clang().args(bindings).args(sources).args(["-o", "-"]).compile().await?, role)
+    wit::component(
+        clang().args(bindings).args(sources).args(["-o", "-"]).compile(permit).await?,
+        role,
+    )
 }

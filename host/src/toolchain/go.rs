@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Role, kit, wit};
 use crate::error::{Context, Result};
-use crate::process::{Scratch, Tool};
+use crate::process::{Permit, TempFolder, Tool};
 use crate::repo::Limits;
 use crate::util::files;
 
@@ -22,14 +22,14 @@ pub(super) fn write_module(role: Role, into: &Path) -> Result<()> {
     })
 }
 
-pub(super) async fn build(dir: &Path, role: Role) -> Result<Vec<u8>> {
-    let module = Scratch::new()?;
+pub(super) async fn build(dir: &Path, role: Role, permit: Permit) -> Result<Vec<u8>> {
+    let module = TempFolder::new()?;
     let path = module.path().join("guest.wasm");
     let mut go = Tool::new("go", dir, INSTALL)
         .args(["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-o"])
         .args([&path]);
     go.command.env("GOOS", "wasip1").env("GOARCH", "wasm").env("CGO_ENABLED", "0");
-    go.compile().await?;
+    go.compile(permit).await?;
     let module = files::read(&path, Limits::default().bundle_bytes);
     wit::component(module.or_no_verdict(|| "cannot read what Go built")?, role)
 }

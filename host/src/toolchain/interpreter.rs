@@ -8,12 +8,11 @@ use std::path::{self, Path, PathBuf};
 
 use super::{Language, Role, kit, sdk, wit};
 use crate::error::{Context, Error, Result};
-use crate::process::{Scratch, Tool};
+use crate::process::{TempFolder, Tool};
 use crate::repo::Limits;
 use crate::rule::World;
-use crate::util::console;
 use crate::util::digest::Digest;
-use crate::util::{cache, files};
+use crate::util::{cache, console, files};
 use crate::wasm::Program;
 
 const INSTALL_PYTHON: &str = "it takes Python 3.9 or later (`apt install python3-venv`), \
@@ -76,7 +75,7 @@ impl Interpreter {
             "building the {language} interpreter for {world} guests, only once"
         ));
         // Node looks for packages in the folders above a script.
-        let work = Scratch::inside(&builder)?;
+        let work = TempFolder::inside(&builder)?;
         let (work, world) = (work.path(), world.to_string());
         kit::unpack(&format!("sdk/{language}"), work)?;
         kit::unpack("wit", &work.join("wit"))?;

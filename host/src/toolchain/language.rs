@@ -1,18 +1,17 @@
 //! What a guest is written in, and what it is for.
 
-use std::fmt;
+use crate::util::choice::choice;
 
-use clap::ValueEnum;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Language {
-    Rust,
-    #[value(alias = "py")]
-    Python,
-    #[value(alias = "javascript")]
-    Js,
-    Go,
-    C,
+choice! {
+    Language {
+        Rust,
+        #[strum(to_string = "python", serialize = "py")]
+        Python,
+        #[strum(to_string = "js", serialize = "javascript")]
+        Js,
+        Go,
+        C,
+    }
 }
 
 impl Language {
@@ -29,27 +28,17 @@ impl Language {
     }
 }
 
-/// The name of its folders.
-impl fmt::Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |word| f.pad(word.get_name()))
+choice! {
+    Role {
+        Policy,
+        Hook,
+        Steps,
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Role {
-    Policy,
-    Hook,
-    Steps,
 }
 
 impl Role {
     /// The stem of a project's main file.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Policy => "policy",
-            Self::Hook => "hook",
-            Self::Steps => "steps",
-        }
+        self.into()
     }
 }

@@ -18,5 +18,6 @@ pub mod sdk;
 mod wit;
 
 pub use language::{Language, Role};
-pub use project::{Built, Project};
+pub use project::Project;
+pub use rust::Built;
 use script::Script;

@@ -4,11 +4,20 @@ use std::collections::BTreeSet;
 
 use super::script::is_source;
 use super::{Language, Project, Role, Script, rust};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::place::Place;
 use crate::repo::Repo;
+use crate::rule::World;
 use crate::util::console;
-use crate::util::text::Place;
 use crate::wasm::Program;
+use crate::wasm::shape::Shape;
+
+/// One of the plugin's own components, if that file exists, even where Git ignores it.
+pub fn component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
+    let Some(wasm) = repo.own_file(path, repo.limits().bundle_bytes)? else { return Ok(None) };
+    let shape = Shape::of(path, &wasm).map_err(|error| error.at(Place::file(path)))?;
+    Ok(Some((Program::new(path, World::Hook, wasm), shape)))
+}
 
 /// One program for each language among `paths`, so that its files can share state. Other files
 /// are passed over. None of this is host code.
@@ -30,7 +39,7 @@ pub async fn scripts(
 }
 
 /// The components of the guest project in `folder`; none if it holds no project.
-pub async fn project(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Vec<Program>> {
+pub async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
     let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(folder));
     let project = is_folder.then(|| Project::find(&repo.path.join(folder))).transpose()?;
     let Some(project) = project.flatten() else { return Ok(Vec::new()) };
@@ -38,22 +47,20 @@ pub async fn project(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Ve
         return scripts(repo, folder, &[&format!("{folder}/{file}")], role).await;
     }
     // Build scripts, macros and `#include` all reach the host.
-    if no_host_code {
-        return Err(Error::usage(format!("`--no-host-code` refuses to compile `{folder}`"))
-            .at(Place::file(folder))
-            .help(format!(
-                "commit what `a0kit component build {folder} -o {folder}.wasm` writes, \
-                 or use Python or JavaScript"
-            )));
-    }
+    let next_step = format!(
+        "commit what `a0kit component build {folder} -o {folder}.wasm` writes, \
+         or use Python or JavaScript"
+    );
+    let permit =
+        repo.host_code.permit(&format!("compile `{folder}`"), Place::file(folder), &next_step)?;
     console::note(&format!("building {folder}"));
-    let programs = project.programs().await?.into_iter();
+    let programs = project.programs(permit).await?.into_iter();
     Ok(programs.map(|(program, _)| program.named(folder)).collect())
 }
 
 /// The steps under `folder`: the scripts that import the SDK's `steps`, and each project in a
 /// compiled language. A `NAME.wasm` stands in for the source in `NAME/`.
-pub async fn steps(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Vec<Program>> {
+pub async fn steps(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
     let is_built =
         |name: &str| repo.dir().is_ok_and(|dir| dir.is_file(format!("{folder}/{name}.wasm")));
     let (mut entries, mut projects) = (Vec::new(), BTreeSet::new());
@@ -70,7 +77,7 @@ pub async fn steps(repo: &Repo, folder: &str, no_host_code: bool) -> Result<Vec<
     }
     let mut programs = scripts(repo, folder, &entries, Role::Steps).await?;
     for name in projects {
-        programs.extend(project(repo, &format!("{folder}/{name}"), no_host_code).await?);
+        programs.extend(project(repo, &format!("{folder}/{name}")).await?);
     }
     Ok(programs)
 }

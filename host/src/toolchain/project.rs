@@ -3,18 +3,16 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
 use super::interpreter::Interpreter;
-use super::{Language, Role, Script, c, go, rust, sdk};
+use super::{Built, Language, Role, Script, c, go, rust, sdk};
 use crate::bundle::folder_name;
 use crate::error::{Context, Error, Result};
+use crate::process::Permit;
 use crate::repo::Repo;
 use crate::wasm::Program;
 use crate::wasm::shape::Shape;
-
-/// A component's name and its bytes.
-pub type Built = (String, Vec<u8>);
 
 pub struct Project {
     /// Absolute.
@@ -33,7 +31,7 @@ struct Main {
 impl Main {
     fn of(file: &str) -> Option<Self> {
         let stem = file.rsplit_once('.')?.0;
-        let role = *Role::value_variants().iter().find(|role| role.name() == stem)?;
+        let role = *Role::VARIANTS.iter().find(|role| role.name() == stem)?;
         let language = Language::of(file).filter(|&it| it != Language::Rust)?;
         Some(Self { file: file.into(), role, language })
     }
@@ -65,25 +63,25 @@ impl Project {
     }
 
     /// Components that stand alone.
-    pub async fn build(&self) -> Result<Vec<Built>> {
+    pub async fn build(&self, permit: Permit) -> Result<Vec<Built>> {
         self.write_sdk().await?;
         let Some(Main { role, language, .. }) = self.main else {
-            return rust::build(&self.dir).await;
+            return rust::build(&self.dir, permit).await;
         };
         let wasm = match self.script()? {
             Some(script) => script.component(role).await?,
-            None if language == Language::Go => go::build(&self.dir, role).await?,
+            None if language == Language::Go => go::build(&self.dir, role, permit).await?,
             None => {
                 let mut sources = file_names(&self.dir)?;
                 sources.retain(|name| Language::of(name) == Some(language));
-                c::build(&self.dir, &sources, role).await?
+                c::build(&self.dir, &sources, role, permit).await?
             }
         };
         Ok(vec![(folder_name(&self.dir), wasm)])
     }
 
     /// Its components for use in this process, which spares a script all compiling.
-    pub async fn programs(&self) -> Result<Vec<(Program, Shape)>> {
+    pub async fn programs(&self, permit: Permit) -> Result<Vec<(Program, Shape)>> {
         if let Some((script, main)) = self.script()?.zip(self.main.as_ref()) {
             self.write_sdk().await?;
             let program = script.program(main.role).await?;
@@ -94,7 +92,7 @@ impl Project {
             let shape = Shape::of(&name, &wasm)?;
             Ok((Program::new(name, shape.world, wasm), shape))
         };
-        self.build().await?.into_iter().map(load).collect()
+        self.build(permit).await?.into_iter().map(load).collect()
     }
 
     pub(super) async fn write_sdk(&self) -> Result<()> {

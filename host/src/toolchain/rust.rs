@@ -4,15 +4,18 @@ use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use cargo_metadata::{Message, Metadata};
 use serde_json::json;
 
-use super::{Built, sdk};
+use super::sdk;
 use crate::error::{Context, Error, Result};
-use crate::process::Tool;
+use crate::process::{Permit, Tool};
 use crate::repo::Limits;
 use crate::util::files;
 use crate::wasm::shape::{self, Shape};
+
+/// A component's name and its bytes.
+pub type Built = (String, Vec<u8>);
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
 
@@ -22,49 +25,29 @@ const ADD_TARGET: &str = "run `rustup target add wasm32-unknown-unknown`";
 const INSTALL: &str = "install rustup, then run \
     `rustup toolchain install stable --target wasm32-unknown-unknown`";
 
-/// What `cargo metadata` says.
-#[derive(Deserialize)]
-struct Workspace {
-    workspace_root: PathBuf,
-    workspace_members: Vec<String>,
-    target_directory: PathBuf,
-    /// The members.
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-}
-
-/// A line of `cargo build --message-format json` about a finished crate.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    filenames: Vec<PathBuf>,
-}
-
-pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
-    demand_target(dir).await?;
+pub(super) async fn build(dir: &Path, permit: Permit) -> Result<Vec<Built>> {
+    require_target(dir).await?;
     let metadata = ["metadata", "--format-version=1", "--no-deps"];
-    let workspace = tool("cargo", dir).args(metadata).compile().await?;
-    let workspace: Workspace =
+    let workspace = tool("cargo", dir).args(metadata).compile(permit).await?;
+    let workspace: Metadata =
         serde_json::from_slice(&workspace).or_no_verdict(|| "cannot read `cargo metadata`")?;
-    let _alone = claim(&workspace).await?;
+    let _alone = claim(&workspace, permit).await?;
     let flags = format!("target.{TARGET}.rustflags={}", json!(anonymous_paths(&workspace)));
     let mut cargo = tool("cargo", dir)
         .args(["build", "--release", "--target", TARGET, "--config", &flags])
         .args(["--message-format=json-render-diagnostics"]);
     // These would replace the flags above, and are meant for native code.
     cargo.command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-    let messages = cargo.compile().await?;
-    let built = messages
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<Artifact>(line).ok())
+    let messages = cargo.compile(permit).await?;
+    let artifacts = Message::parse_stream(&messages[..]).filter_map(|message| match message {
+        Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
+        _ => None,
+    });
+    let built = artifacts
         .filter(|artifact| workspace.workspace_members.contains(&artifact.package_id))
         .flat_map(|artifact| artifact.filenames)
-        .filter(|file| file.extension().is_some_and(|it| it == "wasm"))
-        .map(|file| component(&file))
+        .filter(|file| file.extension() == Some("wasm"))
+        .map(|file| component(file.as_ref()))
         .collect::<Result<Vec<_>>>()?;
     if built.is_empty() {
         return Err(Error::usage(format!("`{}` builds no WebAssembly", dir.display()))
@@ -75,17 +58,17 @@ pub(super) async fn build(dir: &Path) -> Result<Vec<Built>> {
 
 /// Projects may share a target folder. Cargo takes their crates of one name for the same crate,
 /// and would hand one plugin's hook to another.
-async fn claim(workspace: &Workspace) -> Result<File> {
-    let owners = workspace.target_directory.join("a0kit");
+async fn claim(workspace: &Metadata, permit: Permit) -> Result<File> {
+    let owners = workspace.target_directory.as_std_path().join("a0kit");
     fs::create_dir_all(&owners).or_no_verdict(|| format!("cannot make `{}`", owners.display()))?;
     let alone = files::lock(&owners.join(".lock")).await?;
-    let root = &workspace.workspace_root;
+    let root = workspace.workspace_root.as_std_path();
     let us = root.as_os_str().as_encoded_bytes();
-    for Package { name } in &workspace.packages {
+    for name in workspace.packages.iter().map(|package| package.name.as_str()) {
         let owner = fs::read(owners.join(name)).ok();
         if owner.as_ref().is_some_and(|owner| owner != us) {
             let clean = ["clean", "--quiet", "--release", "--target", TARGET, "--package", name];
-            tool("cargo", root).args(clean).compile().await?;
+            tool("cargo", root).args(clean).compile(permit).await?;
         }
         if owner.is_none_or(|owner| owner != us) {
             files::write(&owners.join(name), us)?;
@@ -116,7 +99,7 @@ fn tool(program: &str, dir: &Path) -> Tool {
     tool
 }
 
-async fn demand_target(dir: &Path) -> Result<()> {
+async fn require_target(dir: &Path) -> Result<()> {
     let rustc = tool("rustc", dir).args(["--print=target-libdir", "--target", TARGET]);
     let libraries = rustc.quietly("start").await?;
     match Path::new(String::from_utf8_lossy(&libraries).trim()).is_dir() {
@@ -128,10 +111,13 @@ async fn demand_target(dir: &Path) -> Result<()> {
 /// Panic messages hold source paths, which must not make a component differ between machines.
 /// Those inside the workspace are relative already. Naming it here too would keep projects from
 /// sharing their compiled dependencies.
-fn anonymous_paths(workspace: &Workspace) -> Vec<String> {
+fn anonymous_paths(workspace: &Metadata) -> Vec<String> {
     let home = env::home_dir().map(|home| home.join(".cargo"));
-    let cargo_home = env::var_os("CARGO_HOME").map(|it| workspace.workspace_root.join(it)).or(home);
-    let folders = [(cargo_home, "/cargo"), (Some(workspace.target_directory.clone()), "/target")];
+    let cargo_home = env::var_os("CARGO_HOME")
+        .map(|it| workspace.workspace_root.as_std_path().join(it))
+        .or(home);
+    let folders =
+        [(cargo_home, "/cargo"), (Some(workspace.target_directory.clone().into()), "/target")];
     let remap = |(from, to): (Option<PathBuf>, _)| {
         Some(format!("--remap-path-prefix={}={to}", from?.display()))
     };

@@ -9,11 +9,11 @@ use wit_parser::{Resolve, WorldId};
 
 use super::{Role, kit};
 use crate::error::{Context, Help, Result};
-use crate::process::Scratch;
+use crate::process::TempFolder;
 
 /// The contract as files, for a program to read.
-pub(super) fn folder() -> Result<Scratch> {
-    let folder = Scratch::new()?;
+pub(super) fn folder() -> Result<TempFolder> {
+    let folder = TempFolder::new()?;
     kit::unpack("wit", folder.path())?;
     Ok(folder)
 }

@@ -51,7 +51,7 @@ pub(crate) fn read_capped(reader: impl Read, size: u64, limit: u64) -> io::Resul
 }
 
 /// Writes to where the user asked. A device or a pipe, such as `/dev/stdout`, is not replaced.
-pub fn deliver(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let is_stream = path.metadata().is_ok_and(|it| {
         // These lead to a regular file when the shell has redirected them.
         let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]

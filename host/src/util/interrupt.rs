@@ -39,10 +39,17 @@ impl Interrupt {
         self.0.is_cancelled()
     }
 
+    pub async fn fired(&self) {
+        self.0.cancelled().await;
+    }
+
     /// Runs `work`, and drops it where it stands when a signal comes.
-    pub async fn cuts<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn cancellable<T, E: From<Error>>(
+        &self,
+        work: impl Future<Output = Result<T, E>>,
+    ) -> Result<T, E> {
         let finished = self.0.run_until_cancelled(work).await;
-        finished.unwrap_or_else(|| Err(Error::interrupted()))
+        finished.unwrap_or_else(|| Err(Error::interrupted().into()))
     }
 }
 

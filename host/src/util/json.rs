@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::util::text::{self, Source};
+use crate::place::Source;
 
 /// Parses a file whose `format` may be at most `newest`. `next_step` says how to get a whole one.
 pub fn parse_stored<T: DeserializeOwned>(
@@ -17,7 +17,7 @@ pub fn parse_stored<T: DeserializeOwned>(
     struct Versioned {
         format: u32,
     }
-    let text = text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
+    let text = a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
     let explain = |error: serde_json::Error| {
         let cause = error.to_string();
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);

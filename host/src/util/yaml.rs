@@ -10,8 +10,8 @@ use serde_saphyr::{Error as Fault, MessageFormatter, Spanned, UserMessageFormatt
 
 use crate::error::{Error, Result};
 use crate::finding::Finding;
+use crate::place::{Place, Source};
 use crate::util::suggest::did_you_mean;
-use crate::util::text::{self, Place, Source};
 
 pub const DEFAULT_BYTES: u64 = 1 << 20;
 pub const DEFAULT_DEPTH: usize = 128;
@@ -28,7 +28,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(path: &str, bytes: Vec<u8>, max_depth: usize) -> Result<Self> {
-        let text = text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
+        let text = a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
         Ok(Self { source: Source::new(path, text), max_depth: max_depth.min(GREATEST_DEPTH) })
     }
 

@@ -9,7 +9,7 @@ use wasmtime::component::{Instance, InstancePre};
 use wasmtime::{Store, Trap};
 
 use super::imports::bindings::exports::a0kit::policy::{extraction, rules};
-use super::live::Live;
+use super::live::Access;
 use super::state::{State, clipped};
 use super::{Outcome, Program, Stop, View};
 use crate::facts::Extracted;
@@ -22,14 +22,14 @@ pub struct Guest {
     world: World,
     script: Option<Arc<str>>,
     view: Arc<View>,
-    live: Live,
+    live: Access,
     running: Option<(Store<State>, Instance)>,
 }
 
 /// How a call ended when the guest did not return.
 #[derive(Debug)]
 pub(super) struct Crash {
-    /// With the guest's last words.
+    /// With the guest's last output.
     pub cause: String,
     pub timed_out: bool,
 }
@@ -37,11 +37,11 @@ pub(super) struct Crash {
 impl Guest {
     pub(super) fn new(linked: InstancePre<State>, program: &Program, view: Arc<View>) -> Self {
         let (world, script) = (program.world, program.script.clone());
-        Self { linked, world, script, view, live: Live::default(), running: None }
+        Self { linked, world, script, view, live: Access::default(), running: None }
     }
 
     /// Sets what later calls may reach of a running A0.
-    pub fn connect(&mut self, live: Live) {
+    pub fn connect(&mut self, live: Access) {
         self.live = live;
     }
 
@@ -60,8 +60,9 @@ impl Guest {
     }
 
     /// Runs one rule with its options, a JSON object. Whatever goes wrong costs only this rule.
+    #[tracing::instrument(name = "rule", level = "debug", skip_all, fields(%id))]
     pub async fn check(&mut self, id: &str, options: &str) -> Outcome {
-        tracing::debug!(rule = id, "running");
+        tracing::debug!("running");
         let shared_instance = self.running.is_some();
         let mut checked = self.check_once(id, options).await;
         // What earlier rules left in the instance may be the cause. A live rule has effects, so
@@ -147,7 +148,7 @@ impl Guest {
                 )
             }
         };
-        let cause = format!("{cause}\n{}", store.data().last_words()).trim_end().to_owned();
+        let cause = format!("{cause}\n{}", store.data().last_output()).trim_end().to_owned();
         Err(Crash { cause, timed_out })
     }
 

@@ -8,7 +8,6 @@ use super::{Needs, Reported, Spot};
 use crate::facts::Fact;
 use crate::finding::Edit;
 use crate::repo::{Entry, Kind, ReadError};
-use crate::util::text;
 
 pub(super) mod bindings {
     wasmtime::component::bindgen!({
@@ -45,7 +44,7 @@ impl repo::Host for State {
     }
 
     fn read_text(&mut self, path: String) -> Result<String, repo::ReadError> {
-        Ok(text::decode(self.view.read(&path)?).map_err(ReadError::NotUtf8)?)
+        Ok(a0kit_text::decode(self.view.read(&path)?).map_err(ReadError::NotUtf8)?)
     }
 
     fn plugin_dir(&mut self) -> Option<String> {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clap::ValueEnum;
 use semver::Version;
 use wasmparser::{Parser, Payload};
 
@@ -64,7 +63,7 @@ impl Shape {
         for Interface { package, version, .. } in imported.iter().chain(&exported) {
             require(&mut contract, package, version);
         }
-        demand_supported(label, &contract)?;
+        require_supported(label, &contract)?;
         let has = |name| exported.iter().any(|interface| interface.name == name);
         let (has_rules, has_steps) = (has("rules"), has("steps"));
         let world = match (has_rules || has_steps, has("extraction")) {
@@ -80,7 +79,7 @@ impl Shape {
             }
         };
         let live = imported.iter().filter(|interface| interface.package == "a0kit:hook");
-        let grants = live.filter_map(|interface| Grant::from_str(interface.name, false).ok());
+        let grants = live.filter_map(|interface| interface.name.parse::<Grant>().ok());
         Ok(Self { world, grants: grants.collect(), contract, has_rules, has_steps })
     }
 }
@@ -94,7 +93,7 @@ pub fn require(contract: &mut Contract, package: &str, version: &Version) {
 }
 
 /// Fails, saying which side to upgrade, unless this host implements all of `contract`.
-pub fn demand_supported(label: &str, contract: &Contract) -> Result<()> {
+pub fn require_supported(label: &str, contract: &Contract) -> Result<()> {
     for (package, needed) in contract {
         let ours = CONTRACT.iter().find(|(name, _)| name == package).map(|(_, version)| version);
         let next_step = match ours {

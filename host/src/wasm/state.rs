@@ -10,7 +10,7 @@ use wasmtime_wasi::{
     Deterministic, HostMonotonicClock, HostWallClock, WasiCtx, WasiCtxView, WasiView,
 };
 
-use super::live::Live;
+use super::live::Access;
 use super::printed::Printed;
 use super::{Outcome, View};
 use crate::rule::World;
@@ -18,7 +18,7 @@ use crate::util::digest::Digest;
 use crate::util::text;
 
 /// How many of a guest's last log lines are shown after a trap.
-const LAST_WORDS: usize = 40;
+const LAST_LINES: usize = 40;
 
 /// The most that one text from a guest may hold.
 const TEXT_BYTES: usize = 32 << 10;
@@ -29,7 +29,7 @@ pub struct State {
     pub(super) options: String,
     pub(super) script: Option<Arc<str>>,
     pub(super) outcome: Outcome,
-    pub(super) live: Live,
+    pub(super) live: Access,
     pub(super) table: ResourceTable,
     pub(super) memory: MemoryLimit,
     wasi: WasiCtx,
@@ -38,7 +38,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(view: Arc<View>, world: World, live: Live) -> Self {
+    pub(super) fn new(view: Arc<View>, world: World, live: Access) -> Self {
         let limits = view.repo.limits();
         let printed = Printed::default();
         let mut wasi = WasiCtx::builder();
@@ -65,17 +65,17 @@ impl State {
     }
 
     pub(super) fn remember(&mut self, line: String) {
-        if self.log.len() == LAST_WORDS {
+        if self.log.len() == LAST_LINES {
             self.log.pop_front();
         }
         self.log.push_back(clipped(line));
     }
 
     /// The end of what the guest printed and logged, which holds its panic or its traceback.
-    pub(super) fn last_words(&self) -> String {
+    pub(super) fn last_output(&self) -> String {
         let printed = self.printed.tail();
         let lines: Vec<_> = printed.lines().chain(self.log.iter().map(String::as_str)).collect();
-        let words = lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n");
+        let words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
         text::tail(&words, TEXT_BYTES).to_owned()
     }
 }

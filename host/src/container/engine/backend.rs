@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, HashMap};
 use async_trait::async_trait;
 use docker_credential::DockerCredential;
 use futures_util::stream::BoxStream;
+use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use crate::container::Network;
+use crate::util::choice::choice;
 
 /// The result of one engine call, before it is put into words for the user.
-pub type Outcome<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub type BackendResult<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The label that every container of a0kit carries, and that says which process made it.
 pub const OWNER_LABEL: &str = "a0kit.owner";
@@ -24,35 +25,35 @@ pub const STOP_SECONDS: u8 = 1;
 
 #[async_trait]
 pub trait Backend: Send + Sync {
-    async fn ping(&self) -> Outcome<()>;
+    async fn ping(&self) -> BackendResult<()>;
 
     /// `None` if the engine does not have the image.
-    async fn image(&self, reference: &str) -> Outcome<Option<ImageInfo>>;
+    async fn image(&self, reference: &str) -> BackendResult<Option<ImageInfo>>;
 
     /// Yields lines of progress until the image is there.
     fn pull(
         &self,
         reference: &str,
         login: Option<DockerCredential>,
-    ) -> BoxStream<'_, Outcome<String>>;
+    ) -> BoxStream<'_, BackendResult<String>>;
 
     /// Returns the new container's id.
-    async fn create(&self, spec: &Spec) -> Outcome<String>;
+    async fn create(&self, spec: &Spec) -> BackendResult<String>;
 
-    async fn start(&self, container: &str) -> Outcome<()>;
+    async fn start(&self, container: &str) -> BackendResult<()>;
 
-    async fn restart(&self, container: &str) -> Outcome<()>;
+    async fn restart(&self, container: &str) -> BackendResult<()>;
 
-    async fn rename(&self, container: &str, name: &str) -> Outcome<()>;
+    async fn rename(&self, container: &str, name: &str) -> BackendResult<()>;
 
     /// Kills and removes the container. One that is already gone is no error.
-    async fn remove(&self, container: &str) -> Outcome<()>;
+    async fn remove(&self, container: &str) -> BackendResult<()>;
 
     /// Every container that carries [`OWNER_LABEL`], running or not.
-    async fn list(&self) -> Outcome<Vec<Summary>>;
+    async fn list(&self) -> BackendResult<Vec<Summary>>;
 
     /// The last [`LOG_LINES`] lines of both streams.
-    async fn log(&self, container: &str) -> Outcome<Vec<u8>>;
+    async fn log(&self, container: &str) -> BackendResult<Vec<u8>>;
 
     /// Runs a program as root, feeds it `input` and yields what it prints until it ends.
     async fn attach(
@@ -60,10 +61,10 @@ pub trait Backend: Send + Sync {
         container: &str,
         argv: &[&str],
         input: UnboundedReceiver<Vec<u8>>,
-    ) -> Outcome<Printed>;
+    ) -> BackendResult<Printed>;
 }
 
-pub type Printed = BoxStream<'static, Outcome<Chunk>>;
+pub type Printed = BoxStream<'static, BackendResult<Chunk>>;
 
 pub enum Chunk {
     Stdout(Vec<u8>),
@@ -83,6 +84,22 @@ pub fn command_of(entrypoint: Option<Vec<String>>, arguments: Option<Vec<String>
     [entrypoint.filter(|words| words != &[""]), arguments].into_iter().flatten().flatten().collect()
 }
 
+choice! {
+    /// What the container can reach, and how it is reached.
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    Network {
+        /// A network of its own with a way out; A0 is published on a free port of 127.0.0.1.
+        #[default]
+        Private,
+        /// No network at all; a0kit relays a port of 127.0.0.1 to A0 for as long as it runs.
+        Offline,
+        /// The engine's own network, for an engine nested in a container; A0 listens on its port 80, on
+        /// every address.
+        Host,
+    }
+}
+
 /// A container to create.
 pub struct Spec {
     pub name: String,
@@ -92,6 +109,8 @@ pub struct Spec {
     pub env: BTreeMap<String, String>,
     pub labels: BTreeMap<String, String>,
     pub network: Network,
+    /// The port that a private network publishes.
+    pub port: Option<u16>,
 }
 
 pub struct Summary {
@@ -101,6 +120,6 @@ pub struct Summary {
     pub running: bool,
     /// Seconds since 1970, by the engine's clock.
     pub created: i64,
-    /// The port on the engine's loopback that leads to A0's web UI.
+    /// The port on the engine's loopback that leads to the published one.
     pub port: Option<u16>,
 }

@@ -1,39 +1,43 @@
-//! Where an engine may be found, best place first.
+//! Where an engine may be found, best candidate first.
 
 use std::env;
 use std::path::PathBuf;
 
 use super::EngineKind;
+use crate::process::find_program;
 
-pub enum Place {
+pub enum Candidate {
     Address(EngineKind, String),
     /// podman is installed, and a0kit can start its service.
     OwnService,
 }
 
 /// An address in the environment is the user's choice, so nothing else is tried beside it.
-pub fn places(wanted: Option<EngineKind>) -> Vec<Place> {
+pub fn candidates(wanted: Option<EngineKind>) -> Vec<Candidate> {
     let kinds = wanted.map_or(vec![EngineKind::Podman, EngineKind::Docker], |kind| vec![kind]);
     let chosen = kinds.iter().find_map(|&kind| {
         let address =
             env::var(kind.address_variable()).ok().filter(|address| !address.is_empty())?;
-        Some(Place::Address(kind, address))
+        Some(Candidate::Address(kind, address))
     });
-    if let Some(place) = chosen {
-        return vec![place];
+    if let Some(candidate) = chosen {
+        return vec![candidate];
     }
 
-    let mut places = Vec::new();
+    let mut candidates = Vec::new();
     for kind in kinds {
         let sockets = usual_sockets(kind).into_iter().flatten().filter(|socket| socket.exists());
-        places.extend(
-            sockets.map(|socket| Place::Address(kind, format!("unix://{}", socket.display()))),
+        candidates.extend(
+            sockets.map(|socket| Candidate::Address(kind, format!("unix://{}", socket.display()))),
         );
-        if kind == EngineKind::Podman && cfg!(target_os = "linux") && is_installed("podman") {
-            places.push(Place::OwnService);
+        if kind == EngineKind::Podman
+            && cfg!(target_os = "linux")
+            && find_program(&["podman"]).is_some()
+        {
+            candidates.push(Candidate::OwnService);
         }
     }
-    places
+    candidates
 }
 
 fn usual_sockets(kind: EngineKind) -> Vec<Option<PathBuf>> {
@@ -58,9 +62,4 @@ fn usual_sockets(kind: EngineKind) -> Vec<Option<PathBuf>> {
             under("HOME", ".colima/default/docker.sock"),
         ],
     }
-}
-
-fn is_installed(program: &str) -> bool {
-    env::var_os("PATH")
-        .is_some_and(|path| env::split_paths(&path).any(|folder| folder.join(program).is_file()))
 }

@@ -25,23 +25,22 @@ use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
-    Backend, Chunk, ImageInfo, LOG_LINES, OWNER_LABEL, Outcome, Printed, STOP_SECONDS, Spec,
-    Summary, command_of,
+    Backend, BackendResult, Chunk, ImageInfo, LOG_LINES, Network, OWNER_LABEL, Printed,
+    STOP_SECONDS, Spec, Summary, command_of,
 };
-use crate::container::{Network, UI_PORT};
 
-pub async fn connect(address: &str) -> Outcome<Box<dyn Backend>> {
+pub async fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
     Ok(Box::new(Docker::connect_with_host(address)?.negotiate_version().await?))
 }
 
 #[async_trait]
 impl Backend for Docker {
-    async fn ping(&self) -> Outcome<()> {
+    async fn ping(&self) -> BackendResult<()> {
         Docker::ping(self).await?;
         Ok(())
     }
 
-    async fn image(&self, reference: &str) -> Outcome<Option<ImageInfo>> {
+    async fn image(&self, reference: &str) -> BackendResult<Option<ImageInfo>> {
         let image = match self.inspect_image(reference).await {
             Err(error) if status(&error) == Some(404) => return Ok(None),
             other => other?,
@@ -59,7 +58,7 @@ impl Backend for Docker {
         &self,
         reference: &str,
         login: Option<DockerCredential>,
-    ) -> BoxStream<'_, Outcome<String>> {
+    ) -> BoxStream<'_, BackendResult<String>> {
         let credentials = login.map(|login| match login {
             DockerCredential::IdentityToken(token) => {
                 DockerCredentials { identitytoken: Some(token), ..Default::default() }
@@ -76,13 +75,16 @@ impl Backend for Docker {
             .boxed()
     }
 
-    async fn create(&self, spec: &Spec) -> Outcome<String> {
+    async fn create(&self, spec: &Spec) -> BackendResult<String> {
         let mode = match spec.network {
             Network::Private => "bridge",
             Network::Offline => "none",
             Network::Host => "host",
         };
-        let published = (spec.network == Network::Private).then(|| format!("{UI_PORT}/tcp"));
+        let published = spec
+            .port
+            .filter(|_| spec.network == Network::Private)
+            .map(|port| format!("{port}/tcp"));
         let any_free_port =
             PortBinding { host_ip: Some("127.0.0.1".into()), host_port: Some(String::new()) };
         let body = ContainerCreateBody {
@@ -103,22 +105,22 @@ impl Backend for Docker {
         Ok(self.create_container(Some(options), body).await?.id)
     }
 
-    async fn start(&self, container: &str) -> Outcome<()> {
+    async fn start(&self, container: &str) -> BackendResult<()> {
         Ok(self.start_container(container, None).await?)
     }
 
-    async fn restart(&self, container: &str) -> Outcome<()> {
+    async fn restart(&self, container: &str) -> BackendResult<()> {
         let options = RestartContainerOptionsBuilder::new().t(STOP_SECONDS.into()).build();
         Ok(self.restart_container(container, Some(options)).await?)
     }
 
-    async fn rename(&self, container: &str, name: &str) -> Outcome<()> {
+    async fn rename(&self, container: &str, name: &str) -> BackendResult<()> {
         Ok(self
             .rename_container(container, RenameContainerOptionsBuilder::new().name(name).build())
             .await?)
     }
 
-    async fn remove(&self, container: &str) -> Outcome<()> {
+    async fn remove(&self, container: &str) -> BackendResult<()> {
         let options = RemoveContainerOptionsBuilder::new().force(true).v(true).build();
         match self.remove_container(container, Some(options)).await {
             // 409: somebody else is removing it at this moment.
@@ -127,7 +129,7 @@ impl Backend for Docker {
         }
     }
 
-    async fn list(&self) -> Outcome<Vec<Summary>> {
+    async fn list(&self) -> BackendResult<Vec<Summary>> {
         let ours = HashMap::from([("label", vec![OWNER_LABEL])]);
         let options = ListContainersOptionsBuilder::new().all(true).filters(&ours).build();
         let listed = loop {
@@ -150,15 +152,13 @@ impl Backend for Docker {
                 labels: container.labels?,
                 running: container.state == Some(ContainerSummaryStateEnum::RUNNING),
                 created: container.created?,
-                port: ports
-                    .find(|port| port.private_port == UI_PORT)
-                    .and_then(|port| port.public_port),
+                port: ports.find_map(|port| port.public_port),
             })
         });
         Ok(summaries.collect())
     }
 
-    async fn log(&self, container: &str) -> Outcome<Vec<u8>> {
+    async fn log(&self, container: &str) -> BackendResult<Vec<u8>> {
         let options = LogsOptionsBuilder::new().stdout(true).stderr(true).tail(LOG_LINES).build();
         Ok(self
             .logs(container, Some(options))
@@ -172,7 +172,7 @@ impl Backend for Docker {
         container: &str,
         argv: &[&str],
         mut input: UnboundedReceiver<Vec<u8>>,
-    ) -> Outcome<Printed> {
+    ) -> BackendResult<Printed> {
         let config = ExecConfig {
             cmd: Some(argv.iter().map(ToString::to_string).collect()),
             user: Some("0".into()),

@@ -15,24 +15,23 @@ use podman_api::{ApiVersion, Error, Podman};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
-    Backend, Chunk, ImageInfo, LOG_LINES, OWNER_LABEL, Outcome, Printed, STOP_SECONDS, Spec,
-    Summary, command_of,
+    Backend, BackendResult, Chunk, ImageInfo, LOG_LINES, Network, OWNER_LABEL, Printed,
+    STOP_SECONDS, Spec, Summary, command_of,
 };
-use crate::container::{Network, UI_PORT};
 
-pub fn connect(address: &str) -> Outcome<Box<dyn Backend>> {
+pub fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
     // The oldest API that podman 4 and 5 both serve.
     Ok(Box::new(Podman::new_versioned(address, ApiVersion::new(4, Some(0), Some(0)))?))
 }
 
 #[async_trait]
 impl Backend for Podman {
-    async fn ping(&self) -> Outcome<()> {
+    async fn ping(&self) -> BackendResult<()> {
         Podman::ping(self).await?;
         Ok(())
     }
 
-    async fn image(&self, reference: &str) -> Outcome<Option<ImageInfo>> {
+    async fn image(&self, reference: &str) -> BackendResult<Option<ImageInfo>> {
         let image = match self.images().get(reference).inspect().await {
             Err(error) if is_absent(&error) => return Ok(None),
             other => other?,
@@ -50,7 +49,7 @@ impl Backend for Podman {
         &self,
         reference: &str,
         login: Option<DockerCredential>,
-    ) -> BoxStream<'_, Outcome<String>> {
+    ) -> BoxStream<'_, BackendResult<String>> {
         let mut options = PullOpts::builder().reference(reference);
         match login {
             Some(DockerCredential::IdentityToken(token)) => {
@@ -68,7 +67,7 @@ impl Backend for Podman {
         tokio::spawn(async move {
             let mut reports = images.pull(&options);
             while let Some(report) = reports.next().await {
-                let line: Outcome<String> =
+                let line: BackendResult<String> =
                     report.map_err(Into::into).and_then(|report| match report.error {
                         Some(error) => Err(error.into()),
                         None => Ok(report.stream.unwrap_or_default()),
@@ -81,19 +80,20 @@ impl Backend for Podman {
         futures_util::stream::poll_fn(move |context| lines.poll_recv(context)).boxed()
     }
 
-    async fn create(&self, spec: &Spec) -> Outcome<String> {
+    async fn create(&self, spec: &Spec) -> BackendResult<String> {
         let mode = match spec.network {
             Network::Private => "private",
             Network::Offline => "none",
             Network::Host => "host",
         };
-        let published = (spec.network == Network::Private).then(|| PortMapping {
-            container_port: Some(UI_PORT),
-            host_ip: Some("127.0.0.1".into()),
-            host_port: None,
-            protocol: None,
-            range: None,
-        });
+        let published =
+            spec.port.filter(|_| spec.network == Network::Private).map(|port| PortMapping {
+                container_port: Some(port),
+                host_ip: Some("127.0.0.1".into()),
+                host_port: None,
+                protocol: None,
+                range: None,
+            });
         let options = ContainerCreateOpts::builder()
             .name(&spec.name)
             .image(&spec.image_id)
@@ -109,19 +109,19 @@ impl Backend for Podman {
         Ok(self.containers().create(&options).await?.id)
     }
 
-    async fn start(&self, container: &str) -> Outcome<()> {
+    async fn start(&self, container: &str) -> BackendResult<()> {
         Ok(self.containers().get(container).start(None).await?)
     }
 
-    async fn restart(&self, container: &str) -> Outcome<()> {
+    async fn restart(&self, container: &str) -> BackendResult<()> {
         Ok(self.containers().get(container).restart_with_timeout(STOP_SECONDS.into()).await?)
     }
 
-    async fn rename(&self, container: &str, name: &str) -> Outcome<()> {
+    async fn rename(&self, container: &str, name: &str) -> BackendResult<()> {
         Ok(self.containers().get(container).rename(name).await?)
     }
 
-    async fn remove(&self, container: &str) -> Outcome<()> {
+    async fn remove(&self, container: &str) -> BackendResult<()> {
         let options = ContainerDeleteOpts::builder().force(true).timeout(0).build();
         match self.containers().get(container).delete(&options).await {
             Err(error) if !is_absent(&error) => Err(error.into()),
@@ -129,7 +129,7 @@ impl Backend for Podman {
         }
     }
 
-    async fn list(&self) -> Outcome<Vec<Summary>> {
+    async fn list(&self) -> BackendResult<Vec<Summary>> {
         let ours = [ContainerListFilter::LabelKey(OWNER_LABEL.into())];
         let listed = self
             .containers()
@@ -143,15 +143,13 @@ impl Backend for Podman {
                 labels: container.labels?,
                 running: container.state.as_deref() == Some("running"),
                 created: container.created?.timestamp(),
-                port: ports
-                    .find(|port| port.container_port == Some(UI_PORT))
-                    .and_then(|port| port.host_port),
+                port: ports.find_map(|port| port.host_port),
             })
         });
         Ok(summaries.collect())
     }
 
-    async fn log(&self, container: &str) -> Outcome<Vec<u8>> {
+    async fn log(&self, container: &str) -> BackendResult<Vec<u8>> {
         let options =
             ContainerLogsOpts::builder().stdout(true).stderr(true).tail(LOG_LINES).build();
         let container = self.containers().get(container);
@@ -163,7 +161,7 @@ impl Backend for Podman {
         container: &str,
         argv: &[&str],
         mut input: UnboundedReceiver<Vec<u8>>,
-    ) -> Outcome<Printed> {
+    ) -> BackendResult<Printed> {
         let options = ExecCreateOpts::builder()
             .command(argv)
             .user(UserOpt::Uid(0))

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::backend::Outcome;
+use super::backend::BackendResult;
 
 /// The shell waits on a pipe that only a0kit can write to, so the service ends however a0kit does.
 const SCRIPT: &str = r#"
@@ -24,11 +24,12 @@ pub struct Service {
 
 impl Service {
     /// Returns once the service listens.
-    pub async fn start() -> Outcome<Self> {
+    pub async fn start() -> BackendResult<Self> {
         // The path of a socket has room for about a hundred bytes.
         let short = Some(std::env::temp_dir()).filter(|path| path.as_os_str().len() < 60);
         let folder = TempDir::with_prefix_in("a0kit-podman-", short.unwrap_or("/tmp".into()))?;
         let log = folder.path().join("log");
+        #[expect(clippy::disallowed_methods, reason = "the script ends podman gently by itself")]
         let shell = Command::new("/bin/sh")
             .args(["-c", SCRIPT, "sh"])
             .arg(folder.path())

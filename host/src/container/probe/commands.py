@@ -16,7 +16,6 @@ MAX_FILE = 32 << 20
 
 # A write that fails for want of space gives back what it took, so a full disk is seldom at zero.
 LEAST_ROOM = 16 << 20
-WRITTEN_TO = ("/", "/tmp", "/a0", "/a0/usr")
 
 # Children inherit it, so that those which left the process group are found too.
 MARK = "A0KIT_COMMAND"
@@ -100,6 +99,6 @@ def write(_channel: Channel, request: Request, content: bytes) -> Reply:
     return True, b""
 
 
-def full_disk(_channel: Channel, _request: Request, _body: bytes) -> Reply:
-    folders = filter(os.path.isdir, WRITTEN_TO)
+def full_disk(_channel: Channel, request: Request, _body: bytes) -> Reply:
+    folders = filter(os.path.isdir, request["folders"])
     return next((folder for folder in folders if shutil.disk_usage(folder).free < LEAST_ROOM), None), b""

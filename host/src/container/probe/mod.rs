@@ -19,10 +19,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use super::Engine;
 use super::engine::backend::{Chunk, Printed};
-use super::{Credentials, Engine, PYTHON, STATE_DIR};
 use crate::error::{Context, Error, Help, Result};
 use crate::util::mutex::lock;
+
+/// a0kit's own folder in the container. It survives a restart, and no comparison looks inside it.
+pub const STATE_DIR: &str = "/.a0kit";
 
 /// In import order. The last one has `main`.
 const MODULES: [(&str, &str); 9] = [
@@ -51,8 +54,8 @@ const SLACK: Duration = Duration::from_secs(30);
 const MAX_LINE: usize = 48 << 20;
 
 pub struct Probe {
-    /// The login that the container was started with.
-    pub credentials: Option<Credentials>,
+    /// The variables that the container was started with.
+    pub env: HashMap<String, String>,
     link: Arc<Link>,
 }
 
@@ -82,16 +85,16 @@ pub struct Channel {
 }
 
 impl Probe {
-    pub async fn start(engine: &Engine, container: &str) -> Result<Self> {
+    pub async fn start(engine: &Engine, container: &str, python: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Greeting {
             claimed: bool,
-            credentials: Option<Credentials>,
+            env: HashMap<String, String>,
         }
 
         let (outgoing, input) = mpsc::unbounded_channel();
         // Isolated and without site-packages, so that nothing a plugin installs can reach it.
-        let argv = [PYTHON, "-I", "-S", "-B", "-c", LOADER, STATE_DIR];
+        let argv = [python, "-I", "-S", "-B", "-c", LOADER, STATE_DIR];
         let printed = engine
             .call("run Python in the container", engine.backend().attach(container, &argv, input))
             .await?;
@@ -103,18 +106,18 @@ impl Probe {
         let _ = outgoing.send(format!("{}\n", json!(MODULES)).into());
 
         let probe = Self {
-            credentials: None,
+            env: HashMap::new(),
             link: Arc::new(Link { outgoing, inbox, next_channel: 0.into() }),
         };
         let (greeting, _) = (probe
             .call::<Greeting>(&json!({ "op": "greet" }), &[], Duration::ZERO)
             .await)
-            .help(format!("check that the image is Agent Zero's, with its Python at {PYTHON}"))?;
+            .help(format!("check that the image is Agent Zero's, with its Python at {python}"))?;
         if !greeting.claimed {
             return Err(Error::no_verdict("another a0kit is using this A0")
                 .help("wait for it to end, then run again"));
         }
-        Ok(Self { credentials: greeting.credentials, ..probe })
+        Ok(Self { env: greeting.env, ..probe })
     }
 
     pub fn is_connected(&self) -> bool {

@@ -8,7 +8,7 @@ import commands
 import files
 import network
 import source
-from link import STATE_DIR, Channel, Reply, Request, serve
+from link import STATE_DIR, Channel, Reply, Request, printable, serve
 from snapshot import Snapshots
 
 # The probe of a run that has just ended may need a moment to notice.
@@ -16,9 +16,8 @@ CLAIM_SECONDS = 5
 
 
 def greet(_channel: Channel, _request: Request, _body: bytes) -> Reply:
-    username, password = os.environ.get("AUTH_LOGIN"), os.environ.get("AUTH_PASSWORD", "")
-    credentials = {"username": username, "password": password} if username else None
-    return {"claimed": _claim(), "credentials": credentials}, b""
+    env = {printable(name): printable(value) for name, value in os.environ.items()}
+    return {"claimed": _claim(), "env": env}, b""
 
 
 def _claim() -> bool:

@@ -8,17 +8,15 @@ from collections.abc import Iterator
 
 from link import Channel, Reply, Request
 
-# `/a0` is filled from here at the first boot.
-SOURCE = "/git/agent-zero"
 MAX_FILE = 16 << 20
 METADATA_FILES = ("METADATA", "RECORD", "top_level.txt")
 
 
-def export(channel: Channel, _request: Request, _body: bytes) -> Reply:
+def export(channel: Channel, request: Request, _body: bytes) -> Reply:
     """Sends the archive in pieces."""
     import tarfile  # Slow to import, and seldom needed.
 
-    root = SOURCE if os.path.isdir(SOURCE) else "/a0"
+    root = next(filter(os.path.isdir, request["roots"]), request["roots"][0])
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w|", format=tarfile.GNU_FORMAT) as archive:
         for path, name in [*_source_files(root), *_metadata_files()]:
@@ -48,7 +46,7 @@ def _flush(buffer: io.BytesIO, channel: Channel) -> None:
 
 def _source_files(root: str) -> Iterator[tuple[str, str]]:
     if not os.path.isdir(root):
-        raise FileNotFoundError(f"the image has no source of Agent Zero in {SOURCE}")
+        raise FileNotFoundError(f"the image has no source of Agent Zero in {root}")
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = sorted(set(subfolders) - {".git", "__pycache__"})
         for name in sorted(names):

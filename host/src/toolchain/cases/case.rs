@@ -9,14 +9,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::Seen;
 use crate::error::{Context, Error, Help, Result};
+use crate::place::Place;
 use crate::repo::Repo;
-use crate::rule::{CHECK, LIVE_STAGES, Rule};
-use crate::util::text::Place;
+use crate::rule::Rule;
+use crate::stage::{self, CHECK};
 use crate::util::yaml::{self, Document};
 use crate::util::{files, suggest};
-use crate::wasm::live::{Canned, Scene};
+use crate::wasm::live::{HookContext, Mock, Target};
 
 const FORMAT: u32 = 1;
 
@@ -32,7 +32,7 @@ pub(super) struct Case {
     stage: Option<String>,
     /// The `config` of the run's case.
     config: Map<String, Value>,
-    a0: Canned,
+    a0: Mock,
     /// All of them, in any order.
     findings: Vec<Expected>,
     skipped: Vec<String>,
@@ -50,6 +50,16 @@ struct Expected {
     path: Option<String>,
     line: Option<u32>,
     column: Option<u32>,
+}
+
+/// What rules said of one repository.
+#[derive(Default)]
+pub(super) struct Observed {
+    pub findings: Vec<Found>,
+    /// Each rule with its reason.
+    pub skipped: Vec<(String, String)>,
+    /// Why rules gave no verdict.
+    pub broken: Vec<String>,
 }
 
 pub(super) struct Found {
@@ -74,8 +84,8 @@ impl Case {
         // A mistyped key would let the case pass with less proved.
         document.parse_strictly::<Self>()?;
         match &case.stage {
-            Some(stage) if !LIVE_STAGES.iter().any(|it| it.eq_ignore_ascii_case(stage)) => {
-                let help = suggest::did_you_mean(stage, LIVE_STAGES, &LIVE_STAGES.join(", "));
+            Some(stage) if !stage::names().iter().any(|it| it.eq_ignore_ascii_case(stage)) => {
+                let help = suggest::did_you_mean(stage, stage::names(), &stage::names().join(", "));
                 Err(wrong("stage", format!("`{stage}` is no stage")).help(help))
             }
             _ => Ok(case),
@@ -84,33 +94,33 @@ impl Case {
 
     fn stage(&self) -> &'static str {
         let named = self.stage.as_deref().unwrap_or_default();
-        let stage = LIVE_STAGES.into_iter().find(|it| it.eq_ignore_ascii_case(named));
-        stage.unwrap_or("verify-installed")
+        let stage = stage::names().into_iter().find(|it| it.eq_ignore_ascii_case(named));
+        stage.unwrap_or(stage::VERIFY_INSTALLED.name)
     }
 
     pub fn runs(&self, rule: &Rule) -> bool {
         let is_chosen = self.only.is_empty() || self.only.iter().any(|it| rule.is_named_by(it));
-        is_chosen && ["", CHECK, self.stage()].contains(&rule.stage.as_str())
+        is_chosen && ["", CHECK, self.stage()].iter().any(|stage| rule.runs_in(stage))
     }
 
     pub fn options_of(&self, rule: &str) -> String {
         json!(self.options.get(rule).cloned().unwrap_or_default()).to_string()
     }
 
-    /// The fixture's plugin, as if it were installed in an A0 that gives the canned answers.
-    pub fn scene(&self, repo: &Repo) -> Scene {
-        Scene {
+    /// The fixture's plugin, as if it were installed in an A0 that gives the mock answers.
+    pub fn context(&self, repo: &Repo) -> HookContext {
+        HookContext {
             plugin: repo.plugin_name().unwrap_or_default(),
             packaged: repo.shipped().map(|(path, _)| path.to_owned()).collect(),
             stage: self.stage(),
             case: "default".into(),
             config: self.config.clone(),
-            canned: Some(Arc::new(self.a0.clone().into())),
-            ..Scene::default()
+            target: Target::Mock(Arc::new(self.a0.clone().into())),
+            ..HookContext::default()
         }
     }
 
-    pub fn differences(&self, Seen { mut findings, skipped, broken }: Seen) -> Vec<String> {
+    pub fn differences(&self, Observed { mut findings, skipped, broken }: Observed) -> Vec<String> {
         let mut faults = broken;
         // A vague expectation must not take the finding that an exact one needs.
         let mut expected: Vec<_> = self.findings.iter().collect();

@@ -5,19 +5,19 @@ mod case;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::case::{Case, Found};
+use self::case::{Case, Found, Observed};
 use super::Project;
 use super::project::file_names;
 use crate::bundle::builtin;
 use crate::check::Sources;
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
-use crate::process::Scratch;
+use crate::process::{Permit, TempFolder};
 use crate::repo::Repo;
 use crate::rule::{Grant, Profile, Rule};
 use crate::util::files;
-use crate::wasm::live::Live;
-use crate::wasm::{Engine, Program, Stop, View};
+use crate::wasm::live::Access;
+use crate::wasm::{Program, Runtime, Stop, View};
 
 pub const FOLDER: &str = "cases";
 
@@ -27,36 +27,26 @@ pub struct Tested {
     pub faults: Vec<String>,
 }
 
-struct Bench {
-    engine: Arc<Engine>,
+struct Harness {
+    runtime: Arc<Runtime>,
     facts: Arc<Facts>,
     components: Vec<(Program, Vec<Rule>)>,
 }
 
-/// What rules said of one repository.
-#[derive(Default)]
-struct Seen {
-    findings: Vec<Found>,
-    /// Each rule with its reason.
-    skipped: Vec<(String, String)>,
-    /// Why rules gave no verdict.
-    broken: Vec<String>,
-}
-
-pub async fn run(engine: Arc<Engine>, project: &Project) -> Result<Vec<Tested>> {
+pub async fn run(runtime: Arc<Runtime>, project: &Project) -> Result<Vec<Tested>> {
     let cases = read_cases(&project.dir)?;
-    let bench = Bench::new(engine, project).await?;
+    let harness = Harness::new(runtime, project).await?;
     let mut tested = Vec::new();
     for (name, case) in cases {
         let folder = project.dir.join(&name).join("repo");
         let repo = if folder.exists() { Repo::open(&folder)? } else { Repo::default() };
-        let seen = bench.judge(repo, &case, |rule| case.runs(rule)).await?;
-        tested.push(Tested { faults: case.differences(seen), name });
+        let observed = harness.judge(repo, &case, |rule| case.runs(rule)).await?;
+        tested.push(Tested { faults: case.differences(observed), name });
     }
-    for rule in bench.components.iter().flat_map(|(_, rules)| rules).filter(|it| it.is_static()) {
+    for rule in harness.components.iter().flat_map(|(_, rules)| rules).filter(|it| it.is_static()) {
         for (files, fires) in [(&rule.bad_example, true), (&rule.good_example, false)] {
             if !files.is_empty() {
-                tested.push(bench.example(rule, files, fires).await?);
+                tested.push(harness.example(rule, files, fires).await?);
             }
         }
     }
@@ -76,11 +66,13 @@ fn read_cases(project: &Path) -> Result<Vec<(String, Case)>> {
     names.into_iter().map(|name| read(format!("{FOLDER}/{name}"))).collect()
 }
 
-impl Bench {
-    async fn new(engine: Arc<Engine>, project: &Project) -> Result<Self> {
+impl Harness {
+    async fn new(runtime: Arc<Runtime>, project: &Project) -> Result<Self> {
         let mut components = Vec::new();
-        for (program, _) in project.programs().await?.into_iter().filter(|it| it.1.has_rules) {
-            let rules = engine.guest(&program, View::empty()).await?.describe().await;
+        for (program, _) in
+            project.programs(Permit::TRUSTED).await?.into_iter().filter(|it| it.1.has_rules)
+        {
+            let rules = runtime.guest(&program, View::empty()).await?.describe().await;
             let rules = rules.or_usage(|| format!("`{}` does not load", program.name))?;
             components.push((program, rules));
         }
@@ -89,38 +81,44 @@ impl Bench {
                 .help("declare one; steps are tested by their scenarios, with `a0kit run`"));
         }
         let facts = Facts::of_release(builtin::current()?.facts().unwrap_or_default(), None)?;
-        Ok(Self { engine, facts: Arc::new(facts), components })
+        Ok(Self { runtime, facts: Arc::new(facts), components })
     }
 
-    async fn judge(&self, repo: Repo, case: &Case, runs: impl Fn(&Rule) -> bool) -> Result<Seen> {
+    async fn judge(
+        &self,
+        repo: Repo,
+        case: &Case,
+        runs: impl Fn(&Rule) -> bool,
+    ) -> Result<Observed> {
         let profile = repo.config().profile.unwrap_or(Profile::Plugin);
-        let live = Live::new(case.scene(&repo));
+        let live = Access::new(case.context(&repo));
         let view = View::new(Arc::new(repo), self.facts.clone(), profile);
-        let (mut seen, mut sources, mut ran) = (Seen::default(), Sources::new(&view), false);
+        let (mut observed, mut sources, mut ran) =
+            (Observed::default(), Sources::new(&view), false);
         for (program, rules) in &self.components {
-            let mut guest = self.engine.guest(program, view.clone()).await?;
+            let mut guest = self.runtime.guest(program, view.clone()).await?;
             for Rule { id, .. } in rules.iter().filter(|rule| runs(rule)) {
                 ran = true;
-                guest.connect(live.acting_as(id, program.digest, Grant::all()));
+                guest.connect(live.for_caller(id, program.digest, Grant::all()));
                 let outcome = guest.check(id, &case.options_of(id)).await;
-                seen.findings.extend(outcome.findings.into_iter().map(|it| Found {
+                observed.findings.extend(outcome.findings.into_iter().map(|it| Found {
                     rule: id.clone(),
                     place: it.path.map(|path| sources.place(path, it.spot)).unwrap_or_default(),
                     message: it.message,
                     help: it.help.unwrap_or_default(),
                 }));
                 match outcome.stop {
-                    Some(Stop::Skipped(why)) => seen.skipped.push((id.clone(), why)),
+                    Some(Stop::Skipped(why)) => observed.skipped.push((id.clone(), why)),
                     Some(Stop::Broke(why) | Stop::BadOptions(why)) => {
-                        seen.broken.push(format!("{id} gave no verdict: {why}"));
+                        observed.broken.push(format!("{id} gave no verdict: {why}"));
                     }
                     None => {}
                 }
             }
         }
-        seen.broken.extend(live.trouble().map(|trouble| trouble.to_string()));
-        seen.broken.extend((!ran).then(|| "no rule runs in this case".into()));
-        Ok(seen)
+        observed.broken.extend(live.host_error().map(|error| error.to_string()));
+        observed.broken.extend((!ran).then(|| "no rule runs in this case".into()));
+        Ok(observed)
     }
 
     async fn example(
@@ -129,14 +127,14 @@ impl Bench {
         files: &[(String, String)],
         fires: bool,
     ) -> Result<Tested> {
-        let folder = Scratch::new()?;
+        let folder = TempFolder::new()?;
         // The paths come from the guest, so they must not be able to leave the folder.
         let empty = Repo::open_unlisted(folder.path())?;
         files.iter().try_for_each(|(path, text)| files::write_in(empty.dir()?, path, text))?;
         let repo = Repo::open(folder.path())?;
-        let mut seen = self.judge(repo, &Case::default(), |it| it.id == rule.id).await?;
-        let silent = fires && std::mem::take(&mut seen.findings).is_empty();
-        let mut faults = Case::default().differences(seen);
+        let mut observed = self.judge(repo, &Case::default(), |it| it.id == rule.id).await?;
+        let silent = fires && std::mem::take(&mut observed.findings).is_empty();
+        let mut faults = Case::default().differences(observed);
         faults.extend(silent.then(|| "the rule does not fire".into()));
         let kind = if fires { "bad" } else { "good" };
         Ok(Tested { name: format!("the {kind} example of {}", rule.id), faults })

@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
-use super::bindings::a0kit::hook::{artifacts, http, plugin};
-use super::{CallError, Denial, done, granted};
+use super::access::done;
+use super::bindings::api::a0kit::hook::errors::CallError;
+use super::bindings::api::a0kit::hook::{artifacts, http, plugin};
+use super::failure::{CallFailure, accepted};
+use crate::a0::Request;
 use crate::artifacts::Artifacts;
-use crate::container::Request;
 use crate::rule::Grant;
 use crate::wasm::state::State;
 
@@ -15,11 +17,12 @@ impl http::Host for State {
         let arguments = format!("{method} {path}");
         let summary = |it: &http::Response| format!("{}, {} bytes", it.status, it.body.len());
         let sending = async {
-            if let Some(canned) = live.canned() {
-                return canned.send(&arguments);
+            if let Some(mock) = live.mock() {
+                return mock.send(&arguments);
             }
-            let it =
-                granted(live.reach_a0()?.request(&Request { method, path, headers, body }).await)?;
+            let it = accepted(
+                live.a0_client()?.request(&Request { method, path, headers, body }).await,
+            )?;
             Ok(http::Response { status: it.status, headers: it.headers, body: it.body })
         };
         live.call((Grant::Http, "send"), &arguments, summary, sending).await
@@ -30,10 +33,10 @@ impl plugin::Host for State {
     async fn is_enabled(&mut self) -> Result<bool, CallError> {
         let live = &self.live;
         let asking = async {
-            if let Some(canned) = live.canned() {
-                return Ok(!canned.disabled);
+            if let Some(mock) = live.mock() {
+                return Ok(!mock.disabled);
             }
-            let listed = live.reach_a0()?.plugins().await?;
+            let listed = live.a0_client()?.plugins().await?;
             Ok(listed
                 .iter()
                 .any(|it| it.name == live.plugin_name() && it.toggle_state != "disabled"))
@@ -44,11 +47,11 @@ impl plugin::Host for State {
     async fn set_enabled(&mut self, enabled: bool) -> Result<(), CallError> {
         let live = &self.live;
         let toggling = async {
-            if let Some(mut canned) = live.canned() {
-                canned.disabled = !enabled;
+            if let Some(mut mock) = live.mock() {
+                mock.disabled = !enabled;
                 return Ok(());
             }
-            granted(live.reach_a0()?.set_enabled(live.plugin_name(), enabled).await)
+            accepted(live.a0_client()?.set_enabled(live.plugin_name(), enabled).await)
         };
         live.call((Grant::Plugin, "set-enabled"), &enabled.to_string(), done, toggling).await
     }
@@ -56,10 +59,10 @@ impl plugin::Host for State {
     async fn config(&mut self) -> Result<String, CallError> {
         let live = &self.live;
         let reading = async {
-            if let Some(canned) = live.canned() {
-                return Ok(object(canned.config()));
+            if let Some(mock) = live.mock() {
+                return Ok(object(mock.config()));
             }
-            granted(live.reach_a0()?.config(live.plugin_name()).await).map(object)
+            accepted(live.a0_client()?.config(live.plugin_name()).await).map(object)
         };
         live.call((Grant::Plugin, "config"), "", done, reading).await
     }
@@ -67,10 +70,10 @@ impl plugin::Host for State {
     async fn default_config(&mut self) -> Result<String, CallError> {
         let live = &self.live;
         let reading = async {
-            if let Some(canned) = live.canned() {
-                return Ok(object(canned.default_config.clone().into()));
+            if let Some(mock) = live.mock() {
+                return Ok(object(mock.default_config.clone().into()));
             }
-            granted(live.reach_a0()?.default_config(live.plugin_name()).await).map(object)
+            accepted(live.a0_client()?.default_config(live.plugin_name()).await).map(object)
         };
         live.call((Grant::Plugin, "default-config"), "", done, reading).await
     }
@@ -81,13 +84,14 @@ impl plugin::Host for State {
         // The values may be secret.
         let keys: Vec<_> = config.iter().flat_map(Map::keys).map(String::as_str).collect();
         let saving = async {
-            let config = (config.as_ref())
-                .map_err(|why| Denial::Refused(format!("the config is no JSON object: {why}")))?;
-            if let Some(mut canned) = live.canned() {
-                canned.saved_config = config.clone();
+            let config = (config.as_ref()).map_err(|why| {
+                CallFailure::Refused(format!("the config is no JSON object: {why}"))
+            })?;
+            if let Some(mut mock) = live.mock() {
+                mock.saved_config = config.clone();
                 return Ok(());
             }
-            granted(live.reach_a0()?.configure(live.plugin_name(), config).await)
+            accepted(live.a0_client()?.configure(live.plugin_name(), config).await)
         };
         live.call((Grant::Plugin, "save-config"), &keys.join(", "), done, saving).await
     }
@@ -102,12 +106,17 @@ impl artifacts::Host for State {
     async fn save(&mut self, name: String, content: Vec<u8>) -> Result<(), CallError> {
         let (live, limit) = (&self.live, self.view.repo.limits().file_bytes);
         let saving = async {
-            let folder = live.artifacts().ok_or(Denial::Unavailable("there is no such folder"))?;
-            if !Artifacts::admits(&name) {
-                return Err(Denial::Refused(format!("`{name}` names no file inside the folder")));
+            let folder =
+                live.artifacts().ok_or(CallFailure::Unavailable("there is no such folder"))?;
+            if !Artifacts::is_valid_name(&name) {
+                return Err(CallFailure::Refused(format!(
+                    "`{name}` names no file inside the folder"
+                )));
             }
             if content.len() as u64 > limit {
-                return Err(Denial::Refused(format!("it is over `limits.file_bytes`, {limit}")));
+                return Err(CallFailure::Refused(format!(
+                    "it is over `limits.file_bytes`, {limit}"
+                )));
             }
             Ok(folder.save(&name, &content).map(drop)?)
         };

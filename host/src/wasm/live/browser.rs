@@ -4,47 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
-use wasmtime::component::{HasSelf, Linker};
 
-use self::bindings::a0kit::hook::browser::{self, BrowserError, Condition, Locator, Mismatch};
-use super::Live;
+use super::Access;
+use super::bindings::scenarios::a0kit::hook::browser::{
+    self, BrowserError, Condition, Locator, Mismatch,
+};
 use crate::artifacts::Artifacts;
-use crate::browser::{Miss, Page, Task};
+use crate::browser::{ActionError, Page, Task};
 use crate::rule::Grant;
 use crate::wasm::state::State;
 
-pub(super) mod bindings {
-    wasmtime::component::bindgen!({
-        path: "wit/hook",
-        inline: "
-            package a0kit:host;
-
-            world scenarios {
-                import a0kit:hook/browser@0.1.0;
-                import a0kit:hook/behaviour@0.1.0;
-                export a0kit:hook/steps@0.1.0;
-            }
-        ",
-        imports: { default: async },
-        exports: { default: async },
-        // Locators go to the page as JSON.
-        additional_derives: [PartialEq, serde::Serialize],
-    });
-}
-
-pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {
-    bindings::Scenarios::add_to_linker::<_, HasSelf<_>>(linker, |state| state)
-}
-
 type Browsed<T = ()> = Result<T, BrowserError>;
 
-impl Live {
-    /// The same reach, on this page in place of a fresh one.
-    pub fn on_page(&self, page: Arc<Page>) -> Self {
-        Self { page: Arc::new(OnceCell::from(page)), ..self.clone() }
-    }
-
+impl Access {
     /// Opens the caller's page at its first call.
     async fn page(&self) -> Browsed<Arc<Page>> {
         if !self.has(Grant::Browser) {
@@ -53,21 +25,27 @@ impl Live {
         if let Some(page) = self.page.get() {
             return Ok(page.clone());
         }
-        let Some((browser, client)) = self.scene.browser.as_ref().zip(self.client()) else {
+        let Some((browser, client)) = self.context.browser.as_ref().zip(self.client()) else {
             return Err(BrowserError::Unavailable("this run has no browser".into()));
         };
         let open = async || Page::open(browser, client).await.map(Arc::new);
-        self.page.get_or_try_init(open).await.cloned().map_err(|error| self.missed(error.into()))
+        self.page
+            .get_or_try_init(open)
+            .await
+            .cloned()
+            .map_err(|error| self.browser_error(error.into()))
     }
 
-    fn missed(&self, miss: Miss) -> BrowserError {
-        match miss {
-            Miss::Unmet { expected, found } => BrowserError::Unmet(Mismatch { expected, found }),
-            Miss::Threw(error) => BrowserError::Threw(error),
-            Miss::Invalid(why) => BrowserError::Invalid(why),
-            Miss::Trouble(trouble) => {
-                self.fail(trouble.clone());
-                BrowserError::Other(trouble.to_string())
+    fn browser_error(&self, error: ActionError) -> BrowserError {
+        match error {
+            ActionError::Unmet { expected, found } => {
+                BrowserError::Unmet(Mismatch { expected, found })
+            }
+            ActionError::Threw(error) => BrowserError::Threw(error),
+            ActionError::Invalid(why) => BrowserError::Invalid(why),
+            ActionError::Host(error) => {
+                self.abort(error.clone());
+                BrowserError::Other(error.to_string())
             }
         }
     }
@@ -80,10 +58,10 @@ impl Live {
         work: impl FnOnce(Arc<Page>) -> F,
     ) -> Browsed<T>
     where
-        F: Future<Output = Result<T, Miss>>,
+        F: Future<Output = Result<T, ActionError>>,
     {
         let result = match self.page().await {
-            Ok(page) => work(page).await.map_err(|miss| self.missed(miss)),
+            Ok(page) => work(page).await.map_err(|error| self.browser_error(error)),
             Err(error) => Err(error),
         };
         let outcome = match &result {
@@ -114,9 +92,9 @@ impl Live {
     }
 }
 
-fn parse(argument: &str) -> Result<Value, Miss> {
+fn parse(argument: &str) -> Result<Value, ActionError> {
     serde_json::from_str(argument)
-        .map_err(|error| Miss::Invalid(format!("the argument is not JSON: {error}")))
+        .map_err(|error| ActionError::Invalid(format!("the argument is not JSON: {error}")))
 }
 
 impl browser::Host for State {
@@ -188,10 +166,12 @@ impl browser::Host for State {
     async fn screenshot(&mut self, name: String) -> Browsed {
         let (live, file) = (&self.live, format!("{name}.png"));
         let work = async |page: Arc<Page>| {
-            if !Artifacts::admits(&file) {
-                return Err(Miss::Invalid(format!("`{name}` is no name for a file of evidence")));
+            if !Artifacts::is_valid_name(&file) {
+                return Err(ActionError::Invalid(format!(
+                    "`{name}` is no name for a file of evidence"
+                )));
             }
-            page.arrive().await?;
+            page.ensure_loaded().await?;
             if let Some(artifacts) = live.artifacts() {
                 artifacts.save(&file, page.screenshot().await?)?;
             }

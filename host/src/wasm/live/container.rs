@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use super::bindings::a0kit::hook::{exec, snapshots};
-use super::{CallError, Denial, Listed, done, granted};
+use super::access::done;
+use super::bindings::api::a0kit::hook::errors::CallError;
+use super::bindings::api::a0kit::hook::{exec, snapshots};
+use super::failure::{CallFailure, accepted};
+use crate::a0::{ListedPlugin, layout};
 use crate::container::{self, Change, Changes, Command, Ecosystem, FileKind};
 use crate::rule::Grant;
 use crate::wasm::state::State;
@@ -12,14 +15,14 @@ use crate::wasm::state::State;
 const READ_BYTES: usize = 32 << 20;
 
 impl exec::Host for State {
-    async fn run(&mut self, wish: exec::Command) -> Result<exec::Output, CallError> {
+    async fn run(&mut self, request: exec::Command) -> Result<exec::Output, CallError> {
         let (live, limits) = (&self.live, self.view.repo.limits());
-        let usual = Command::new(wish.argv);
-        let wanted = wish.time_limit_ms.map(|ms| Duration::from_millis(ms.into()));
+        let usual = Command::new(request.argv);
+        let wanted = request.time_limit_ms.map(|ms| Duration::from_millis(ms.into()));
         let command = Command {
-            env: wish.env.into_iter().collect(),
-            cwd: wish.cwd.unwrap_or(usual.cwd),
-            stdin: wish.input,
+            env: request.env.into_iter().collect(),
+            cwd: request.cwd.unwrap_or(usual.cwd),
+            stdin: request.input,
             time_limit: wanted.unwrap_or(usual.time_limit).min(limits.hook_time()),
             output_limit: limits.output_bytes,
             argv: usual.argv,
@@ -29,17 +32,17 @@ impl exec::Host for State {
             None => "killed at its time limit".into(),
         };
         let running = async {
-            if let Some(canned) = live.canned() {
-                return canned.run(&command.argv);
+            if let Some(mock) = live.mock() {
+                return mock.run(&command.argv);
             }
-            let container = live.reach_container()?;
+            let container = live.a0_instance()?.container();
             let mut words = command.argv.iter().chain([&command.cwd]).chain(command.env.values());
             let is_name = |name: &String| !name.is_empty() && !name.contains(['=', '\0']);
             if command.argv.is_empty()
                 || words.any(|it| it.contains('\0'))
                 || !command.env.keys().all(is_name)
             {
-                return Err(Denial::Refused(
+                return Err(CallFailure::Refused(
                     "it names no program, or holds a NUL or a bad name".into(),
                 ));
             }
@@ -56,16 +59,18 @@ impl exec::Host for State {
             content.as_ref().map_or("no such file".into(), |bytes| format!("{} bytes", bytes.len()))
         };
         let reading = async {
-            if let Some(canned) = live.canned() {
-                return Ok(canned.read_file(&path));
+            if let Some(mock) = live.mock() {
+                return Ok(mock.read_file(&path));
             }
-            let container = live.reach_container()?;
+            let container = live.a0_instance()?.container();
             if path.contains('\0') {
                 return Ok(None);
             }
             let cat = Command::new(["sh", "-c", r#"test -f "$0" && exec cat "$0""#, &path]);
             match container.exec(&Command { output_limit: READ_BYTES, ..cat }).await? {
-                cut if cut.truncated => Err(Denial::Refused(format!("`{path}` is over 32 MiB"))),
+                cut if cut.truncated => {
+                    Err(CallFailure::Refused(format!("`{path}` is over 32 MiB")))
+                }
                 output => Ok(output.succeeded().then_some(output.stdout)),
             }
         };
@@ -73,7 +78,7 @@ impl exec::Host for State {
     }
 
     async fn python(&mut self) -> String {
-        container::PYTHON.into()
+        layout::PYTHON.into()
     }
 }
 
@@ -82,18 +87,19 @@ impl snapshots::Host for State {
         let live = &self.live;
         let summary = |it: &snapshots::ContainerChanges| format!("{} paths differ", it.files.len());
         let comparing = async {
-            let container = live.reach_container()?;
-            Ok(offered(container.changes().await?, container.was_restarted().await?))
+            let instance = live.a0_instance()?;
+            Ok(to_wit(instance.changes().await?, instance.was_restarted().await?))
         };
         live.call((Grant::Snapshots, "container"), "", summary, comparing).await
     }
 
     async fn plugins(&mut self) -> Result<snapshots::PluginLists, CallError> {
         let live = &self.live;
-        let offer = |Listed { name, built_in }| snapshots::ListedPlugin { name, built_in };
+        let to_wit = |ListedPlugin { name, built_in }| snapshots::ListedPlugin { name, built_in };
         let listing = async {
-            let after = Listed::all(live.reach_a0()?).await?.into_iter().map(offer).collect();
-            let before = live.scene.baseline.plugins.iter().cloned().map(offer).collect();
+            let after =
+                ListedPlugin::all(live.a0_client()?).await?.into_iter().map(to_wit).collect();
+            let before = live.context.baseline.plugins.iter().cloned().map(to_wit).collect();
             Ok(snapshots::PluginLists { before, after })
         };
         live.call((Grant::Snapshots, "plugins"), "", done, listing).await
@@ -102,14 +108,17 @@ impl snapshots::Host for State {
     async fn a0_settings(&mut self) -> Result<snapshots::SettingsPair, CallError> {
         let live = &self.live;
         let reading = async {
-            let after = granted(live.reach_a0()?.settings().await)?.to_string();
-            Ok(snapshots::SettingsPair { before: live.scene.baseline.settings.to_string(), after })
+            let after = accepted(live.a0_client()?.settings().await)?.to_string();
+            Ok(snapshots::SettingsPair {
+                before: live.context.baseline.settings.to_string(),
+                after,
+            })
         };
         live.call((Grant::Snapshots, "a0-settings"), "", done, reading).await
     }
 }
 
-fn offered(changes: Changes, restarted: bool) -> snapshots::ContainerChanges {
+fn to_wit(changes: Changes, restarted: bool) -> snapshots::ContainerChanges {
     let files = changes.files.into_iter().map(|file| snapshots::FileChange {
         path: file.path,
         change: match file.change {

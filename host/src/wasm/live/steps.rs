@@ -1,15 +1,26 @@
-//! The `steps` export. An error of either call says how the guest crashed.
+//! The `steps` export.
 
 use std::time::Duration;
 
-use super::browser::bindings::exports::a0kit::hook::steps::GuestIndices;
-pub use super::browser::bindings::exports::a0kit::hook::steps::{
-    Definition, Failure, Step, StepKind,
-};
+pub use super::bindings::scenarios::exports::a0kit::hook::steps::{Definition, Step, StepKind};
+use super::bindings::scenarios::exports::a0kit::hook::steps::{Failure, GuestIndices};
 use crate::wasm::Guest;
 use crate::wasm::state::clipped;
 
+/// How a step ended.
+pub enum StepOutcome {
+    Passed,
+    /// The plugin did not behave.
+    Failed(String),
+    Skipped(String),
+    /// The step could not do its work, which is never held against the plugin.
+    GaveUp(String),
+    /// Its component trapped or passed a limit.
+    Crashed(String),
+}
+
 impl Guest {
+    /// An error says how the guest crashed.
     pub async fn step_definitions(&mut self) -> Result<Vec<Definition>, String> {
         let indices = GuestIndices::new(&self.linked);
         let defined = self.call(self.time_limit(), "{}", |store, instance| {
@@ -21,25 +32,23 @@ impl Guest {
     }
 
     /// A finding that the step makes fails it too.
-    pub async fn run_step(
-        &mut self,
-        index: u32,
-        step: Step,
-        limit: Duration,
-    ) -> Result<Result<(), Failure>, String> {
+    pub async fn run_step(&mut self, index: u32, step: Step, limit: Duration) -> StepOutcome {
         let indices = GuestIndices::new(&self.linked);
         let ran = self.call(limit, "{}", |store, instance| {
             Box::pin(async move {
                 indices?.load(&mut *store, instance)?.call_run(store, index, &step).await
             })
         });
-        let (result, outcome) = ran.await.map_err(|crash| crash.cause)?;
-        Ok(match (result, outcome.findings.into_iter().next()) {
-            (Err(Failure::Other(why)), _) => Err(Failure::Other(clipped(why))),
-            (Err(Failure::Failed(why)), _) => Err(Failure::Failed(clipped(why))),
-            (_, Some(finding)) => Err(Failure::Failed(finding.message)),
-            (Err(Failure::Skipped(why)), None) => Err(Failure::Skipped(clipped(why))),
-            (Ok(()), None) => Ok(()),
-        })
+        let (result, outcome) = match ran.await {
+            Ok(returned) => returned,
+            Err(crash) => return StepOutcome::Crashed(crash.cause),
+        };
+        match (result, outcome.findings.into_iter().next()) {
+            (Err(Failure::Other(why)), _) => StepOutcome::GaveUp(clipped(why)),
+            (Err(Failure::Failed(why)), _) => StepOutcome::Failed(clipped(why)),
+            (_, Some(finding)) => StepOutcome::Failed(finding.message),
+            (Err(Failure::Skipped(why)), None) => StepOutcome::Skipped(clipped(why)),
+            (Ok(()), None) => StepOutcome::Passed,
+        }
     }
 }

@@ -1,0 +1,168 @@
+//! Starting A0, and waiting until it is ready.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Credentials;
+use super::layout::{PYTHON, UI_PORT};
+use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR};
+use crate::util::digest::Digest;
+use crate::util::random;
+
+/// The label from which a later process learns what a kept instance is.
+pub const RECORD_LABEL: &str = "a0kit.instance";
+
+const DEFAULT_ENV: [(&str, &str); 3] = [
+    ("AUTH_LOGIN", "a0kit"),
+    // Bytecode written during boot can deadlock A0's file watchers, and would look like residue.
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    ("A0_SET_update_check_enabled", "false"),
+];
+
+/// Runs before the image's own command, with a0kit's folder as `$0`.
+///
+/// `started` dates the first start: older files are the image's. In a user namespace (a rootless
+/// engine) sshd may fail, and A0 answers the failure of any of its programs by stopping the
+/// container, so there sshd just sleeps.
+const PRELUDE: &str = r#"
+if [ ! -e "$0/started" ]; then
+    mkdir -p "$0" && : >"$0/started"
+    read -r _ _ users </proc/self/uid_map
+    if [ "$users" != 4294967295 ] && [ -e /usr/sbin/sshd ]; then
+        printf '#!/bin/sh\nexec sleep infinity\n' >/usr/sbin/sshd
+    fi
+fi
+exec "$@"
+"#;
+
+/// How to boot an image.
+#[derive(Debug, Clone)]
+pub struct Boot {
+    /// Laid over a0kit's own variables.
+    pub env: BTreeMap<String, String>,
+    pub network: Network,
+    /// For each of the two attempts. Later, A0 counts as hung once it is silent for as long, or for
+    /// a minute.
+    pub time_limit: Duration,
+}
+
+impl Default for Boot {
+    fn default() -> Self {
+        Self {
+            env: BTreeMap::new(),
+            network: Network::default(),
+            time_limit: Duration::from_secs(180),
+        }
+    }
+}
+
+/// The value of [`RECORD_LABEL`].
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BootRecord {
+    pub format: u32,
+    pub image: Image,
+    pub network: Network,
+    env_digest: Digest,
+    pub time_limit: Duration,
+}
+
+impl BootRecord {
+    pub const FORMAT: u32 = 1;
+
+    pub fn new(image: &Image, boot: &Boot) -> Self {
+        Self {
+            format: Self::FORMAT,
+            image: image.clone(),
+            network: boot.network,
+            env_digest: Digest::of_parts(boot.env.iter().flat_map(|(name, value)| [name, value])),
+            time_limit: boot.time_limit,
+        }
+    }
+
+    pub fn boots_the_same_as(&self, other: &Self) -> bool {
+        (&self.image.id, self.network, &self.env_digest)
+            == (&other.image.id, other.network, &other.env_digest)
+    }
+}
+
+/// Starts a container of the image, and waits until its A0 answers. The container goes when it is
+/// dropped, or if this fails or is cancelled.
+pub async fn start(
+    engine: &Engine,
+    record: &BootRecord,
+    boot: &Boot,
+    on_event: OnEvent<'_>,
+) -> Result<Container> {
+    let prelude = ["/bin/sh", "-c", PRELUDE, STATE_DIR].map(String::from);
+    let mut spec = Container::spec(&record.image, [&prelude[..], &record.image.command].concat())?;
+    (spec.network, spec.port) = (boot.network, Some(UI_PORT));
+    spec.env.extend(DEFAULT_ENV.map(|(name, value)| (name.into(), value.into())));
+    spec.env.insert("AUTH_PASSWORD".into(), random::token()?);
+    spec.env.extend(boot.env.clone());
+    let label = serde_json::to_string(record).or_no_verdict(|| "could not label the container")?;
+    spec.labels.insert(RECORD_LABEL.into(), label);
+
+    let container = Container::create(engine, spec, PYTHON).await?;
+    container.start().await.map_err(|error| match boot.network {
+        Network::Private => error.help(
+            "if the engine cannot set up a network, pass --offline, or --network host inside \
+             another container",
+        ),
+        _ => error,
+    })?;
+    await_ready(&container, boot.time_limit, on_event).await?;
+    Ok(container)
+}
+
+/// The login that A0 was started with.
+pub async fn credentials(container: &Container) -> Result<Option<Credentials>> {
+    let mut env = container.env().await?;
+    let password = env.remove("AUTH_PASSWORD").unwrap_or_default();
+    let username = env.remove("AUTH_LOGIN").filter(|name| !name.is_empty());
+    Ok(username.map(|username| Credentials { username, password }))
+}
+
+/// Waits for a started container's A0 to answer, and restarts it once if it hangs or dies.
+pub async fn await_ready(
+    container: &Container,
+    limit: Duration,
+    on_event: OnEvent<'_>,
+) -> Result<()> {
+    let Some(first) = attempt(container, limit).await? else { return Ok(()) };
+    on_event(Event::Retrying(first.describe(limit)));
+    container.restart().await?;
+    let Some(second) = attempt(container, limit).await? else { return Ok(()) };
+
+    let error =
+        Error::no_verdict(format!("A0 did not boot in two attempts: {}", second.describe(limit)));
+    let help = match second {
+        Failure::Hung => "read its log; on a slow machine, allow more time with --boot-timeout",
+        Failure::Died => "read its log, and check that --image names an Agent Zero image",
+    };
+    Err(container.with_log(error.help(help)).await)
+}
+
+enum Failure {
+    Hung,
+    /// With any exit code: A0 stops with 0 when one of its programs fails.
+    Died,
+}
+
+impl Failure {
+    fn describe(&self, limit: Duration) -> String {
+        match self {
+            Self::Hung => format!("it did not answer within {} s", limit.as_secs()),
+            Self::Died => "its container stopped".into(),
+        }
+    }
+}
+
+async fn attempt(container: &Container, limit: Duration) -> Result<Option<Failure>> {
+    match container.await_health(UI_PORT, limit).await {
+        Ok(healthy) => Ok((!healthy).then_some(Failure::Hung)),
+        Err(_) if container.has_stopped().await? => Ok(Some(Failure::Died)),
+        Err(error) => Err(error),
+    }
+}

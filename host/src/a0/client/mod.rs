@@ -1,0 +1,11 @@
+//! A0's HTTP API, as a logged-in user.
+
+mod http;
+mod message;
+mod plugins;
+mod session;
+
+pub use self::http::Client;
+pub use self::message::{Answer, Refusal, Request, Response};
+pub use self::plugins::{Installed, Plugin, overlaid};
+pub use self::session::Credentials;

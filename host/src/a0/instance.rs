@@ -1,0 +1,184 @@
+//! A0 running in a container, for one run or kept for later ones.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use url::Url;
+
+use super::boot::{self, BootRecord, RECORD_LABEL};
+use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
+use super::{Boot, Client};
+use crate::container::{Changes, Container, Engine, Image, Network, OnEvent, STATE_DIR, Tunnel};
+use crate::error::{Context, Error, Help, Result};
+use crate::util::digest::Digest;
+use crate::util::mutex::lock;
+
+/// The longest that A0 may leave a ping unanswered.
+const MAX_SILENCE: Duration = Duration::from_secs(60);
+
+const DOWN_HELP: &str = "run `a0kit down`, then try again";
+
+/// A booted A0. Dropping it removes the container, unless it is kept.
+pub struct Instance {
+    container: Arc<Container>,
+    record: BootRecord,
+    client: Client,
+    tunnel: Mutex<Option<Tunnel>>,
+}
+
+impl Instance {
+    /// Boots A0 and logs in.
+    pub async fn boot(
+        engine: &Engine,
+        image: &Image,
+        boot: &Boot,
+        on_event: OnEvent<'_>,
+    ) -> Result<Self> {
+        let record = BootRecord::new(image, boot);
+        Self::open(boot::start(engine, &record, boot, on_event).await?, record).await
+    }
+
+    /// The instance that was kept under `key`, if it still runs. Only one process at a time can
+    /// have it; a second gets an error.
+    pub async fn find_kept(engine: &Engine, key: &str) -> Result<Option<Self>> {
+        let Some((container, labels)) = Container::find_kept(engine, key, PYTHON).await? else {
+            return Ok(None);
+        };
+        let record = (labels.get(RECORD_LABEL))
+            .and_then(|label| serde_json::from_str::<BootRecord>(label).ok())
+            .filter(|record| record.format == BootRecord::FORMAT)
+            .ok_or_else(|| {
+                Error::no_verdict("another version of a0kit started the running A0").help(DOWN_HELP)
+            })?;
+        // If another process has it, `a0kit down` would be the wrong advice.
+        container.env().await?;
+        Self::open(container, record).await.map(Some).help(DOWN_HELP)
+    }
+
+    async fn open(container: Container, record: BootRecord) -> Result<Self> {
+        let container = Arc::new(container);
+        let credentials = boot::credentials(&container).await?;
+        let (url, tunnel) = route(&container).await?;
+        let client = Client::open(url, credentials, record.time_limit.min(MAX_SILENCE)).await?;
+        Ok(Self { container, record, client, tunnel: Mutex::new(tunnel) })
+    }
+
+    /// The logged-in client. It stays valid across restarts.
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    pub fn container(&self) -> &Container {
+        &self.container
+    }
+
+    pub fn image(&self) -> &Image {
+        &self.record.image
+    }
+
+    pub fn network(&self) -> Network {
+        self.record.network
+    }
+
+    /// Whether the client's URL leads through this process, and so ends with it.
+    pub fn is_relayed(&self) -> bool {
+        lock(&self.tunnel).is_some()
+    }
+
+    /// Whether booting `image` like this would give the same instance.
+    pub fn was_booted_with(&self, image: &Image, boot: &Boot) -> bool {
+        self.record.boots_the_same_as(&BootRecord::new(image, boot))
+    }
+
+    /// What differs from the container's snapshot.
+    pub async fn changes(&self) -> Result<Changes> {
+        self.container.changes(self.image()).await
+    }
+
+    /// Goes back to the container's snapshot, and returns what still differs.
+    pub async fn restore(&self) -> Result<Changes> {
+        self.container.restore(self.image()).await
+    }
+
+    /// Fails unless A0 answers and has room to write. Ask before blaming a plugin for something
+    /// that went wrong.
+    pub async fn check_alive(&self) -> Result<()> {
+        let Err(silence) = self.client.ping().await else { return self.check_room().await };
+        let error = if self.container.has_stopped().await? {
+            Error::no_verdict("A0's container stopped")
+                .help("read its log; the machine may be short of memory")
+        } else {
+            silence
+        };
+        Err(self.container.with_log(error).await)
+    }
+
+    async fn check_room(&self) -> Result<()> {
+        match self.container.full_disk(WRITTEN_FOLDERS).await? {
+            None => Ok(()),
+            Some(mount) => Err(Error::no_verdict(format!(
+                "the disk under `{mount}` in A0's container is full"
+            ))
+            .help("free some space where the engine keeps its containers, and run again")),
+        }
+    }
+
+    /// Restarts the container and logs in again. Files stay; the URL may change.
+    pub async fn restart(&self, on_event: OnEvent<'_>) -> Result<()> {
+        self.container.write_file(&restart_mark(), b"").await?;
+        self.container.restart().await?;
+        boot::await_ready(&self.container, self.record.time_limit, on_event).await?;
+        if self.is_relayed() {
+            return self.client.log_in_at(self.client.url()).await;
+        }
+        let (url, tunnel) = route(&self.container).await?;
+        *lock(&self.tunnel) = tunnel;
+        self.client.log_in_at(url).await
+    }
+
+    /// Whether any process has called [`Self::restart`], so that A0 has written its boot-time files
+    /// again.
+    pub async fn was_restarted(&self) -> Result<bool> {
+        Ok(self.container.read_file(&restart_mark()).await?.is_some())
+    }
+
+    /// Leaves A0 running when this process ends, for [`Self::find_kept`] to find by the same key.
+    pub async fn keep(&self, key: &str) -> Result<()> {
+        self.container.keep(key).await.help(DOWN_HELP)
+    }
+}
+
+/// Copies the source of an image's A0 into `folder`, without booting it.
+pub async fn export_source(engine: &Engine, image: &Image, folder: &Path) -> Result<()> {
+    let container = Container::pristine(engine, image, PYTHON).await?;
+    container.export(SOURCE_FOLDERS, folder).await?;
+    // The source is here either way, and the next run removes what this one could not.
+    if let Err(error) = container.remove().await {
+        tracing::warn!("{error}");
+    }
+    Ok(())
+}
+
+fn restart_mark() -> String {
+    format!("{STATE_DIR}/restarted")
+}
+
+/// The published port if it can be reached from here, or else a tunnel.
+///
+/// The engine's loopback is not ours when it is remote, or when its socket is mounted into our
+/// container.
+async fn route(container: &Arc<Container>) -> Result<(Url, Option<Tunnel>)> {
+    let url = |port| {
+        Url::parse(&format!("http://127.0.0.1:{port}")).or_no_verdict(|| "A0 has no address")
+    };
+    let is_local = container.engine().address().starts_with("unix://");
+    if is_local && let Some(port) = container.published_port().await? {
+        let connecting = tokio::net::TcpStream::connect(("127.0.0.1", port));
+        if let Ok(Ok(_)) = tokio::time::timeout(Duration::from_secs(2), connecting).await {
+            return Ok((url(port)?, None));
+        }
+    }
+    let tunnel = Tunnel::open(container, UI_PORT).await?;
+    Ok((url(tunnel.port)?, Some(tunnel)))
+}

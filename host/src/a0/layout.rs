@@ -1,0 +1,17 @@
+//! Where things are in A0's image.
+
+pub const OFFICIAL_IMAGE: &str = "docker.io/agent0ai/agent-zero:latest";
+
+/// The interpreter that runs A0 and its plugins. A login shell would find another one.
+pub const PYTHON: &str = "/opt/venv-a0/bin/python";
+
+/// The port of the web UI inside the container, which nothing can move.
+pub const UI_PORT: u16 = 80;
+
+/// The first of these that exists holds A0's source. `/a0` is filled at the first boot.
+pub const SOURCE_FOLDERS: &[&str] = &["/git/agent-zero", "/a0"];
+
+/// The folders that A0 writes to. Each may be on a disk of its own.
+pub const WRITTEN_FOLDERS: &[&str] = &["/", "/tmp", "/a0", "/a0/usr"];
+
+pub const PLUGINS_FOLDER: &str = "/a0/usr/plugins";

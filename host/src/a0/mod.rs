@@ -1,0 +1,21 @@
+//! All that the host knows of Agent Zero: how it boots, where its files are, and its API.
+//!
+//! An [`Instance`] is A0 in a container, and holds a [`Client`]. A client also works alone, given a
+//! URL. Nothing here judges a plugin: an `Err` always means that the engine or A0 broke, and what A0
+//! declines to do for a plugin is a [`Refusal`].
+
+mod api_state;
+mod boot;
+mod client;
+mod instance;
+pub mod layout;
+
+pub use api_state::{ApiState, ListedPlugin};
+pub use boot::Boot;
+pub use client::{
+    Answer, Client, Credentials, Installed, Plugin, Refusal, Request, Response, overlaid,
+};
+pub use instance::{Instance, export_source};
+
+/// Runs before each page of the web UI loads, so that no first-use dialog covers it.
+pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");

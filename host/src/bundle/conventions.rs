@@ -1,0 +1,21 @@
+//! What a bundle tells the host beside its rules, so that a lock pins that too.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::util::yaml::{self, Document};
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Conventions {
+    /// The text of the bundled step with which the host looks around the web UI.
+    pub tour: String,
+}
+
+impl Conventions {
+    /// Those that hold when no bundle in use has any.
+    pub(super) fn implied() -> Result<Self> {
+        let yaml = include_bytes!("../../bundles/implied-conventions.yml");
+        Document::new("the implied conventions", yaml.into(), yaml::DEFAULT_DEPTH)?.parse_strictly()
+    }
+}

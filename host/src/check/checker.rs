@@ -1,0 +1,165 @@
+//! Opens repositories, and runs their static rules.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::future::try_join_all;
+use tokio::sync::OnceCell;
+use tracing::Instrument;
+
+use super::{Options, SELECT_OTHERS, Selected, Subject, releases, selection};
+use crate::bundle::{Catalogue, Loader};
+use crate::error::{Context, Error, Result};
+use crate::facts::{Facts, Table};
+use crate::repo::Repo;
+use crate::report::baseline::Baseline;
+use crate::report::waivers::Waivers;
+use crate::report::{PluginReport, StageResult, Status};
+use crate::rule::{Level, Profile};
+use crate::stage::CHECK;
+use crate::wasm::{Outcome, Runtime, Stop, View};
+
+/// One per command, shared by all its repositories.
+pub struct Checker {
+    pub runtime: Arc<Runtime>,
+    pub loader: Loader,
+    pub options: Options,
+    source_facts: OnceCell<Table>,
+}
+
+impl Checker {
+    pub fn new(options: Options) -> Result<Arc<Self>> {
+        let runtime = Runtime::new(options.compiler)?;
+        let loader = Loader::new(runtime.clone(), options.bundles.clone());
+        Ok(Arc::new(Self { runtime, loader, options, source_facts: OnceCell::new() }))
+    }
+
+    /// Reads a repository's configuration and lock, and selects its rules.
+    pub async fn open(&self, path: &Path) -> Result<Subject> {
+        let repo = Repo::open(path)?.with_host_code(self.options.host_code);
+        let catalogue = self.loader.catalogue(&repo).await?;
+        self.prepare(Arc::new(repo), catalogue).await
+    }
+
+    pub async fn prepare(&self, repo: Arc<Repo>, catalogue: Catalogue) -> Result<Subject> {
+        let selection::Selection { mut rules, warnings } =
+            selection::select(&catalogue, &repo, &self.options)?;
+        rules.retain(|selected| selected.level != Level::Off);
+        let facts = match &self.options.a0_source {
+            None => Facts::of_release(catalogue.facts(), self.options.a0_version.as_deref())?,
+            Some(source) => {
+                let extracted = self.source_facts.get_or_try_init(async || {
+                    self.table_of(&catalogue, source).await.map(|tsv| Table::new(tsv.into()))
+                });
+                Facts::of_source(catalogue.facts(), extracted.await?.clone())
+            }
+        };
+        let profile = selection::profile(&repo, &self.options);
+        Ok(Subject {
+            waivers: Arc::new(Waivers::new(&repo, self.options.bundles.bundles.is_empty())?),
+            baseline: Arc::new(Baseline::read(&repo)?),
+            view: View::new(repo, Arc::new(facts), profile),
+            catalogue,
+            rules,
+            runs_every_case: false,
+            warnings,
+        })
+    }
+
+    /// Every rule that `--only` admits, with its level in this repository, even if that is off.
+    pub fn levels(&self, repo: &Repo, catalogue: &Catalogue) -> Result<Vec<Selected>> {
+        Ok(selection::select(catalogue, repo, &self.options)?.rules)
+    }
+
+    /// The concluded report of the static rules alone. Selecting none of them is an error.
+    pub async fn check(&self, subject: &Subject) -> Result<PluginReport> {
+        let mut report = subject.report();
+        self.run_static(subject, &mut report).await?;
+        if report.results.is_empty() {
+            let profile = subject.view.profile;
+            return Err(Error::usage(format!(
+                "no static rule is selected in the profile `{profile}`"
+            ))
+            .help(SELECT_OTHERS));
+        }
+        let all_skipped = report.results.iter().all(|result| result.status == Status::Skipped);
+        if all_skipped && subject.repo().plugin_dir.is_none() {
+            let error =
+                Error::no_verdict("no plugin was found, and every selected rule was skipped");
+            report.error = Some(error.help("run a0kit in a plugin's repository"));
+        }
+        subject.conclude(&mut report);
+        Ok(report)
+    }
+
+    /// Adds the `check` stage and its results to `report`, and gives the stage's status.
+    /// Components run side by side.
+    #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %CHECK))]
+    pub async fn run_static(&self, subject: &Subject, report: &mut PluginReport) -> Result<Status> {
+        let started = Instant::now();
+        let rules: Vec<_> =
+            subject.rules.iter().filter(|it| it.rule().is_static()).cloned().collect();
+        let components =
+            rules.chunk_by(|a, b| a.member.component().digest == b.member.component().digest);
+        let tasks = components.map(|rules| {
+            let (runtime, view) = (self.runtime.clone(), subject.view.clone());
+            tokio::spawn(run_component(runtime, view, rules.to_vec()).in_current_span())
+        });
+        let outcomes =
+            try_join_all(tasks).await.or_no_verdict(|| "a0kit failed while a rule ran")?;
+        let mut outcomes: Vec<_> = outcomes.into_iter().flatten().collect();
+        // Any rule's excerpt may show the line on which another found a secret.
+        outcomes.iter().for_each(|outcome| subject.learn_secrets(outcome));
+        let needs: Vec<_> =
+            outcomes.iter_mut().flat_map(|it| std::mem::take(&mut it.needs)).collect();
+        let results = (rules.iter().zip(outcomes))
+            .map(|(selected, outcome)| subject.judge(selected, outcome, CHECK, None))
+            .collect::<Result<Vec<_>>>()?;
+        let statuses = || results.iter().map(|result| result.status);
+        if subject.sees_every_bound(&self.options) && !statuses().any(|it| it == Status::Error) {
+            report.a0.loads_on = Some(releases::range(&subject.view, &needs));
+        }
+        let status = statuses().fold(Status::Pass, Status::with_rule);
+        if !rules.is_empty() {
+            let seconds = started.elapsed().as_secs_f64();
+            report.stages.push(StageResult { case: None, stage: CHECK.into(), status, seconds });
+        }
+        report.results.extend(results);
+        Ok(status)
+    }
+}
+
+impl Subject {
+    /// Any rule may bound the range of releases, so it is known only when none is left out.
+    fn sees_every_bound(&self, options: &Options) -> bool {
+        let settings = self.repo().config().rules.iter();
+        let mut turned_off = settings.filter(|(_, setting)| setting.level() == Some(Level::Off));
+        let gates = |name: &str| {
+            let mut named = self.catalogue.rules().filter(|rule| rule.is_named_by(name));
+            named.any(|rule| rule.is_static() && rule.level(Profile::Plugin) == Level::Error)
+        };
+        options.only.is_empty()
+            && !turned_off.any(|(name, _)| gates(name))
+            && self.repo().plugin_dir.is_some()
+            && !self.view.facts.releases().is_empty()
+    }
+}
+
+/// One outcome for each of the rules, which share a component.
+async fn run_component(
+    runtime: Arc<Runtime>,
+    view: Arc<View>,
+    rules: Vec<Selected>,
+) -> Vec<Outcome> {
+    let Some(first) = rules.first() else { return Vec::new() };
+    let mut guest = runtime.guest(&first.member.program(), view).await;
+    let mut outcomes = Vec::new();
+    for selected in &rules {
+        outcomes.push(match &mut guest {
+            Ok(guest) => guest.check(&selected.rule().id, &selected.options).await,
+            Err(error) => Outcome::stopped(Stop::Broke(error.to_string())),
+        });
+    }
+    outcomes
+}

@@ -1,0 +1,198 @@
+//! Flags that several commands share, and the plain options that they stand for.
+
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::a0::Boot;
+use crate::container::{EngineKind, Network, Pull};
+use crate::process::HostCode;
+use crate::rule::{Grant, Profile};
+use crate::scenario::Trace;
+use crate::wasm::Compiler;
+use crate::{bundle, check, run, scenario};
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct Rules {
+    /// Which rules run, and at which level [default: the repository's, else `plugin`]
+    #[arg(long, ignore_case = true)]
+    profile: Option<Profile>,
+    /// Run only this rule or family
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Judge against this release of A0 [default: the newest known, or the image's]
+    #[arg(long, value_name = "X.Y")]
+    a0_version: Option<String>,
+    /// Judge against the A0 checkout or fork in this folder
+    #[arg(long, value_name = "DIR", conflicts_with = "a0_version")]
+    a0_source: Option<PathBuf>,
+    /// How to compile components that are not cached
+    #[arg(long, env = "A0KIT_COMPILER", value_enum, default_value_t, hide_short_help = true)]
+    compiler: Compiler,
+    #[command(flatten)]
+    bundles: Bundles,
+}
+
+impl Rules {
+    pub fn options(self, host_code: HostCode) -> check::Options {
+        let Self { profile, only, a0_version, a0_source, compiler, bundles } = self;
+        let bundles = bundles.into();
+        check::Options { profile, only, a0_version, a0_source, compiler, bundles, host_code }
+    }
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Bundles")]
+pub struct Bundles {
+    /// Judge with this bundle, not the repository's: a file, a folder, an OCI reference or `builtin`
+    #[arg(long = "bundle", value_name = "REF")]
+    bundles: Vec<String>,
+    /// Let the hooks of a `--bundle` use this
+    #[arg(long = "grant", value_name = "GRANT", value_delimiter = ',', ignore_case = true)]
+    grants: Vec<Grant>,
+    /// Demand a signature by this minisign public key, or key file
+    #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
+    keys: Vec<String>,
+    /// Demand an `a0kit.lock` that pins every bundle in use
+    #[arg(long)]
+    locked: bool,
+}
+
+impl From<Bundles> for bundle::Choice {
+    fn from(Bundles { bundles, grants, keys, locked }: Bundles) -> Self {
+        Self { bundles, grants, keys, locked }
+    }
+}
+
+pub fn host_code(no_host_code: bool) -> HostCode {
+    if no_host_code { HostCode::Refused } else { HostCode::Allowed }
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Agent Zero")]
+pub struct Engine {
+    /// The container engine [default: the first that answers]
+    #[arg(long, env = "A0KIT_ENGINE", ignore_case = true)]
+    pub engine: Option<EngineKind>,
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Agent Zero")]
+pub struct Booting {
+    /// A0's image; `run` takes several [default: $A0_IMAGE, the lock's, `a0_image`, or upstream's]
+    #[arg(long = "image", value_name = "IMAGE")]
+    pub images: Vec<String>,
+    /// When to fetch the image
+    #[arg(long, env = "A0KIT_PULL", value_enum, default_value_t, ignore_case = true)]
+    pull: Pull,
+    /// Leave the container and the browser no way out
+    #[arg(long)]
+    offline: bool,
+    /// The container's network
+    #[arg(long, env = "A0KIT_NETWORK", value_enum, default_value_t, ignore_case = true)]
+    network: Network,
+    /// How long each of two attempts to boot may take
+    #[arg(long, env = "A0KIT_BOOT_TIMEOUT", value_name = "SECONDS")]
+    #[arg(default_value_t = Boot::default().time_limit.as_secs())]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    boot_timeout: u64,
+    /// Install this plugin first, for `depends_on`; repeat it in the order that they need
+    #[arg(long, value_name = "PATH")]
+    pub with: Vec<PathBuf>,
+    #[command(flatten)]
+    engine: Engine,
+}
+
+impl From<Booting> for run::BootOptions {
+    fn from(flags: Booting) -> Self {
+        let Booting { mut images, pull, offline, network, boot_timeout, with, engine } = flags;
+        if images.is_empty() {
+            images.extend(env::var("A0_IMAGE").ok().filter(|name| !name.is_empty()));
+        }
+        Self {
+            images,
+            pull,
+            network: if offline { Network::Offline } else { network },
+            time_limit: Duration::from_secs(boot_timeout),
+            with,
+            engine: engine.engine,
+        }
+    }
+}
+
+/// Of `run`, and of each stage that is a command of its own.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Lifecycle")]
+pub struct Cases {
+    /// Only this case of `tests/e2e/cases.yaml`
+    #[arg(long = "case", value_name = "NAME")]
+    cases: Vec<String>,
+    /// Refuse whatever would run outside the sandbox and the container
+    #[arg(long)]
+    pub no_host_code: bool,
+    /// The folder for the report and the evidence [default: `artifacts` in the repository]
+    #[arg(long, value_name = "DIR")]
+    pub artifacts: Option<PathBuf>,
+    #[command(flatten)]
+    pub browser: Browser,
+}
+
+impl Cases {
+    /// The flags that leave part of a full run out.
+    pub fn narrowing(&self) -> impl Iterator<Item = String> {
+        self.cases.iter().map(|case| format!("--case {case}")).chain(self.browser.narrowing())
+    }
+}
+
+impl From<Cases> for run::CaseOptions {
+    fn from(Cases { cases, artifacts, browser, .. }: Cases) -> Self {
+        Self { names: cases, artifacts, scenarios: browser.into() }
+    }
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Browser")]
+pub struct Browser {
+    /// Run only the scenarios with this text in their name, this @tag, or at this FILE[:LINE]
+    #[arg(long = "scenario", value_name = "WHICH")]
+    scenarios: Vec<String>,
+    /// Start no browser, and skip what needs one
+    #[arg(long, conflicts_with = "scenarios")]
+    no_browser: bool,
+    /// Answer the page's requests under URL from the folder DIR, in place of a CDN
+    #[arg(long, value_name = "URL=DIR", value_parser = parse_served)]
+    serve: Vec<(String, PathBuf)>,
+    /// Which scenarios with Playwright steps leave a trace
+    #[arg(long, env = "BDD_TRACE", value_enum, default_value_t, ignore_case = true)]
+    trace: Trace,
+    /// The browser [default: Chromium or Chrome on PATH]
+    #[arg(long, env = "A0KIT_CHROMIUM", value_name = "PROGRAM", hide_short_help = true)]
+    chromium: Option<PathBuf>,
+    /// Its driver [default: chromedriver on PATH]
+    #[arg(long, env = "A0KIT_CHROMEDRIVER", value_name = "PROGRAM", hide_short_help = true)]
+    chromedriver: Option<PathBuf>,
+    #[arg(skip)]
+    pub for_pictures: bool,
+}
+
+impl Browser {
+    /// The flags that leave part of a full run out.
+    pub fn narrowing(&self) -> impl Iterator<Item = String> {
+        let picks = self.scenarios.iter().map(|which| format!("--scenario {which}"));
+        picks.chain(self.no_browser.then(|| "--no-browser".into()))
+    }
+}
+
+impl From<Browser> for scenario::Options {
+    fn from(flags: Browser) -> Self {
+        let Browser { scenarios, no_browser, serve, trace, chromium, chromedriver, for_pictures } =
+            flags;
+        Self { scenarios, no_browser, serve, trace, chromium, chromedriver, for_pictures }
+    }
+}
+
+fn parse_served(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (prefix, folder) = text.split_once('=').ok_or("write it as URL=DIR")?;
+    Ok((prefix.into(), folder.into()))
+}

@@ -1,0 +1,68 @@
+//! `a0kit media` and `a0kit docs`.
+
+use std::path::PathBuf;
+
+use super::run::WholeRun;
+use crate::error::{Error, Exit, Result};
+use crate::media::{Kind, Writer};
+use crate::output::{self, Format};
+use crate::repo::Repo;
+use crate::util::console;
+use crate::util::interrupt::Interrupt;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Run the plugin anew, even if its last run passed and nothing has changed since
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    run: WholeRun,
+}
+
+impl Args {
+    pub async fn run(mut self, kind: Kind, interrupt: &Interrupt) -> Result<Exit> {
+        let repo = self.only_plugin()?;
+        let evidence = self.run.cases.artifacts.clone().unwrap_or_else(|| repo.join("artifacts"));
+        let writer = Writer { kind, repo, evidence };
+        if !self.fresh
+            && let Some(last) = writer.last_report(&self.run.boot.images)
+            && writer.write_from(&last)?
+        {
+            return Ok(Exit::Pass);
+        }
+
+        // A README may already embed what is about to be written, and so fail a static rule.
+        self.run.no_check = true;
+        self.run.cases.browser.for_pictures = true;
+        let report = self.run.once(interrupt).await?;
+        if report.exit() == Exit::Pass && writer.write_from(&report)? {
+            return Ok(Exit::Pass);
+        }
+        output::print_report(&report, Format::Human)?;
+        if report.exit() == Exit::Pass {
+            let message =
+                "nothing was written: a scenario did not pass, or files changed meanwhile";
+            return Err(Error::no_verdict(message)
+                .help("pictures come only from a run in which the scenarios are judged and pass"));
+        }
+        console::note("nothing was written, because the run did not pass");
+        Ok(report.exit())
+    }
+
+    fn only_plugin(&self) -> Result<PathBuf> {
+        let WholeRun { plugins, cases, boot, .. } = &self.run;
+        if let Some(flag) = cases.browser.narrowing().next() {
+            let message = format!("`{flag}` would leave scenarios out of the pictures");
+            return Err(Error::usage(message).help("drop the flag"));
+        }
+        match &plugins.paths[..] {
+            [path] if plugins.is_single() && boot.images.len() <= 1 => {
+                Repo::open_unlisted(path)?.dir().map(|_| path.clone())
+            }
+            _ => {
+                Err(Error::usage("pictures come from one plugin on one image")
+                    .help("give one of each"))
+            }
+        }
+    }
+}

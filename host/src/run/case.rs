@@ -1,0 +1,234 @@
+//! One case of one plugin. Each stage acts on A0, and then asks its rules.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use super::plan::Plan;
+use super::scenarios::{ScenarioRuns, ScenariosOutcome};
+use super::{Case, Environment, Progress};
+use crate::check::Selected;
+use crate::error::{Error, Result};
+use crate::package::Package;
+use crate::report::{PluginReport, Status};
+use crate::rule::After;
+use crate::stage::{Action, Scenarios, Stage};
+use crate::util::digest::Digest;
+use crate::wasm::live::{Access, HookContext};
+use crate::wasm::{Guest, Outcome, Stop};
+
+pub struct CaseRun<'a> {
+    plan: &'a Plan,
+    environment: &'a Environment,
+    case: &'a Case,
+    scenarios: &'a mut ScenarioRuns,
+    report: &'a mut PluginReport,
+    progress: &'a Progress,
+    /// What has happened in the case so far.
+    context: HookContext,
+    /// Of the stage that is running, so far.
+    status: Status,
+}
+
+pub struct StageOutcome {
+    pub status: Status,
+    /// Why the case cannot go on, if A0 refused the stage's action.
+    pub ends_case: Option<&'static str>,
+}
+
+/// A0 declined what a stage asked of it.
+struct Refused {
+    /// In A0's words.
+    message: String,
+    /// Why the later stages cannot run.
+    consequence: &'static str,
+}
+
+impl<'a> CaseRun<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        environment: &'a Environment,
+        case: &'a Case,
+        scenarios: &'a mut ScenarioRuns,
+        report: &'a mut PluginReport,
+        progress: &'a Progress,
+    ) -> Self {
+        let browser = scenarios.browser();
+        let context = HookContext { browser, ..plan.context(environment, case) };
+        Self { plan, environment, case, scenarios, report, progress, context, status: Status::Pass }
+    }
+
+    /// Runs the plan's stages in order, and gives the outcome of each that ran.
+    #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
+    pub async fn run(mut self) -> Result<Vec<StageOutcome>> {
+        let mut outcomes: Vec<StageOutcome> = Vec::new();
+        for stage in self.plan.stages {
+            if outcomes.last().is_some_and(|outcome| outcome.ends_case.is_some()) {
+                break;
+            }
+            outcomes.push(self.run_stage(stage).await?);
+        }
+        Ok(outcomes)
+    }
+
+    #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %stage.name))]
+    async fn run_stage(&mut self, stage: &Stage) -> Result<StageOutcome> {
+        let case = self.case.name.as_str();
+        let task = self.progress.task(&format!("{case}: {}", stage.name));
+        (self.context.stage, self.status) = (stage.name, Status::Pass);
+        let ran = self.act_and_judge(stage).await;
+        let ran = self.environment.explain(ran).await.and_then(|it| self.require_judged(it));
+        let status = if ran.is_ok() { self.status } else { self.status.max(Status::Error) };
+        self.report.stages.push(task.stage_result(Some(case), stage.name, status));
+        task.finish(status);
+        Ok(StageOutcome { status, ends_case: ran?.map(|refused| refused.consequence) })
+    }
+
+    async fn act_and_judge(&mut self, stage: &Stage) -> Result<Option<Refused>> {
+        let refused = match stage.action {
+            Action::None => None,
+            Action::Install => self.install(&self.plan.package).await?,
+            Action::Uninstall => self.uninstall().await?,
+        };
+        self.judge(stage).await?;
+        Ok(refused)
+    }
+
+    async fn install(&mut self, package: &Package) -> Result<Option<Refused>> {
+        let client = self.environment.client.with_time_limit(self.plan.hook_time());
+        let HookContext { plugin, packaged, config, refusals, .. } = &mut self.context;
+        *packaged = package.files.clone();
+        match client.install(&package.name, &package.zip).await? {
+            Ok(installed) => *plugin = installed.name,
+            Err(refusal) => {
+                refusals.insert("install", refusal.message.clone());
+                let consequence = "the plugin was not installed";
+                return Ok(Some(Refused { message: refusal.message, consequence }));
+            }
+        }
+        if !config.is_empty()
+            && let Err(refusal) = client.configure(plugin, config).await?
+        {
+            refusals.insert("configure", refusal.message);
+        }
+        if let Some(instance) = &self.environment.instance
+            && self.case.requires_reboot
+        {
+            let task = self.progress.long_task("restart A0");
+            instance.restart(&|event| task.show(event)).await?;
+        }
+        Ok(None)
+    }
+
+    async fn uninstall(&mut self) -> Result<Option<Refused>> {
+        let client = self.environment.client.with_time_limit(self.plan.hook_time());
+        let Err(refusal) = client.uninstall(&self.context.plugin).await? else { return Ok(None) };
+        self.context.refusals.insert("uninstall", refusal.message.clone());
+        Ok(Some(Refused { message: refusal.message, consequence: "the plugin was not removed" }))
+    }
+
+    /// With its rule off or waived, a refusal still leaves the rest of the case unproved.
+    fn require_judged(&self, refused: Option<Refused>) -> Result<Option<Refused>> {
+        match refused {
+            Some(refused) if self.status != Status::Fail => {
+                let stage = self.context.stage;
+                let message = format!("A0 refused to {stage} the plugin, so the run cannot go on");
+                Err(Error::no_verdict(message).detail(refused.message).help("mend what A0 names"))
+            }
+            judged => Ok(judged),
+        }
+    }
+
+    /// Asks the stage's rules. Before each group of them comes what that group is `after`.
+    async fn judge(&mut self, stage: &Stage) -> Result<()> {
+        let (rules, mut guests) = (self.plan.subject.rules_in(stage.name), HashMap::new());
+        let same_group = |a: After, b: After| a == b || (a.needs_browser() && b.needs_browser());
+        for group in rules.chunk_by(|a, b| same_group(a.rule().after(), b.rule().after())) {
+            let mut context = self.context.clone();
+            match group[0].rule().after() {
+                After::Nothing | After::Everything => {}
+                After::Hooks => {
+                    for hook in self.plan.hooks(stage.name) {
+                        let live = Access::new(self.context.clone());
+                        let runs = hook.run(&self.plan.runtime, &self.plan.subject, &live).await?;
+                        context.hook_runs.extend(runs);
+                        self.record_calls(&live, group)?;
+                    }
+                }
+                After::Pages | After::Scenarios => match self.run_scenarios(stage, group).await? {
+                    ScenariosOutcome::Ran(record) => context.behaviour = Arc::new(record),
+                    ScenariosOutcome::Skipped(why) => {
+                        self.stop_all(group, &Stop::Skipped(why.into()))?;
+                        continue;
+                    }
+                },
+            }
+            let live = Access::new(context);
+            for &selected in group {
+                let outcome = self.ask(selected, &mut guests, &live).await;
+                self.record_calls(&live, &[selected])?;
+                if !outcome.findings.is_empty() {
+                    self.environment.check_alive().await?;
+                }
+                self.record(selected, outcome)?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn run_scenarios(
+        &mut self,
+        stage: &Stage,
+        rules: &[&Selected],
+    ) -> Result<ScenariosOutcome> {
+        let live = Access::new(self.context.clone());
+        let left_residue = stage.scenarios == Scenarios::RedProof && self.status == Status::Fail;
+        let outcome = self.scenarios.run(stage.scenarios, left_residue, &live, self.report).await;
+        if let Err(error) = &outcome {
+            live.abort(error.clone());
+        }
+        self.record_calls(&live, rules)?;
+        outcome
+    }
+
+    async fn ask(
+        &self,
+        selected: &Selected,
+        guests: &mut HashMap<Digest, Guest>,
+        live: &Access,
+    ) -> Outcome {
+        let (id, program) = (&selected.rule().id, selected.member.program());
+        let guest = match guests.entry(program.digest) {
+            Entry::Occupied(running) => running.into_mut(),
+            Entry::Vacant(slot) => {
+                match self.plan.runtime.guest(&program, self.plan.subject.view.clone()).await {
+                    Ok(guest) => slot.insert(guest),
+                    Err(error) => return Outcome::stopped(Stop::Broke(error.to_string())),
+                }
+            }
+        };
+        guest.connect(live.for_caller(id, program.digest, selected.member.grants()));
+        guest.check(id, &selected.options).await
+    }
+
+    /// Moves the calls into the report. If the host broke in one of them, `rules` get no verdict,
+    /// whatever they said.
+    fn record_calls(&mut self, live: &Access, rules: &[&Selected]) -> Result<()> {
+        self.report.calls.extend(live.take_calls());
+        let Some(error) = live.host_error() else { return Ok(()) };
+        self.stop_all(rules, &Stop::Broke(error.to_string()))?;
+        Err(error)
+    }
+
+    fn stop_all(&mut self, rules: &[&Selected], stop: &Stop) -> Result<()> {
+        rules.iter().try_for_each(|selected| self.record(selected, Outcome::stopped(stop.clone())))
+    }
+
+    fn record(&mut self, selected: &Selected, outcome: Outcome) -> Result<()> {
+        let (stage, case) = (self.context.stage, Some(self.case.name.as_str()));
+        let result = self.plan.subject.judge(selected, outcome, stage, case)?;
+        self.status = self.status.with_rule(result.status);
+        self.report.results.push(result);
+        Ok(())
+    }
+}

@@ -1,0 +1,277 @@
+//! One plugin on one image, from its repository to its report.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::future::try_join;
+
+use super::cases::Cases;
+use super::conclusion::{conclude, skip_rest};
+use super::plan::Plan;
+use super::scenarios::ScenarioRuns;
+use super::{Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images};
+use crate::a0;
+use crate::artifacts::Artifacts;
+use crate::check::{Checker, SELECT_OTHERS, Subject};
+use crate::container::{Engine, Image, Network};
+use crate::error::{Error, Result};
+use crate::finding::Finding;
+use crate::package::{Package, build};
+use crate::process::TempFolder;
+use crate::repo::MANIFEST;
+use crate::report::{self, PluginReport, StageResult, Status};
+use crate::stage::{self, CHECK};
+use crate::util::interrupt::Interrupt;
+
+pub struct PluginRun<'a> {
+    pub checker: &'a Checker,
+    pub options: &'a Options,
+    pub path: &'a Path,
+    /// None leaves the choice to the repository.
+    pub image: Option<&'a str>,
+    pub dependencies: &'a [Dependency],
+    pub artifacts: Artifacts,
+    pub progress: Progress,
+}
+
+pub struct PluginOutcome {
+    pub report: PluginReport,
+    /// The bundles that judged it.
+    pub bundles: Vec<report::Bundle>,
+    /// Whether it got as far as its cases, and one of those failed or broke.
+    failed_in_a0: bool,
+}
+
+/// Where A0 is to come from.
+enum Source<'a> {
+    Url(&'a str),
+    Image(Engine, Image),
+    /// A fault of the plugin is worth more than this error, so it waits until the check is done.
+    Unavailable(Error),
+}
+
+/// All that the cases need.
+struct Prepared {
+    plan: Plan,
+    scenarios: ScenarioRuns,
+    environment: Environment,
+    check_status: Status,
+}
+
+/// Why a run ends before its first case.
+enum Halt {
+    /// The plugin failed a stage, and the report says how.
+    Failed(&'static str),
+    Error(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl PluginRun<'_> {
+    #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
+    pub async fn run(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
+        let outcome = self.attempt(pool, interrupt).await;
+        if !outcome.failed_in_a0 || !pool.is_shared() || interrupt.has_fired() {
+            return outcome;
+        }
+        // Files, processes and settings were restored, but not what an earlier plugin did inside
+        // A0's own process.
+        self.progress.note("it did not pass in a shared A0; trying it in a fresh one");
+        match pool.tear_down().await {
+            Ok(()) => self.attempt(pool, interrupt).await,
+            Err(error) => self.unjudged(error),
+        }
+    }
+
+    fn unjudged(&self, error: Error) -> PluginOutcome {
+        let report = PluginReport::unjudged(self.path.to_string_lossy().into(), error);
+        PluginOutcome { report, bundles: Vec::new(), failed_in_a0: false }
+    }
+
+    async fn attempt(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
+        let mut subject = match interrupt.cancellable(self.open()).await {
+            Ok(subject) => subject,
+            Err(error) => return self.unjudged(error),
+        };
+        let mut report = subject.report();
+        report.artifacts = Some(self.artifacts.location().to_string_lossy().into());
+
+        let (mut failed_in_a0, mut all_passed) = (false, false);
+        let work = Box::pin(async {
+            let Prepared { plan, mut scenarios, environment, check_status } =
+                self.prepare(pool, &mut subject, &mut report).await?;
+            let (keep_going, progress) = (self.options.keep_going, &self.progress);
+            let cases = Cases { plan: &plan, environment: &environment, keep_going, progress };
+            let status = cases.run(&mut scenarios, &mut report).await;
+            failed_in_a0 = !status.as_ref().is_ok_and(|&status| status < Status::Error);
+            all_passed = status?.max(check_status) < Status::Error;
+            Ok(())
+        });
+        let reason = match interrupt.cancellable(work).await {
+            Ok(()) => "an earlier case failed",
+            Err(Halt::Failed(reason)) => reason,
+            Err(Halt::Error(error)) => {
+                report.error = Some(error);
+                "the run ended before its turn"
+            }
+        };
+        if let Err(error) = pool.attached.clean_up().await {
+            report.error.get_or_insert(error);
+        }
+
+        subject.runs_every_case = all_passed && !self.options.is_narrowed;
+        let (cases, _) =
+            case_file::load(subject.repo(), &self.options.case.names).unwrap_or_default();
+        skip_rest(&subject, &mut report, None, reason);
+        cases.iter().for_each(|case| skip_rest(&subject, &mut report, Some(&case.name), reason));
+        conclude(&subject, &mut report);
+        PluginOutcome { report, bundles: subject.bundles(), failed_in_a0 }
+    }
+
+    async fn open(&self) -> Result<Subject> {
+        let mut subject = self.checker.open(self.path).await?;
+        subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
+        if subject.rules.is_empty() {
+            return Err(Error::usage("no rule is selected").help(SELECT_OTHERS));
+        }
+        Ok(subject)
+    }
+
+    /// Checks, builds and packs the plugin while A0 boots.
+    async fn prepare(
+        &self,
+        pool: &mut Pool,
+        subject: &mut Subject,
+        report: &mut PluginReport,
+    ) -> Result<Prepared, Halt> {
+        let Options { case, boot, url, .. } = self.options;
+        // What is wrong with the configuration should not have to wait for a boot.
+        case_file::load(subject.repo(), &case.names)?;
+        build::script(subject.repo())?;
+        let offline = boot.network == Network::Offline;
+        let image = url.is_none().then(|| images::reference(self.image, subject));
+        report.target = Some(report::Target { image, offline, ..Default::default() });
+
+        // A plugin that the build generates cannot be checked before that.
+        let manifest = subject.repo().plugin_path(MANIFEST);
+        let builds_first = manifest.is_none_or(|path| subject.repo().entry(&path).is_none());
+        if builds_first {
+            self.build(subject, report).await?;
+        }
+        let source = match url {
+            Some(url) => Source::Url(url),
+            None => self.find_image(pool, subject).await.unwrap_or_else(Source::Unavailable),
+        };
+        let needs = Requirements::new(subject, self.dependencies, boot)?;
+        let booting = async {
+            let started = Instant::now();
+            let environment = match &source {
+                Source::Url(url) => pool.attached.attach(url, &needs).await,
+                Source::Image(_, image) => pool.acquire(image, &needs, &self.progress).await,
+                Source::Unavailable(error) => Err(error.clone()),
+            };
+            Ok((environment, started.elapsed().as_secs_f64()))
+        };
+        let planning = async {
+            let check_status = self.check(subject, &source, report).await?;
+            if !builds_first {
+                self.build(subject, report).await?;
+            }
+            let plan = self.plan(subject, report).await?;
+            let scenarios = ScenarioRuns::prepare(&plan, &case.scenarios, offline).await?;
+            scenarios.warm_up().await?;
+            Ok::<_, Halt>((plan, scenarios, check_status))
+        };
+        let ((environment, seconds), (plan, scenarios, check_status)) =
+            try_join(booting, planning).await?;
+
+        let status = if environment.is_ok() { Status::Pass } else { Status::Error };
+        report.stages.push(StageResult { case: None, stage: "up".into(), status, seconds });
+        let environment = environment?;
+        let target = report.target.insert(environment.describe().await?);
+        // Facts that were read from the image do not name its release.
+        report.a0.release = report.a0.release.take().or(target.release.clone());
+        environment.require_ready_for(plan.subject.repo())?;
+        Ok(Prepared { plan, scenarios, environment, check_status })
+    }
+
+    async fn find_image(&self, pool: &mut Pool, subject: &Subject) -> Result<Source<'static>> {
+        let image = pool.image(self.image, subject, self.options.boot.pull, &self.progress).await?;
+        let pin = subject.catalogue.image.as_ref().filter(|_| self.checker.options.bundles.locked);
+        if pin.is_some_and(|pin| pin.digest.to_string() != image.digest) {
+            let message = format!("`{}` is not the image that the lock pins", image.reference);
+            return Err(Error::usage(message)
+                .help("leave the choice of image to the lock, or drop `--locked`"));
+        }
+        Ok(Source::Image(pool.engine().await?, image))
+    }
+
+    async fn check(
+        &self,
+        subject: &mut Subject,
+        source: &Source<'_>,
+        report: &mut PluginReport,
+    ) -> Result<Status, Halt> {
+        if subject.rules_in(CHECK).is_empty() {
+            return Ok(Status::Pass);
+        }
+        let task = self.progress.task(CHECK);
+        // The stand-in has too little of A0 to judge a plugin's imports by.
+        if let Source::Image(engine, image) = source
+            && !image.stand_in
+        {
+            let unpack = async || {
+                self.progress.note("learning what this image's A0 offers, once");
+                let folder = TempFolder::new()?;
+                a0::export_source(engine, image, folder.path()).await.map(|()| folder)
+            };
+            if let Err(error) = self.checker.use_image_facts(subject, &image.digest, unpack).await {
+                let message = format!("the static rules could not read the image's A0: {error}");
+                let warning = Finding::warning(message);
+                report.warnings.push(warning.help("name its release with `--a0-version`"));
+            }
+            report.a0 = subject.report().a0;
+        }
+        let status = self.checker.run_static(subject, report).await?;
+        task.finish(status);
+        match status {
+            Status::Fail if !self.options.keep_going => {
+                Err(Halt::Failed("the check failed; `--keep-going` goes on all the same"))
+            }
+            status => Ok(status),
+        }
+    }
+
+    async fn build(&self, subject: &mut Subject, report: &mut PluginReport) -> Result<(), Halt> {
+        let task = self.progress.task("build");
+        let (status, result) = match build::run(subject.repo()).await? {
+            build::Outcome::NothingToBuild => return Ok(()),
+            build::Outcome::Built(repo) => {
+                subject.view = subject.view.with_repo(Arc::from(repo));
+                report.name = subject.repo().plugin_name();
+                (Status::Pass, Ok(()))
+            }
+            build::Outcome::Failed(error) => {
+                report.error = Some(error);
+                (Status::Fail, Err(Halt::Failed("the build failed")))
+            }
+        };
+        report.stages.push(task.stage_result(None, "build", status));
+        task.finish(status);
+        result
+    }
+
+    async fn plan(&self, subject: &Subject, report: &mut PluginReport) -> Result<Plan> {
+        let task = self.progress.task("package");
+        let package = Package::pack(subject.view.repo.clone()).await?;
+        report.stages.push(task.stage_result(None, "package", Status::Pass));
+        task.finish(Status::Pass);
+        let (runtime, options) = (&self.checker.runtime, &self.options.case);
+        Plan::new(runtime, subject, package, stage::ALL, &self.artifacts, options, report).await
+    }
+}

@@ -1,0 +1,158 @@
+//! Hands out an A0 at its baseline: a fresh one, one that is proved restored, or the one at `--url`.
+
+use std::collections::BTreeSet;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::attached::Attached;
+use super::images::Images;
+use super::{Environment, Progress, Requirements};
+use crate::a0::Instance;
+use crate::check::Subject;
+use crate::container::{Container, Engine, EngineKind, Image, Pull};
+use crate::error::{Context, Error, Result};
+use crate::report::Status;
+use crate::util::digest::Digest;
+
+#[derive(Default)]
+pub struct Pool {
+    engine_kind: Option<EngineKind>,
+    engine: Option<Engine>,
+    images: Images,
+    /// The key under which A0 outlives this process.
+    kept_as: Option<String>,
+    /// The A0 in a container, once there is one.
+    current: Option<Environment>,
+    /// The repositories whose plugins this process has had in it.
+    used_by: BTreeSet<PathBuf>,
+    pub(super) attached: Attached,
+}
+
+impl Pool {
+    /// With `kept_for`, A0 stays for later commands on that repository.
+    pub fn new(engine_kind: Option<EngineKind>, kept_for: Option<&Path>) -> Result<Self> {
+        let key = |path: &Path| {
+            let exact =
+                path.canonicalize().or_usage(|| format!("cannot open `{}`", path.display()));
+            exact.map(|exact| Digest::of(exact.as_os_str().as_bytes()).hex())
+        };
+        Ok(Self { engine_kind, kept_as: kept_for.map(key).transpose()?, ..Self::default() })
+    }
+
+    pub async fn engine(&mut self) -> Result<Engine> {
+        if let Some(engine) = &self.engine {
+            return Ok(engine.clone());
+        }
+        Ok(self.engine.insert(Engine::connect(self.engine_kind).await?).clone())
+    }
+
+    /// The image that `chosen` names, or else the one that the repository wants.
+    pub async fn image(
+        &mut self,
+        chosen: Option<&str>,
+        subject: &Subject,
+        pull: Pull,
+        progress: &Progress,
+    ) -> Result<Image> {
+        let engine = self.engine().await?;
+        self.images.find(&engine, chosen, subject, pull, progress).await
+    }
+
+    /// An A0 in a container, at its baseline.
+    pub async fn acquire(
+        &mut self,
+        image: &Image,
+        needs: &Requirements<'_>,
+        progress: &Progress,
+    ) -> Result<Environment> {
+        let environment = match self.restore(image, needs, progress).await? {
+            Some(restored) => restored,
+            None => self.replace(image, needs, progress).await?,
+        };
+        self.used_by.insert(needs.repo.clone());
+        Ok(environment)
+    }
+
+    /// The A0 that is running, if it fits and can be brought back to its baseline.
+    async fn restore(
+        &mut self,
+        image: &Image,
+        needs: &Requirements<'_>,
+        progress: &Progress,
+    ) -> Result<Option<Environment>> {
+        let Some(running) = self.running().await?.filter(|it| it.fits(image, needs)) else {
+            return Ok(None);
+        };
+        let task = progress.task("restore A0");
+        if !running.restore().await.unwrap_or(false) {
+            return Ok(None);
+        }
+        task.finish(Status::Pass);
+        Ok(Some(running))
+    }
+
+    /// Boots a new container in place of the one that is running.
+    async fn replace(
+        &mut self,
+        image: &Image,
+        needs: &Requirements<'_>,
+        progress: &Progress,
+    ) -> Result<Environment> {
+        self.tear_down().await?;
+        let engine = self.engine().await?;
+        let task = progress.long_task(&format!("boot {}", image.reference));
+        let instance = Instance::boot(&engine, image, &needs.boot, &|it| task.show(it)).await?;
+        let environment = Environment::set_up(instance, needs).await?;
+        if let Some((instance, key)) = environment.instance.as_ref().zip(self.kept_as.as_ref()) {
+            instance.keep(key).await?;
+        }
+        task.finish(Status::Pass);
+        Ok(self.current.insert(environment).clone())
+    }
+
+    /// This process's A0, or the one that `a0kit up` or `--keep` left running, as it is.
+    async fn running(&mut self) -> Result<Option<Environment>> {
+        if let (None, Some(key)) = (&self.current, self.kept_as.clone())
+            && let Some(instance) = Instance::find_kept(&self.engine().await?, &key).await?
+        {
+            self.current = Some(Environment::resume(instance).await?);
+        }
+        Ok(self.current.clone())
+    }
+
+    pub async fn require_running(&mut self) -> Result<Environment> {
+        self.running().await?.ok_or_else(|| {
+            Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
+        })
+    }
+
+    /// Whether another plugin has been in this A0, and may have changed its process.
+    pub fn is_shared(&self) -> bool {
+        self.used_by.len() > 1
+    }
+
+    /// Removes A0's container, kept or not.
+    pub async fn tear_down(&mut self) -> Result<()> {
+        self.used_by.clear();
+        match self.current.take().and_then(|environment| environment.instance) {
+            Some(instance) => instance.container().remove().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Removes the kept A0 without talking to it, and says whether there was one.
+    pub async fn remove_kept(&mut self) -> Result<bool> {
+        match self.kept_as.clone() {
+            Some(key) => Container::remove_kept(&self.engine().await?, &key).await,
+            None => Ok(false),
+        }
+    }
+
+    /// Leaves nothing behind, but an A0 that is to be kept.
+    pub async fn close(mut self) -> Result<()> {
+        if self.kept_as.is_none() {
+            self.tear_down().await?;
+        }
+        self.attached.clean_up().await
+    }
+}

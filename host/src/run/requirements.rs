@@ -1,0 +1,41 @@
+//! What one plugin needs of the A0 that it is tried in.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{BootOptions, Dependency, variables};
+use crate::a0::Boot;
+use crate::check::Subject;
+use crate::error::Result;
+use crate::package::Package;
+use crate::util::digest::Digest;
+
+pub struct Requirements<'a> {
+    pub(super) plugin: String,
+    pub(super) repo: PathBuf,
+    pub(super) boot: Boot,
+    pub(super) dependencies: Vec<&'a Dependency>,
+}
+
+impl<'a> Requirements<'a> {
+    pub fn new(
+        subject: &Subject,
+        dependencies: &'a [Dependency],
+        options: &BootOptions,
+    ) -> Result<Self> {
+        let plugin = Package::name_of(subject.repo());
+        // In a fleet, a plugin that others need is under test itself too.
+        let dependencies: Vec<_> =
+            dependencies.iter().filter(|it| it.package.name != plugin).collect();
+        let mut env = BTreeMap::new();
+        for repo in dependencies.iter().map(|it| &*it.repo).chain([subject.repo()]) {
+            env.extend(variables::of(repo, &subject.view.secrets)?);
+        }
+        let boot = Boot { env, network: options.network, time_limit: options.time_limit };
+        Ok(Self { plugin, repo: subject.repo().path.clone(), boot, dependencies })
+    }
+
+    pub(super) fn dependency_digests(&self) -> Vec<Digest> {
+        self.dependencies.iter().map(|it| it.package.digest).collect()
+    }
+}

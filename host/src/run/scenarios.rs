@@ -1,0 +1,130 @@
+//! Decides whether a run needs the browser and the scenarios, and runs them when a stage asks.
+
+use std::sync::Arc;
+
+use super::plan::Plan;
+use crate::browser::{Browser, PageError};
+use crate::error::Result;
+use crate::report::PluginReport;
+use crate::rule::After;
+use crate::scenario::{self, Features, Results, Runner, has_extension};
+use crate::stage::Scenarios;
+use crate::wasm::live::Access;
+use crate::wasm::live::behaviour::Record;
+
+/// The scenarios of one plugin, through all its cases.
+pub struct ScenarioRuns {
+    /// For hooks too. None under `--no-browser`.
+    browser: Option<Arc<Browser>>,
+    /// Or else why there is nothing to run.
+    runner: Result<Runner, &'static str>,
+    /// Whether a rule may compare the page with what it is without the plugin.
+    compares_pages: bool,
+    errors_without_plugin: Option<Vec<PageError>>,
+    /// The last case in which they ran with the plugin, and what came of it.
+    last: Option<(String, Results)>,
+}
+
+pub enum ScenariosOutcome {
+    /// What rules get to judge.
+    Ran(Record),
+    Skipped(&'static str),
+}
+
+impl ScenarioRuns {
+    pub async fn prepare(plan: &Plan, options: &scenario::Options, offline: bool) -> Result<Self> {
+        let repo = plan.subject.repo();
+        let browser = (!options.no_browser).then(|| options.browser_options(repo, offline));
+        let browser = browser.transpose()?.map(Browser::new);
+
+        let wanted = || plan.rules().map(|selected| selected.rule().after());
+        let mut features = match wanted().any(|after| after == After::Scenarios) {
+            true => Features::of(repo),
+            false => Features::default(),
+        };
+        features.pick(&options.scenarios)?;
+        let has_pages =
+            plan.package.files.iter().any(|path| has_extension(path, &["html", "js", "mjs"]));
+        let compares_pages = has_pages && wanted().any(After::needs_browser);
+        let has_scenarios = !features.scenarios.is_empty() || !features.faults.is_empty();
+
+        let runner = match browser.clone() {
+            None => Err("`--no-browser` leaves it out"),
+            Some(browser) if has_scenarios || compares_pages || options.for_pictures => {
+                let runtime = plan.runtime.clone();
+                Ok(Runner::new(runtime, &plan.subject, browser, features, options.trace).await?)
+            }
+            Some(_) if has_pages => Err("there is no scenario"),
+            Some(_) => Err("the plugin has no scenario and no web UI"),
+        };
+        Ok(Self { browser, runner, compares_pages, errors_without_plugin: None, last: None })
+    }
+
+    /// Starts what would otherwise start on first use. It runs while A0 boots.
+    pub async fn warm_up(&self) -> Result<()> {
+        match &self.runner {
+            Ok(runner) => runner.warm_up().await,
+            Err(_) => Ok(()),
+        }
+    }
+
+    pub fn browser(&self) -> Option<Arc<Browser>> {
+        self.browser.clone()
+    }
+
+    /// Notes the errors that the web UI has before the first install.
+    pub async fn visit_without_plugin(&mut self, live: &Access) -> Result<()> {
+        if let Some(runner) = self.runner.as_ref().ok().filter(|_| self.compares_pages) {
+            self.errors_without_plugin = Some(runner.errors_without_plugin(live).await?);
+        }
+        Ok(())
+    }
+
+    /// Does what a stage's row says. The report gets what ran, even if an error ends it early.
+    pub async fn run(
+        &mut self,
+        wanted: Scenarios,
+        left_residue: bool,
+        live: &Access,
+        report: &mut PluginReport,
+    ) -> Result<ScenariosOutcome> {
+        let runner = match &self.runner {
+            Ok(runner) => runner,
+            Err(why) => return Ok(ScenariosOutcome::Skipped(why)),
+        };
+        let case = live.case_name();
+        if wanted == Scenarios::WithPlugin {
+            self.last = Some((case.into(), Results::default()));
+        }
+        let Some((_, results)) = self.last.as_mut().filter(|(ran_in, _)| ran_in == case) else {
+            let why = "the scenarios have not run with the plugin in this command";
+            return Ok(ScenariosOutcome::Skipped(why));
+        };
+        let ran = match wanted {
+            Scenarios::NotRun => Ok(()),
+            Scenarios::WithPlugin => runner.run_with_plugin(live, results).await,
+            Scenarios::RedProof if left_residue => {
+                let why = "the plugin left something behind, which could keep a scenario green";
+                return Ok(ScenariosOutcome::Skipped(why));
+            }
+            Scenarios::RedProof => runner.red_proof(live, results).await,
+        };
+        report.scenarios.retain(|scenario| scenario.case != case);
+        report.scenarios.extend(runner.report(results, case));
+        report.evidence.append(&mut results.evidence);
+        ran?;
+
+        if self.errors_without_plugin.is_none() {
+            self.errors_without_plugin = scenario::kept_errors(live).await?;
+        }
+        Ok(ScenariosOutcome::Ran(runner.record(results, self.errors_without_plugin.as_deref())))
+    }
+}
+
+/// Tasks that are cut off may still hold the processes, so they are ended here.
+impl Drop for ScenarioRuns {
+    fn drop(&mut self) {
+        self.runner.iter().for_each(Runner::stop);
+        self.browser.iter().for_each(|browser| browser.stop());
+    }
+}

@@ -1,0 +1,107 @@
+//! One stage as a command: a case that is cut down to one row of the table, in the A0 that `up`
+//! left running.
+
+use std::path::Path;
+use std::slice;
+use std::sync::Arc;
+
+use super::case::CaseRun;
+use super::conclusion::conclude;
+use super::plan::Plan;
+use super::scenarios::ScenarioRuns;
+use super::{CaseOptions, Environment, EvidenceFolder, Pool, Progress};
+use crate::artifacts::Artifacts;
+use crate::check::{Checker, SELECT_OTHERS, Subject};
+use crate::error::{Error, Result};
+use crate::package::{Package, build};
+use crate::report::{PluginReport, Report, Request};
+use crate::stage::{Action, Stage};
+use crate::wasm::live::Access;
+
+pub struct SingleStage<'a> {
+    pub checker: &'a Checker,
+    pub path: &'a Path,
+    pub options: CaseOptions,
+    pub stage: &'static Stage,
+}
+
+pub enum SingleStageOutcome {
+    Ran(Box<Report>, EvidenceFolder),
+    /// This error is the plugin's fault.
+    BuildFailed(Error),
+}
+
+impl SingleStage<'_> {
+    #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
+    pub async fn run(mut self, pool: &mut Pool, request: Request) -> Result<SingleStageOutcome> {
+        if self.options.names.len() > 1 {
+            return Err(Error::usage("a stage plays one case").help("give `--case` once"));
+        }
+        let mut subject = self.open().await?;
+        let environment = pool.require_running().await?;
+        if self.stage.needs_build {
+            match build::run(subject.repo()).await? {
+                build::Outcome::NothingToBuild => {}
+                build::Outcome::Built(repo) => {
+                    subject.view = subject.view.with_repo(Arc::from(repo))
+                }
+                build::Outcome::Failed(error) => return Ok(SingleStageOutcome::BuildFailed(error)),
+            }
+        }
+        let package = Package::of(subject.repo())?;
+        if self.stage.action == Action::Install {
+            environment.require_ready_for(subject.repo())?;
+            if environment.is_installed(&package.name).await? {
+                return Err(Error::usage(format!("`{}` is already installed", package.name))
+                    .help("run `a0kit uninstall` first"));
+            }
+        } else if self.options.names.is_empty() {
+            self.options.names.extend(environment.case().await?);
+        }
+        let folder =
+            EvidenceFolder::claim(self.options.artifacts.as_deref(), Some(self.path)).await?;
+        let plugin = self.run_case(&subject, package, &environment, &folder.artifacts).await?;
+        let mut report = Report::new(request);
+        report.add(plugin, subject.bundles());
+        Ok(SingleStageOutcome::Ran(Box::new(report), folder))
+    }
+
+    async fn open(&self) -> Result<Subject> {
+        let (mut subject, stage) = (self.checker.open(self.path).await?, self.stage.name);
+        subject.rules.retain(|selected| selected.rule().runs_in(stage));
+        if subject.rules.is_empty() {
+            let message = format!("no rule of `{stage}` is selected");
+            return Err(Error::usage(message).help(SELECT_OTHERS));
+        }
+        Ok(subject)
+    }
+
+    async fn run_case(
+        &self,
+        subject: &Subject,
+        package: Package,
+        environment: &Environment,
+        artifacts: &Artifacts,
+    ) -> Result<PluginReport> {
+        let (mut report, target) = (subject.report(), environment.describe().await?);
+        report.artifacts = Some(artifacts.location().to_string_lossy().into());
+        let (runtime, options) = (&self.checker.runtime, &self.options);
+        let stages = slice::from_ref(self.stage);
+        let plan = Plan::new(runtime, subject, package, stages, artifacts, options, &mut report);
+        let plan = plan.await?;
+        let mut scenarios =
+            ScenarioRuns::prepare(&plan, &options.scenarios, target.offline).await?;
+        report.target = Some(target);
+
+        let (case, progress) =
+            (plan.cases.first().cloned().unwrap_or_default(), Progress::default());
+        environment.set_case(&case.name).await?;
+        if self.stage.action == Action::Install {
+            scenarios.visit_without_plugin(&Access::new(plan.context(environment, &case))).await?;
+        }
+        let run = CaseRun::new(&plan, environment, &case, &mut scenarios, &mut report, &progress);
+        report.error = run.run().await.err();
+        conclude(subject, &mut report);
+        Ok(report)
+    }
+}

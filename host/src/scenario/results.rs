@@ -1,0 +1,82 @@
+//! What the scenarios did in one case.
+
+use std::time::Duration;
+
+use super::features::Scenario;
+use super::library::Binding;
+use super::model::{Ending, Fault, UnboundStep};
+use crate::browser::PageError;
+use crate::report::{self, Status};
+use crate::util::secrets::Secrets;
+
+#[derive(Default)]
+pub struct Results {
+    /// One for each of the runner's scenarios.
+    pub(super) scenarios: Vec<ScenarioResult>,
+    pub(super) load_faults: Vec<Fault>,
+    pub(super) unbound: Vec<UnboundStep>,
+    pub(super) patterns: Vec<String>,
+    /// Each with the scenario in which it came.
+    pub(super) page_errors: Vec<(PageError, Option<String>)>,
+    pub(super) logs: Vec<(String, String)>,
+    /// The files that belong to no scenario.
+    pub evidence: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct ScenarioResult {
+    /// Empty if it is not to run.
+    pub bindings: Vec<Binding>,
+    /// Whether the `AfterAll` hooks follow it.
+    pub is_last_in_node: bool,
+    /// None if the run broke off first.
+    pub ending: Option<Ending>,
+    pub without_plugin: Option<Ending>,
+    pub time: Duration,
+    /// Of the steps that ran.
+    pub step_times: Vec<Duration>,
+    pub evidence: Vec<String>,
+}
+
+impl ScenarioResult {
+    pub fn report(&self, scenario: &Scenario, case: &str, secrets: &Secrets) -> report::Scenario {
+        let (status, reason) = match &self.ending {
+            Some(Ending::Passed) => (Status::Pass, None),
+            Some(Ending::Failed(fault)) => (Status::Fail, Some(fault.message.as_str())),
+            Some(Ending::Skipped(why)) => (Status::Skipped, Some(why.as_str())),
+            Some(Ending::Unrunnable) => {
+                (Status::Fail, Some("a step has no definition, or several"))
+            }
+            None => (Status::Error, Some("the run broke off")),
+        };
+        let ended_in_hook =
+            matches!(&self.ending, Some(Ending::Failed(fault)) if fault.step.is_empty());
+        let steps = scenario.steps.iter().enumerate().map(|(index, step)| report::Step {
+            text: secrets.mask(step.written()),
+            line: step.at.line,
+            status: match self.step_times.len().checked_sub(index + 1) {
+                None => Status::Skipped,
+                Some(0) if !ended_in_hook => status,
+                Some(_) => Status::Pass,
+            },
+            seconds: self.step_times.get(index).map_or(0.0, Duration::as_secs_f64),
+        });
+        report::Scenario {
+            case: case.into(),
+            feature: scenario.feature.clone(),
+            name: secrets.mask(&scenario.name),
+            place: scenario.at.place(),
+            status,
+            reason: reason.map(|reason| secrets.mask(reason)),
+            seconds: self.time.as_secs_f64(),
+            steps: steps.collect(),
+            red_at: match &self.without_plugin {
+                Some(Ending::Failed(fault)) if !fault.step.is_empty() => {
+                    Some(secrets.mask(&fault.step))
+                }
+                _ => None,
+            },
+            evidence: self.evidence.clone(),
+        }
+    }
+}

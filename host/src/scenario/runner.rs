@@ -1,0 +1,104 @@
+//! All that is needed to run one plugin's scenarios.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::library::{StepComponent, step_components};
+use super::playwright::Playwright;
+use super::{Features, Library, Results, Trace, wit};
+use crate::a0::Client;
+use crate::browser::{Browser, PageError};
+use crate::check::Subject;
+use crate::error::{Error, Result};
+use crate::report;
+use crate::wasm::live::Access;
+use crate::wasm::live::behaviour::Record;
+use crate::wasm::{Runtime, View};
+
+pub(super) fn client(live: &Access) -> Result<&Client> {
+    live.client().ok_or_else(|| Error::no_verdict("no A0 is running"))
+}
+
+pub struct Runner {
+    pub(super) runtime: Arc<Runtime>,
+    pub(super) view: Arc<View>,
+    pub(super) browser: Arc<Browser>,
+    pub(super) features: Features,
+    pub(super) components: Vec<StepComponent>,
+    /// None unless a scenario needs it.
+    pub(super) playwright: Option<Playwright>,
+    pub(super) trace: Trace,
+    /// The text of the bundled step that looks around the web UI.
+    pub(super) tour: String,
+}
+
+impl Runner {
+    pub async fn new(
+        runtime: Arc<Runtime>,
+        subject: &Subject,
+        browser: Arc<Browser>,
+        features: Features,
+        trace: Trace,
+    ) -> Result<Self> {
+        let Subject { view, catalogue, .. } = subject;
+        let components = step_components(&view.repo, catalogue).await?;
+        let playwright = Playwright::if_needed(&browser, &view.repo, &features.scenarios)?;
+        let (view, tour) = (view.clone(), catalogue.conventions()?.tour);
+        Ok(Self { runtime, view, browser, features, components, playwright, trace, tour })
+    }
+
+    /// Starts and compiles all that the scenarios will need.
+    pub async fn warm_up(&self) -> Result<()> {
+        let node = async {
+            match &self.playwright {
+                Some(playwright) => playwright.start().await,
+                None => Ok(()),
+            }
+        };
+        let steps = Library::of(&self.runtime, &self.view, &self.components);
+        tokio::try_join!(self.browser.endpoint(), node, steps).map(drop)
+    }
+
+    pub fn record(&self, results: &Results, errors_without_plugin: Option<&[PageError]>) -> Record {
+        wit::record(&self.features.scenarios, results, errors_without_plugin)
+    }
+
+    pub fn report(&self, results: &Results, case: &str) -> Vec<report::Scenario> {
+        let runs = self.features.scenarios.iter().zip(&results.scenarios);
+        runs.map(|(scenario, run)| run.report(scenario, case, &self.view.secrets)).collect()
+    }
+
+    /// Ends Node. The browser is its owner's to stop.
+    pub fn stop(&self) {
+        if let Some(playwright) = &self.playwright {
+            playwright.stop();
+        }
+    }
+
+    pub(super) async fn library(&self, live: &Access) -> Result<Library> {
+        let mut library = Library::of(&self.runtime, &self.view, &self.components).await?;
+        if let Some(playwright) = &self.playwright {
+            playwright
+                .load(&self.features.scenarios, self.environment(live)?, &mut library)
+                .await?;
+        }
+        Ok(library)
+    }
+
+    /// That of an executable hook, and what the devkit sets besides.
+    fn environment(&self, live: &Access) -> Result<BTreeMap<String, String>> {
+        let client = execution::client(live)?;
+        let base = client.url().origin().ascii_serialization();
+        let devkit = [
+            ("A0_BASE", base),
+            (
+                "PLUGIN_DISPLAY_NAME",
+                self.view.repo.plugin_title().unwrap_or_else(|| live.plugin_name().into()),
+            ),
+        ];
+        let devkit = devkit.into_iter().map(|(name, value)| (name.to_owned(), value));
+        Ok(devkit
+            .chain(live.context().hook_env()?.into_iter().map(|(name, value)| (name.into(), value)))
+            .collect())
+    }
+}

@@ -1,0 +1,193 @@
+//! A component's access to a running A0: its grants, and the log of its calls.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tokio::sync::OnceCell;
+
+use super::bindings::api::a0kit::hook::errors::CallError;
+use super::failure::CallFailure;
+use super::{HookContext, Mock, Target};
+use crate::a0::{Client, Instance};
+use crate::artifacts::Artifacts;
+use crate::browser::Page;
+use crate::error::{Error, Result};
+use crate::report::Call;
+use crate::rule::Grant;
+use crate::util::digest::Digest;
+use crate::util::mutex::lock;
+
+/// A guest that calls in a loop must not fill the report.
+const CALLS_PER_CALLER: usize = 200;
+const CALL_CHARS: usize = 200;
+
+/// What a hook may reach. The default reaches nothing. Clones share one log of calls.
+#[derive(Clone, Default)]
+pub struct Access {
+    pub(super) context: Arc<HookContext>,
+    caller: Option<Arc<Caller>>,
+    log: Arc<Mutex<CallLog>>,
+    /// The caller's page, once it has used the browser.
+    pub(super) page: Arc<OnceCell<Arc<Page>>>,
+}
+
+struct Caller {
+    name: String,
+    component: Digest,
+    grants: BTreeSet<Grant>,
+}
+
+#[derive(Default)]
+struct CallLog {
+    calls: Vec<Call>,
+    counts: BTreeMap<String, usize>,
+    error: Option<Error>,
+}
+
+impl Access {
+    /// With an empty log, and nothing granted.
+    pub fn new(context: HookContext) -> Self {
+        Self { context: Arc::new(context), ..Self::default() }
+    }
+
+    /// The same access for the rule or step `caller`, with these grants.
+    pub fn for_caller(&self, caller: &str, component: Digest, grants: BTreeSet<Grant>) -> Self {
+        let caller = Caller { name: caller.into(), component, grants };
+        Self { caller: Some(Arc::new(caller)), page: Arc::default(), ..self.clone() }
+    }
+
+    /// The same log, in another context.
+    pub fn with_context(&self, context: HookContext) -> Self {
+        Self { context: Arc::new(context), ..self.clone() }
+    }
+
+    /// The same access, on this page in place of a fresh one.
+    pub fn on_page(&self, page: Arc<Page>) -> Self {
+        Self { page: Arc::new(OnceCell::from(page)), ..self.clone() }
+    }
+
+    pub fn context(&self) -> &HookContext {
+        &self.context
+    }
+
+    pub fn client(&self) -> Option<&Client> {
+        self.context.target.client()
+    }
+
+    pub fn instance(&self) -> Option<&Instance> {
+        self.context.target.instance()
+    }
+
+    pub fn case_name(&self) -> &str {
+        &self.context.case
+    }
+
+    pub fn plugin_name(&self) -> &str {
+        &self.context.plugin
+    }
+
+    /// The folder of the running case.
+    pub fn artifacts(&self) -> Option<&Artifacts> {
+        self.context.artifacts.as_ref()
+    }
+
+    pub fn has(&self, grant: Grant) -> bool {
+        self.caller.as_ref().is_some_and(|caller| caller.grants.contains(&grant))
+    }
+
+    /// Notes a call for the report, with its secrets masked.
+    pub fn record(&self, function: &str, arguments: &str, outcome: &str) {
+        let Some(caller) = &self.caller else { return };
+        let brief = |text: &str| self.context.secrets.mask(text).chars().take(CALL_CHARS).collect();
+        let mut log = self.log();
+        let count = log.counts.entry(caller.name.clone()).or_default();
+        *count += 1;
+        let outcome = match *count {
+            ..CALLS_PER_CALLER => brief(outcome),
+            CALLS_PER_CALLER => format!("{}; later calls are not recorded", brief(outcome)),
+            _ => return,
+        };
+        log.calls.push(Call {
+            case: Some(self.context.case.clone()),
+            caller: caller.name.clone(),
+            component: caller.component,
+            function: function.into(),
+            arguments: brief(arguments),
+            outcome,
+        });
+    }
+
+    /// Ends the run with no verdict, whatever the guest goes on to say.
+    pub fn abort(&self, error: Error) {
+        self.log().error.get_or_insert(error);
+    }
+
+    /// The first error of the engine, A0 or the browser that a call met.
+    pub fn error(&self) -> Option<Error> {
+        self.log().error.clone()
+    }
+
+    pub fn take_calls(&self) -> Vec<Call> {
+        std::mem::take(&mut self.log().calls)
+    }
+
+    fn log(&self) -> MutexGuard<'_, CallLog> {
+        lock(&self.log)
+    }
+
+    /// Does `work` if its interface is granted, and records the call with a summary of its value.
+    pub(super) async fn call<T>(
+        &self,
+        (grant, function): (Grant, &str),
+        arguments: &str,
+        summary: impl FnOnce(&T) -> String,
+        work: impl Future<Output = Result<T, CallFailure>>,
+    ) -> Result<T, CallError> {
+        let done = match self.host_error() {
+            _ if !self.has(grant) => Err(CallFailure::NotGranted),
+            Some(error) => Err(CallFailure::Host(error)),
+            None => work.await,
+        };
+        let (outcome, result) = match done {
+            Ok(value) => (summary(&value), Ok(value)),
+            Err(CallFailure::NotGranted) => {
+                ("not granted".into(), Err(CallError::NotGranted(grant.to_string())))
+            }
+            Err(CallFailure::Unavailable(why)) => {
+                (format!("unavailable: {why}"), Err(CallError::Unavailable(why.into())))
+            }
+            Err(CallFailure::Refused(why)) => {
+                (format!("refused: {why}"), Err(CallError::Refused(why)))
+            }
+            Err(CallFailure::Host(error)) => {
+                let why = error.to_string();
+                self.abort(error);
+                (format!("failed: {why}"), Err(CallError::Other(why)))
+            }
+        };
+        self.record(&format!("{grant}.{function}"), arguments, &outcome);
+        result
+    }
+
+    pub(super) fn mock(&self) -> Option<MutexGuard<'_, Mock>> {
+        match &self.context.target {
+            Target::Mock(mock) => Some(lock(mock)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn a0_client(&self) -> Result<&Client, CallFailure> {
+        self.client().ok_or(CallFailure::Unavailable("no A0 is running"))
+    }
+
+    pub(super) fn a0_instance(&self) -> Result<&Instance, CallFailure> {
+        self.a0_client()?;
+        let instance = self.instance();
+        instance.ok_or(CallFailure::Unavailable("it needs A0's container, and `--url` gives none"))
+    }
+}
+
+/// The summary of a call whose value says nothing, or may be secret.
+pub(super) fn done<T>(_: &T) -> String {
+    "done".into()
+}

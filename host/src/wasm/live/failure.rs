@@ -1,0 +1,22 @@
+//! How a call from a guest can fail.
+
+use crate::a0::Answer;
+use crate::error::{Error, Result};
+
+/// Why a call has no value.
+pub enum CallFailure {
+    NotGranted,
+    Unavailable(&'static str),
+    Refused(String),
+    Host(Error),
+}
+
+impl From<Error> for CallFailure {
+    fn from(error: Error) -> Self {
+        Self::Host(error)
+    }
+}
+
+pub fn accepted<T>(answer: Result<Answer<T>>) -> Result<T, CallFailure> {
+    answer?.map_err(|refusal| CallFailure::Refused(refusal.message))
+}
