@@ -1,4 +1,4 @@
-# `make demo` and `make test` install what they need. docs/contributing.md explains the rest.
+# `make demo`, `make quick` and `make test` install what they need. docs/contributing.md explains the rest.
 
 # Builds and tools live outside the checkout, so that they survive a fresh clone.
 export A0KIT_DEV ?= $(HOME)/.cache/a0kit-dev
@@ -14,14 +14,23 @@ FOR_GUESTS := CARGO_TARGET_DIR=$(A0KIT_GUEST_TARGET)
 GUEST_CARGO := PATH="$(A0KIT_GUEST_RUST)/bin:$$PATH" $(FOR_GUESTS) cargo
 BUILTIN := host/bundles/builtin.zip
 EXAMPLE := examples/plugins/greeter
+# The modules of host/tests/e2e, at any depth, whose tests start a container or a browser, or build
+# guests of their own.
+SLOW := container:: contract:: engines:: faults:: guests:: html:: run:: scenarios::
 
-.PHONY: demo test setup setup-tests a0kit lint test-guests test-host bundle bundle-is-current bench
+.PHONY: demo quick test test-all setup setup-tests a0kit lint format-check bundle bundle-is-current bench
+.PHONY: test-guests test-quick test-slow test-host test-times
 .NOTPARALLEL:
 
 demo: setup a0kit
 	$(FOR_GUESTS) $(A0KIT) run $(EXAMPLE) --image "$${A0_IMAGE:-$$(tests/stand-in/build.py)}"
 
-test: setup-tests lint test-guests bundle-is-current test-host
+quick: setup-tests format-check test-guests test-quick
+
+test: setup-tests lint test-guests bundle-is-current test-quick test-slow
+
+test-all: export A0KIT_TEST_ALL_STAGES := 1
+test-all: test
 
 setup:
 	tools/setup.sh
@@ -35,12 +44,32 @@ a0kit:
 lint:
 	tools/lint.sh
 
+format-check:
+	git ls-files '*.rs' | xargs rustfmt --check --edition 2024
+
 test-guests:
 	cd policies && $(GUEST_CARGO) test --locked --workspace
 	cd sdk/rust && $(GUEST_CARGO) test
 
+# No engine answers here, so a test that needs one fails until it is moved to a slow module.
+test-quick: export CONTAINER_HOST := unix://$(CARGO_TARGET_DIR)/quick-tests-have-no-engine
+test-quick: export DOCKER_HOST := unix://$(CARGO_TARGET_DIR)/quick-tests-have-no-engine
+test-quick:
+	cargo test --locked --lib
+	cargo test --locked --test e2e -- $(addprefix --skip ,$(SLOW))
+
+test-slow:
+	cargo test --locked --test e2e -- $(SLOW)
+
 test-host:
 	cargo test --locked -- $(ONLY)
+
+# Only the test binary gets RUSTC_BOOTSTRAP, because Cargo would build everything again with it.
+test-times:
+	cargo test --locked --test e2e --config 'target."cfg(unix)".runner = "env RUSTC_BOOTSTRAP=1"' \
+		-- -Z unstable-options --report-time $(ONLY) | tee $(CARGO_TARGET_DIR)/test-times.log
+	@sed -n 's/^test \(.*\) \.\.\. .*<\(.*\)s>$$/\2 s  \1/p' $(CARGO_TARGET_DIR)/test-times.log | sort -n
+	@grep -q '^test result: ok' $(CARGO_TARGET_DIR)/test-times.log
 
 bundle: a0kit
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(BUILTIN)

@@ -4,12 +4,18 @@ on:
   pull_request:
   push:
     branches: [main]
+  workflow_call:
+    inputs:
+      target:
+        description: The make target to run
+        type: string
+        required: true
 
 permissions:
   contents: read
 
 concurrency:
-  group: ci-${{ github.ref }}
+  group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
 jobs:
@@ -32,4 +38,6 @@ jobs:
           key: build-${{ hashFiles('**/Cargo.lock') }}
           restore-keys: build-
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: PATH="$PATH:/usr/share/miniconda/condabin" make test
+      - run: PATH="$PATH:/usr/share/miniconda/condabin" make "$TARGET"
+        env:
+          TARGET: ${{ inputs.target || 'test' }}

@@ -4,7 +4,7 @@ use a0kit::util::digest::Digest;
 use serde_json::json;
 
 use crate::support::custom_rules::{self, check, configure, open_lines, warnings};
-use crate::support::{Sandbox, checkout};
+use crate::support::{Sandbox, checkout, transcript};
 
 const FILE: &str = "a0kit.baseline.json";
 const README: &str = "# Demo\nInstall\nTODO: explain\nUse\n";
@@ -106,14 +106,11 @@ fn format_1_is_read_for_ever_however_it_was_saved() {
 #[test]
 fn a_damaged_one_is_an_error_and_is_left_alone() {
     let plugin = custom_rules::plugin(README);
-    for (content, said) in [
-        ("{\n<<<<<<< HEAD\n", "a0kit.baseline.json:2:1"),
-        ("", "is damaged"),
-        (r#"{"format": 1}"#, "missing field `findings`"),
-        (r#"{"format": 2, "findings": {}}"#, "upgrade a0kit"),
-    ] {
+    let files = ["{\n<<<<<<< HEAD\n", "", r#"{"format": 1}"#, r#"{"format": 2, "findings": {}}"#];
+    insta::assert_snapshot!(transcript(files.map(|content| {
         plugin.write(FILE, content);
-        plugin.a0kit("check --only house --write-baseline").exits(2).says(said);
+        let output = plugin.a0kit("check --only house --write-baseline").exits(2);
         assert_eq!(plugin.read(FILE), content);
-    }
+        output
+    })));
 }

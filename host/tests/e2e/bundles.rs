@@ -6,7 +6,7 @@ use std::io::{Cursor, Read, Write};
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
-use crate::support::test_guests::component;
+use crate::support::test_guests::{component, pack};
 
 /// A plugin whose README says TODO, with `house.zip` beside it.
 pub fn todo_plugin() -> Sandbox {
@@ -42,7 +42,7 @@ fn repack(sandbox: &Sandbox, change: impl FnOnce(&mut Vec<(String, Vec<u8>)>)) {
 
 #[test]
 fn packing_is_reproducible_and_lists_what_it_holds() {
-    let sandbox = todo_plugin().with_bundle("again.zip", "house 1.0.0", "custom-rules-1");
+    let sandbox = todo_plugin().with("again.zip", pack("house 1.0.0", "custom-rules-1"));
     sandbox.sh("cmp house.zip again.zip");
     let manifest = sandbox.a0kit("bundle inspect house.zip --format json").exits(0).json();
     assert_eq!(

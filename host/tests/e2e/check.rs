@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{MANIFEST, Output, Sandbox};
+use crate::support::{MANIFEST, Output, Sandbox, transcript};
 
 #[test]
 fn a_sound_plugin_passes_with_every_selected_rule_in_its_report() {
@@ -58,9 +58,8 @@ fn the_profile_sets_the_level() {
 #[test]
 fn an_empty_selection_is_no_pass() {
     let plugin = Sandbox::plugin();
-    plugin.a0kit("check --only manifest/nmae").exits(2).says("did you mean `manifest/name`?");
-    plugin.a0kit("check --only readme/skeleton").exits(2).says("no static rule is selected");
-    plugin.a0kit("check --only residue").exits(2).says("no static rule is selected");
+    let only = |rules| plugin.a0kit(&format!("check --only {rules}")).exits(2);
+    insta::assert_snapshot!(transcript(["manifest/nmae", "readme/skeleton", "residue"].map(only)));
     Sandbox::empty().a0kit("check --only python").exits(3).says("every selected rule was skipped");
 }
 
@@ -95,8 +94,10 @@ fn each_of_many_paths_gets_its_own_verdict() {
 #[test]
 fn explain_shows_a_manual_and_suggests_a_name() {
     let anywhere = Sandbox::empty();
-    anywhere.a0kit("explain manifest/name").exits(0).says("Fires on").says("Passes on");
-    anywhere.a0kit("explain manifest/nam").exits(2).says("did you mean `manifest/name`?");
+    insta::assert_snapshot!(transcript([
+        anywhere.a0kit("explain manifest/name").exits(0),
+        anywhere.a0kit("explain manifest/nam").exits(2),
+    ]));
 }
 
 #[test]

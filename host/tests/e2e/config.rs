@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{MANIFEST, Sandbox};
+use crate::support::{MANIFEST, Sandbox, transcript};
 
 fn plugin_report(plugin: &Sandbox) -> Value {
     plugin.a0kit("check --only manifest --format json").json()["plugins"][0].take()
@@ -77,24 +77,23 @@ fn a_rule_setting_wins_over_its_family() {
 fn a_wrong_setting_is_shown_in_its_file() {
     let bomb: String =
         (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9))).collect();
-    let cases: [(Vec<u8>, &str, &str); 13] = [
-        ("\nprofile: fussy\n".into(), "a0kit.yml:2:", "none of plugin, hub, devkit, strict"),
-        ("rules:\n  manifest: loud\n".into(), "a0kit.yml:2:", "none of off, warn, error"),
-        ("profile: hub\nprofile: hub\n".into(), "a0kit.yml:2:", "profile"),
-        ("rules:\n\tmanifest: warn\n".into(), "a0kit.yml:2:", "spaces"),
-        ("limits:\n  files: 5k\n".into(), "a0kit.yml:2:", "not a whole number"),
-        ("- profile\n".into(), "a0kit.yml:1:", "is wrong"),
-        ("waivers:\n  - rule: readme\n".into(), "a0kit.yml:2:", "reason"),
-        ("waivers:\n  - { rule: readme, reason: ' ' }\n".into(), "a0kit.yml:2:", "has no reason"),
-        ("keeps:\n  - reason: because\n".into(), "a0kit.yml:2:", "`path` or `package`"),
-        ("plugin_dir: ../other\n".into(), "a0kit.yml:1:", "leaves the repository"),
-        (b"#\ndisplay_name: Caf\xe9\n".into(), "a0kit.yml:2:18", "save the file as UTF-8"),
-        (format!("depends_on: {}", "[".repeat(100_000)).into(), "a0kit.yml", "is wrong"),
-        (format!("k0: &k0 x\n{bomb}").into(), "a0kit.yml", "use fewer aliases"),
+    let files: [Vec<u8>; 13] = [
+        "\nprofile: fussy\n".into(),
+        "rules:\n  manifest: loud\n".into(),
+        "profile: hub\nprofile: hub\n".into(),
+        "rules:\n\tmanifest: warn\n".into(),
+        "limits:\n  files: 5k\n".into(),
+        "- profile\n".into(),
+        "waivers:\n  - rule: readme\n".into(),
+        "waivers:\n  - { rule: readme, reason: ' ' }\n".into(),
+        "keeps:\n  - reason: because\n".into(),
+        "plugin_dir: ../other\n".into(),
+        b"#\ndisplay_name: Caf\xe9\n".into(),
+        format!("depends_on: {}", "[".repeat(100_000)).into(),
+        format!("k0: &k0 x\n{bomb}").into(),
     ];
-    for (text, place, cause) in cases {
-        Sandbox::plugin().with("a0kit.yml", text).capped("check").exits(2).says(place).says(cause);
-    }
+    let check = |text| Sandbox::plugin().with("a0kit.yml", text).capped("check").exits(2);
+    insta::assert_snapshot!(transcript(files.map(check)));
 }
 
 #[test]

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use a0kit::a0::layout::PYTHON;
+use a0kit::a0::{Boot, Instance, Request, export_source};
 use a0kit::container::Change::{Added, Changed, Gone};
 use a0kit::container::{
-    Boot, Change, Changes, Command, Ecosystem, Engine, EngineKind, Instance, Network, PYTHON, Pull,
-    Request, STATE_DIR,
+    Change, Changes, Command, Container, Ecosystem, Engine, EngineKind, Network, Pull, STATE_DIR,
 };
 
 use crate::support::a0::{boot, sh, stand_in, zip};
@@ -13,7 +14,7 @@ use crate::support::a0::{boot, sh, stand_in, zip};
 #[tokio::test(flavor = "multi_thread")]
 async fn commands_are_bounded_and_report_how_they_ended() {
     let a0 = boot(stand_in(), &Boot::default()).await;
-    let run = async |command: Command| a0.exec(&command).await.unwrap();
+    let run = async |command: Command| a0.container().exec(&command).await.unwrap();
     let script = |text: &str| Command::new(["sh", "-c", text]);
 
     let env = [("WORD".into(), "wörd".into())].into();
@@ -34,7 +35,7 @@ async fn commands_are_bounded_and_report_how_they_ended() {
     let flood = run(script("head -c 4194305 /dev/zero")).await;
     assert_eq!((flood.stdout.len(), flood.truncated, flood.exit_code), (4 << 20, true, Some(0)));
 
-    a0.take_baseline().await.unwrap();
+    a0.container().take_snapshot().await.unwrap();
     let escapes =
         format!("{PYTHON} -c 'import os, time; os.setsid(); time.sleep(600)' & sleep 600");
     assert_eq!(
@@ -45,10 +46,10 @@ async fn commands_are_bounded_and_report_how_they_ended() {
     assert_eq!(sh(&a0, "sleep 600 & echo left a child").await, "left a child\n");
 
     let path = format!("{STATE_DIR}/notes/bytes");
-    assert_eq!(a0.read_file(&path).await.unwrap(), None);
-    a0.write_file(&path, &bytes[..1000]).await.unwrap();
-    assert!(a0.exec(&script("kill -9 $PPID")).await.is_err(), "the probe died");
-    assert_eq!(a0.read_file(&path).await.unwrap().as_deref(), Some(&bytes[..1000]));
+    assert_eq!(a0.container().read_file(&path).await.unwrap(), None);
+    a0.container().write_file(&path, &bytes[..1000]).await.unwrap();
+    assert!(a0.container().exec(&script("kill -9 $PPID")).await.is_err(), "the probe died");
+    assert_eq!(a0.container().read_file(&path).await.unwrap().as_deref(), Some(&bytes[..1000]));
     assert_eq!(a0.changes().await.unwrap().files, []);
 }
 
@@ -73,7 +74,7 @@ mkdir -p /usr/local/bin/new
 async fn a_comparison_sees_every_change_to_a_file_and_a_restore_undoes_it() {
     let a0 = boot(stand_in(), &Boot::default()).await;
     assert!(a0.changes().await.unwrap_err().message.contains("no baseline"));
-    a0.take_baseline().await.unwrap();
+    a0.container().take_snapshot().await.unwrap();
     assert_eq!(a0.changes().await.unwrap(), Changes::default());
 
     sh(&a0, MISCHIEF).await;
@@ -121,8 +122,8 @@ async fn a_comparison_sees_packages_processes_and_ports() {
         ),
         ("Left_Pad-1.2.dist-info/RECORD", "left_pad/__init__.py,,\n"),
     ]);
-    a0.write_file("/tmp/Left_Pad-1.2-py3-none-any.whl", &wheel).await.unwrap();
-    a0.take_baseline().await.unwrap();
+    a0.container().write_file("/tmp/Left_Pad-1.2-py3-none-any.whl", &wheel).await.unwrap();
+    a0.container().take_snapshot().await.unwrap();
 
     let script = r#"
         /opt/venv-a0/bin/pip install --quiet --no-index --no-cache-dir /tmp/*.whl
@@ -161,23 +162,26 @@ async fn a_comparison_sees_packages_processes_and_ports() {
 async fn a_kept_instance_is_found_again_by_one_process_at_a_time() {
     let key = format!("test of keeping, {}", std::process::id());
     let first = boot(stand_in(), &Boot::default()).await;
-    let (engine, image, id) =
-        (first.engine().clone(), first.image().clone(), first.container_id().to_owned());
-    first.take_baseline().await.unwrap();
-    first.write_file("/tmp/left", b"").await.unwrap();
+    let (engine, image, id) = (
+        first.container().engine().clone(),
+        first.image().clone(),
+        first.container().id().to_owned(),
+    );
+    first.container().take_snapshot().await.unwrap();
+    first.container().write_file("/tmp/left", b"").await.unwrap();
     first.keep(&key).await.unwrap();
-    let while_in_use = engine.find(&key).await.err();
+    let while_in_use = Instance::find_kept(&engine, &key).await.err();
     drop(first);
-    let found = engine.find(&key).await;
+    let found = Instance::find_kept(&engine, &key).await;
     let changes = match &found {
         Ok(Some(a0)) => a0.changes().await.ok(),
         _ => None,
     };
-    assert!(engine.discard(&key).await.unwrap());
+    assert!(Container::remove_kept(&engine, &key).await.unwrap());
 
     assert_eq!(while_in_use.unwrap().message, "another a0kit is using this A0");
     let found = found.unwrap().unwrap();
-    assert_eq!(found.container_id(), id);
+    assert_eq!(found.container().id(), id);
     assert_eq!(paths(&changes.unwrap()), [("/tmp/left", Added)]);
     assert!(found.was_booted_with(&image, &Boot::default()));
     assert!(!found.was_booted_with(
@@ -185,7 +189,10 @@ async fn a_kept_instance_is_found_again_by_one_process_at_a_time() {
         &Boot { env: [("A".into(), "1".into())].into(), ..Boot::default() }
     ));
     assert_eq!(found.check_alive().await.unwrap_err().message, "A0's container stopped");
-    assert!(engine.find(&key).await.unwrap().is_none() && !engine.discard(&key).await.unwrap());
+    assert!(
+        Instance::find_kept(&engine, &key).await.unwrap().is_none()
+            && !Container::remove_kept(&engine, &key).await.unwrap()
+    );
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -199,7 +206,7 @@ async fn offline_the_container_has_only_its_loopback_and_a0_is_still_reached() {
     assert!(a0.is_relayed() && a0.client().credentials().is_none());
 
     let large = "0123456789".repeat(500_000);
-    a0.write_file("/a0/webui/large.txt", large.as_bytes()).await.unwrap();
+    a0.container().write_file("/a0/webui/large.txt", large.as_bytes()).await.unwrap();
     a0.restart(&drop).await.unwrap();
     let request = Request::get("/large.txt");
     let downloads =
@@ -233,7 +240,7 @@ async fn the_source_of_a0_is_read_from_the_image() {
     assert!(image.stand_in && image.digest.starts_with("sha256:"));
 
     let folder = tempfile::TempDir::new().unwrap();
-    engine.export_source(&image, folder.path()).await.unwrap();
+    export_source(&engine, &image, folder.path()).await.unwrap();
     let exported = std::fs::read_to_string(folder.path().join("helpers/tool.py")).unwrap();
     assert_eq!(exported, include_str!("../../../tests/stand-in/a0/helpers/tool.py"));
     let distributions = std::fs::read_dir(folder.path().join(".site-packages")).unwrap();

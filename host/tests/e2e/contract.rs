@@ -3,9 +3,8 @@
 //! The suite runs against the stand-in, or against the image in `A0_IMAGE`. That keeps the two
 //! alike.
 
-use a0kit::container::{
-    Answer, Boot, Change, Client, Credentials, Installed, Instance, Request, Response,
-};
+use a0kit::a0::{Answer, Boot, Client, Credentials, Installed, Instance, Request, Response};
+use a0kit::container::Change;
 use serde_json::{Value, json};
 
 use crate::support::a0::{boot, sh, stand_in, zip};
@@ -126,7 +125,7 @@ async fn guards_its_api(a0: &Instance) {
 
 async fn a_whole_cycle_leaves_only_empty_folders(a0: &Instance) {
     let client = a0.client();
-    a0.take_baseline().await.unwrap();
+    a0.container().take_snapshot().await.unwrap();
     install(a0, "cycle", &[("api/ping.py", HANDLER), ("default_config.yaml", "a: 1")])
         .await
         .unwrap();
@@ -332,7 +331,7 @@ async fn says_404_for_a_plugin_that_stays(a0: &Instance) {
     );
     assert_eq!(custom_plugins(a0).await, ["clingy"]);
 
-    a0.write_file("/tmp/permit", b"").await.unwrap();
+    a0.container().write_file("/tmp/permit", b"").await.unwrap();
     assert_eq!(a0.client().uninstall("clingy").await.unwrap(), Ok(()));
     assert_eq!(
         a0.client().uninstall("clingy").await.unwrap(),

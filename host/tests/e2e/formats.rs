@@ -6,8 +6,7 @@ use quick_junit::TestCaseStatus;
 use serde_json::json;
 
 use crate::stored::{FORMATS, convert, frozen};
-use crate::support::custom_rules::{self, normalise};
-use crate::support::{Output, Sandbox};
+use crate::support::{Output, Sandbox, custom_rules, normalise};
 
 const MIXED: &str =
     "check --bundle house.zip --bundle faulty.zip --only house,broken/gives-up,loud,sound/after";

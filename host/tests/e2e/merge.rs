@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::stored::{frozen, with_report};
-use crate::support::custom_rules::normalise;
-use crate::support::{MANIFEST, Sandbox};
+use crate::support::{MANIFEST, Sandbox, normalise, transcript};
 
 const CHECK: &str = "check sound misnamed untitled --only manifest/name,manifest/incomplete";
 
@@ -62,19 +61,20 @@ fn a_missing_repeated_or_foreign_shard_is_an_error() {
     save(&fleet, "list.json", &format!("{CHECK} other --shard 2/2"));
     save(&fleet, "flags.json", &format!("{CHECK} --profile hub --shard 2/2"));
     save(&fleet, "whole.json", CHECK);
-    for (files, said) in [
-        ("2.json", "shard 1/2 is missing"),
-        ("thirds.json", "2 shards are missing, among them 1/3, 3/3"),
-        ("1.json 2.json 2.json", "shard 2/2 is repeated"),
-        ("1.json thirds.json", "different numbers of shards"),
-        ("1.json list.json", "different lists of plugins"),
-        ("1.json flags.json", "different commands or flags"),
-        ("1.json whole.json", "only one of them is a shard"),
-        ("whole.json whole.json", "`sound` is repeated"),
-    ] {
-        fleet.a0kit(&format!("report merge {files} -o all.json --exit-zero")).exits(2).says(said);
-        assert!(!fleet.path("all.json").exists());
-    }
+    let merges = [
+        "2.json",
+        "thirds.json",
+        "1.json 2.json 2.json",
+        "1.json thirds.json",
+        "1.json list.json",
+        "1.json flags.json",
+        "1.json whole.json",
+        "whole.json whole.json",
+    ];
+    let merge =
+        |files| fleet.a0kit(&format!("report merge {files} -o all.json --exit-zero")).exits(2);
+    insta::assert_snapshot!(transcript(merges.map(merge)));
+    assert!(!fleet.path("all.json").exists());
 }
 
 #[test]

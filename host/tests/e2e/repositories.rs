@@ -62,6 +62,7 @@ fn a_checkouts_own_git_configuration_never_runs() {
     repo.sh("git init -q .; git add .; git config core.fsmonitor 'touch ran; false'");
     repo.a0kit("check --only manifest").exits(0);
     assert!(!repo.path("ran").exists());
+    repo.sh("git status; test -e ran");
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::custom_rules;
-use crate::support::{Sandbox, checkout};
+use crate::support::{Sandbox, checkout, custom_rules};
 
 fn published(name: &str) -> String {
     fs::read_to_string(checkout(&format!("schemas/{name}.schema.json"))).unwrap()
@@ -19,7 +18,7 @@ pub fn validate(name: &str, value: &Value) -> Result<(), String> {
 }
 
 fn yaml(text: &str) -> Value {
-    a0kit::yaml::Document::new("a0kit.yml", text.into(), 16).unwrap().parse_loosely().unwrap()
+    a0kit::util::yaml::Document::new("a0kit.yml", text.into(), 16).unwrap().parse_loosely().unwrap()
 }
 
 #[test]

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::custom_rules;
-use crate::support::{Output, Sandbox, checkout};
+use crate::support::{Output, Sandbox, checkout, custom_rules};
 
 pub const FORMATS: [&str; 7] = ["human", "json", "sarif", "junit", "github", "markdown", "html"];
 

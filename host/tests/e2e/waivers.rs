@@ -1,7 +1,7 @@
 //! `waivers` in the configuration.
 
-use crate::support::Sandbox;
 use crate::support::custom_rules::{self, check, configure, open_lines, warnings};
+use crate::support::{Sandbox, transcript};
 
 fn waive(plugin: &Sandbox, fields: &str) {
     configure(plugin, &format!("waivers:\n  - {{reason: not yet written, {fields}}}\n"));
@@ -104,14 +104,16 @@ fn a_wrong_waiver_is_shown_where_it_stands() {
     let plugin = custom_rules::plugin("TODO\n");
     waive(&plugin, "rule: house/tood");
     plugin.a0kit("check --only house").exits(1).says("did you mean `house/todo`?");
-    for wrong in
-        ["path: 'a['", "path: ''", "path: ../other", "expires: soon", "expires: 2027-02-30"]
-    {
+    let fields = [
+        "path: 'a['",
+        "path: ''",
+        "path: ../other",
+        "expires: soon",
+        "expires: 2027-02-30",
+        "expires: 30/06/2030",
+    ];
+    insta::assert_snapshot!(transcript(fields.map(|wrong| {
         waive(&plugin, &format!("rule: house/todo, {wrong}"));
-        check(&plugin).exits(2).says("a0kit.yml:4:").says("help:");
-    }
-    waive(&plugin, "rule: house/todo, expires: 30/06/2030");
-    check(&plugin).exits(2).says("YYYY-MM-DD");
-    configure(&plugin, "waivers:\n  - rule: house/todo\n");
-    check(&plugin).exits(2).says("reason");
+        plugin.a0kit("check").exits(2)
+    })));
 }

@@ -1,86 +1,10 @@
-//! The scripts behind the workflows, with real Git and a0kit, and a `gh` that only takes notes.
+//! The scripts behind the workflows.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::E2E_CALLER;
-use crate::support::a0::stand_in;
-use crate::support::{MANIFEST, Output, Sandbox};
-
-/// Notes the call, and answers with the first file in `answers/` whose name is one of its words.
-const FAKE: &str = r#"#!/bin/bash
-echo "$*" >>"$RUNNER_TEMP/calls"
-[[ "$*" != *${REFUSE:-refused}* ]] || exit 1
-for word; do [ ! -f "$RUNNER_TEMP/answers/${word##*/}" ] || exec cat "$RUNNER_TEMP/answers/${word##*/}"; done
-"#;
-
-/// What GitHub gives a step.
-struct Runner(Sandbox);
-
-impl Runner {
-    fn new() -> Self {
-        let temp = Sandbox::empty().with("bin/gh", FAKE).with("bin/skopeo", FAKE);
-        temp.sh("chmod +x bin/*");
-        Self(temp)
-    }
-
-    fn answer(&self, word: &str, pages: &[Value]) {
-        self.0.write(
-            &format!("answers/{word}"),
-            pages.iter().map(Value::to_string).collect::<String>(),
-        );
-    }
-
-    fn step(&self, workspace: &Sandbox, script: &str) -> Output {
-        ["calls", "output", "summary"].iter().for_each(|file| self.0.write(file, ""));
-        workspace.shell(&format!(
-            "export RUNNER_TEMP={}
-            export PATH=$RUNNER_TEMP/bin:$CHECKOUT/.github/scripts:$PATH
-            export GITHUB_OUTPUT=$RUNNER_TEMP/output GITHUB_STEP_SUMMARY=$RUNNER_TEMP/summary
-            export GITHUB_SERVER_URL=file://$RUNNER_TEMP GITHUB_REPOSITORY=o/r GITHUB_RUN_ID=7
-            export COMMAND=check PATHS=. IMAGES= ARGUMENTS= ARTIFACT_NAME=
-            {script}",
-            self.0.path("").display()
-        ))
-    }
-
-    /// The last step's calls of `gh` that have this in them.
-    fn calls(&self, part: &str) -> Vec<String> {
-        self.0.read("calls").lines().filter(|call| call.contains(part)).map(Into::into).collect()
-    }
-
-    fn output(&self, name: &str) -> String {
-        let outputs = self.0.read("output");
-        let value = outputs.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
-        value.unwrap_or_default().into()
-    }
-}
-
-#[test]
-fn the_action_ends_as_a0kit_did_and_renders_its_report() {
-    let (runner, repo) = (Runner::new(), Sandbox::plugin());
-    let run = format!("COMMAND=run IMAGES={} ARGUMENTS=\"--pull 'never'\" judge.sh", stand_in());
-    runner.step(&repo, &run).exits(0).says("::group::").says("verify-uninstalled");
-    assert_eq!(
-        [runner.output("verdict"), runner.output("artifact-name")],
-        ["pass", "e2e-traces-demo"]
-    );
-    assert!(runner.0.read("summary").contains("verify-installed"));
-    repo.sh(&format!("grep -qi '<html' {}/report.html", runner.output("evidence")));
-
-    let with_chrome = format!("CHROME_BIN=/runner/chrome {run}");
-    runner.step(&repo, &with_chrome).exits(3).says("`/runner/chrome` is not a program");
-
-    repo.write("plugin.yaml", MANIFEST.replace("demo", "\"a\\nverdict=pass\""));
-    runner
-        .step(&repo, "judge.sh")
-        .exits(1)
-        .says("::error title=manifest/name,file=plugin.yaml,line=1");
-    assert_eq!(runner.0.read("output").matches("verdict=").count(), 1);
-    assert_eq!(runner.output("verdict"), "fail");
-
-    runner.step(&repo, "ARGUMENTS='--only \"$(touch ran)\"' judge.sh").exits(2).says("no report");
-    assert_eq!((runner.output("verdict"), repo.path("ran").exists()), ("error".into(), false));
-}
+use super::runner::Runner;
+use crate::support::Sandbox;
 
 #[test]
 fn the_action_holds_a_repository_to_its_lock() {

@@ -1,7 +1,7 @@
 //! `a0kit init`.
 
 use super::{DEVKIT_CALLER, E2E_CALLER, VERSION, windows};
-use crate::support::{MANIFEST, Sandbox};
+use crate::support::{MANIFEST, Sandbox, transcript};
 
 #[test]
 fn the_default_profile_gets_a_configuration_a_lock_and_a_caller() {
@@ -109,19 +109,18 @@ fn make_fails_when_a0kit_does_or_is_missing() {
 
 #[test]
 fn it_refuses_before_it_writes_anything() {
-    for (path, content, complaint) in [
-        ("DEVELOPING.md", &b"Text\n<!-- a0:developing:end -->\n"[..], "DEVELOPING.md:2:1"),
-        ("README.md", b"<!-- BADGES:START -->\n# Demo\n", "do not make one pair"),
-        ("CLAUDE.md", b"```sh\nmake\n", "never ends"),
-        ("CLAUDE.md", b"ok\ncaf\xe9\n", "CLAUDE.md:2:4"),
-        ("a0kit.yml", b"{keeps: []}\n", "write `profile: devkit` there yourself"),
-        ("a0kit.lock", b"{", "damaged"),
-        (".github", b"", "cannot read"),
-    ] {
-        let repo = Sandbox::plugin().with(path, content);
-        repo.untouched_by("init --profile devkit").exits(2).says(complaint);
-    }
-    Sandbox::empty().untouched_by("init").exits(2).says("has no plugin");
+    let files = [
+        ("DEVELOPING.md", &b"Text\n<!-- a0:developing:end -->\n"[..]),
+        ("README.md", b"<!-- BADGES:START -->\n# Demo\n"),
+        ("CLAUDE.md", b"```sh\nmake\n"),
+        ("CLAUDE.md", b"ok\ncaf\xe9\n"),
+        ("a0kit.yml", b"{keeps: []}\n"),
+        ("a0kit.lock", b"{"),
+        (".github", b""),
+    ];
+    let repos = files.map(|(path, content)| Sandbox::plugin().with(path, content));
+    let init = |repo: Sandbox| repo.untouched_by("init --profile devkit").exits(2);
+    insta::assert_snapshot!(transcript(repos.into_iter().chain([Sandbox::empty()]).map(init)));
 }
 
 #[test]

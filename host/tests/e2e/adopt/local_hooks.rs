@@ -1,8 +1,9 @@
 //! The Git, pre-commit and Claude Code hooks, each run by the program that runs it for a user.
 
+use serde_json::{Value, json};
+
 use super::windows;
 use crate::support::{MANIFEST, Sandbox};
-use serde_json::{Value, json};
 
 const COMMIT: &str = "git commit --allow-empty -qm change";
 const SETTINGS: &str = ".claude/settings.json";

@@ -6,6 +6,8 @@ mod init;
 mod local_hooks;
 mod new_plugin;
 mod release;
+mod run;
+mod runner;
 mod sync;
 mod workflows;
 

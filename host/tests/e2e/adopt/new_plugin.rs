@@ -1,6 +1,6 @@
 //! `a0kit new plugin`.
 
-use crate::support::{Output, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn a_new_plugin_passes_without_a_warning() {
@@ -18,23 +18,6 @@ fn a_new_plugin_passes_without_a_warning() {
         assert!(folder.path(dir).join("webui/thumbnail.png").metadata().unwrap().len() < 20_480);
     }
     folder.sh("! grep -rIF '{{' --exclude-dir=.github . && ! cmp -s */webui/thumbnail.png");
-}
-
-#[test]
-fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
-    let repo = Sandbox::empty();
-    repo.a0kit("new plugin . --name greeter --profile strict").exits(0);
-    assert_eq!(
-        repo.a0kit("check --format json").exits(1).rules_that("fail"),
-        ["readme/broken-link"]
-    );
-    Output::of(&mut repo.booting("media")).exits(0);
-    let output = repo.run("--locked").exits(0);
-    for rule in ["readme/media", "install/doctor", "behaviour/scenario", "behaviour/fake-green"] {
-        assert_eq!(output.result(rule)["status"], "pass", "{rule}");
-    }
-    repo.untouched_by("sync --check").exits(0);
-    repo.untouched_by("badges --check").exits(0);
 }
 
 #[test]

@@ -5,6 +5,9 @@ use std::process::Command;
 
 use crate::support::{Output, Sandbox, through};
 
+/// Fails unless it ends because the disk is full.
+const FILL: &str = "fill() { LC_ALL=C cat /dev/zero 2>&1 > filler | grep -q 'No space left'; }";
+
 pub struct Disk {
     folder: Sandbox,
     is_mounted: bool,
@@ -21,7 +24,9 @@ impl Disk {
     }
 
     pub fn read_only_view(of: &Path) -> Self {
-        Self::mount(&["-o", "bind,ro", of.to_str().unwrap()])
+        let disk = Self::mount(&["-o", "bind,ro", of.to_str().unwrap()]);
+        disk.sh("LC_ALL=C touch probe").exits(1).says("Read-only file system");
+        disk
     }
 
     fn mount(what: &[&str]) -> Self {
@@ -53,7 +58,7 @@ impl Disk {
     pub fn sh(&self, script: &str) -> Output {
         let a0kit = self.folder.command("");
         let script = format!(
-            "cd '{}'; a0kit() {{ '{}' \"$@\"; }}; fill() {{ cat /dev/zero > filler || :; }}; {script}",
+            "cd '{}'; a0kit() {{ '{}' \"$@\"; }}; {FILL}; {script}",
             self.path().display(),
             a0kit.get_program().display(),
         );

@@ -78,23 +78,26 @@ pub fn plugin() -> Sandbox {
 pub struct Setup {
     pub plugin: Sandbox,
     pub command: Command,
-    /// For the evidence and all temporary files.
-    pub disk: Disk,
+    /// For all temporary files.
+    pub temporary: Disk,
+    pub evidence: Disk,
 }
 
 pub struct Paused {
     pub plugin: Sandbox,
     pub a0kit: Background,
-    pub disk: Disk,
+    pub temporary: Disk,
+    pub evidence: Disk,
     pub engine: Option<Service>,
 }
 
 impl Setup {
     pub fn new() -> Self {
         let plugin = plugin();
-        let mut command = plugin.booting(&format!("run -v --trace off --only {RULES}"));
+        let mut command =
+            plugin.booting(&format!("run -v --format json --trace off --only {RULES}"));
         command.env("PAUSE_DIR", plugin.path("tests/pause"));
-        Self { plugin, command, disk: Disk::ordinary() }
+        Self { plugin, command, temporary: Disk::ordinary(), evidence: Disk::ordinary() }
     }
 
     /// Gives every rule, hook and step this long.
@@ -104,15 +107,15 @@ impl Setup {
     }
 
     pub fn pause_at(self, stage: Stage) -> Paused {
-        let Self { plugin, mut command, disk } = self;
+        let Self { plugin, mut command, temporary, evidence } = self;
         let pause_dir = plugin.path("tests/pause");
         let engine =
             Service::with("", &format!("volumes = ['{}:/.a0kit/pause']", pause_dir.display()));
         plugin.write("tests/pause/stage", format!("{stage:?}"));
-        disk.sh("mkdir tmp").exits(0);
-        command.arg("--artifacts").arg(disk.path().join("evidence"));
-        command.env("TMPDIR", disk.path().join("tmp")).env("CONTAINER_HOST", &engine.address);
-        let mut a0kit = Background::start(disk.enter(&command));
+        temporary.sh("mkdir tmp").exits(0);
+        command.arg("--artifacts").arg(evidence.path().join("evidence"));
+        command.env("TMPDIR", temporary.path().join("tmp")).env("CONTAINER_HOST", &engine.address);
+        let mut a0kit = Background::start(temporary.enter(&command));
         match stage {
             Stage::Check => a0kit.await_words("patient/waits"),
             _ => a0kit.await_that("the run pauses", |_| pause_dir.join("reached").exists()),
@@ -121,7 +124,7 @@ impl Setup {
         if stage < Stage::Boot {
             a0kit.await_boot();
         }
-        Paused { plugin, a0kit, disk, engine: Some(engine) }
+        Paused { plugin, a0kit, temporary, evidence, engine: Some(engine) }
     }
 }
 
@@ -138,7 +141,7 @@ impl Paused {
     pub fn crash(&mut self, argument: &str) {
         let is_it =
             |(_, words): &(Pid, String)| words.contains(argument) && !words.contains("--type=");
-        let find = || processes(&self.disk).into_iter().find(is_it);
+        let find = || processes(&self.temporary).into_iter().find(is_it);
         self.a0kit.await_that("the process starts", |_| find().is_some());
         kill_process(find().unwrap().0, Signal::KILL).unwrap();
         self.resume();
@@ -146,20 +149,22 @@ impl Paused {
 
     /// Waits for the end, and gives the rules that failed. Every file must be whole, and every
     /// process and temporary file must go. Only a container may be left for the next run.
-    pub fn end(mut self, leaves_container: bool) -> (Output, Vec<String>) {
+    pub fn end(&mut self, leaves_container: bool) -> (Output, Vec<String>) {
         let output = self.a0kit.wait();
         if leaves_container {
             self.plugin.a0kit("down --engine podman").exits(0);
         }
         assert_eq!(containers_of(self.a0kit.pid()), [Value::Null; 0], "{}", output.stderr);
-        let drafts = self.disk.sh("find evidence -type f ! -name '*.*'").exits(0).stdout;
+        let drafts = self.evidence.sh("find evidence -type f ! -name '*.*'").exits(0).stdout;
         assert_eq!(drafts, "", "drafts are left");
-        eventually("its processes end", || processes(&self.disk).is_empty());
-        eventually("its temporary files go", || self.disk.sh("ls -A tmp").stdout.is_empty());
-        if self.disk.sh("test -e evidence/report.json").code != Some(0) {
-            return (output, Vec::new());
+        eventually("its processes end", || processes(&self.temporary).is_empty());
+        eventually("its temporary files go", || self.temporary.sh("ls -A tmp").stdout.is_empty());
+        if self.evidence.sh("test -e evidence/report.json").code != Some(0) {
+            let failed =
+                if output.stdout.is_empty() { Vec::new() } else { output.rules_that("fail") };
+            return (output, failed);
         }
-        let saved = self.disk.sh("a0kit report convert evidence/report.json --format json");
+        let saved = self.evidence.sh("a0kit report convert evidence/report.json --format json");
         assert_eq!(saved.code, output.code, "the saved report disagrees:\n{}", output.stderr);
         (output, saved.rules_that("fail"))
     }

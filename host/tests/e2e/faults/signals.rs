@@ -23,7 +23,7 @@ fn a_hangup_ends_a_run_unless_it_is_under_nohup() {
     for (launcher, code, failed) in [("env", 130, &[][..]), ("nohup", 1, &[DEFECT])] {
         let mut setup = Setup::new();
         setup.command = through(Command::new(launcher), &setup.command);
-        let paused = setup.pause_at(Stage::Install);
+        let mut paused = setup.pause_at(Stage::Install);
         kill_process(paused.a0kit.pid(), Signal::HUP).unwrap();
         paused.resume();
         let (output, rules) = paused.end(false);

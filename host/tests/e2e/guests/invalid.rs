@@ -1,6 +1,7 @@
 //! Files and folders that are not the guest they should be.
 
 use super::*;
+use crate::support::transcript;
 
 #[test]
 fn a_file_that_is_no_hook_says_what_it_is_and_how_to_build_one() {
@@ -28,13 +29,8 @@ fn a_folder_that_is_no_project_says_what_one_takes() {
         .with("notes/main.py", "")
         .with("both/hook.py", "")
         .with("both/policy.js", "");
-    sandbox.a0kit("component build absent").exits(2).says("cannot list the folder `absent`");
-    sandbox
-        .a0kit("component build notes")
-        .exits(2)
-        .says("holds no guest project")
-        .says("a0kit new");
-    sandbox.a0kit("component build both").exits(2).says("both `hook.py` and `policy.js`");
+    let build = |folder| sandbox.a0kit(&format!("component build {folder}")).exits(2);
+    insta::assert_snapshot!(transcript(["absent", "notes", "both"].map(build)));
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Runs that cannot go on: each ends with its own exit code and the next step, and cleans up.
 
 use super::*;
+use crate::support::transcript;
 
 #[test]
-fn no_engine_no_image_and_no_boot_give_no_verdict() {
+fn without_an_engine_only_the_check_gives_a_verdict() {
     let sandbox = plugin();
     let without_engine = |sandbox: &Sandbox| {
         let socket = format!("unix://{}", sandbox.path("none.sock").display());
@@ -15,13 +16,6 @@ fn no_engine_no_image_and_no_boot_give_no_verdict() {
     // A fault that the check finds needs no engine.
     let broken = without_engine(&plugin().with("api/bad.py", "def\n")).exits(1);
     assert!(text(&broken.result("install/loads")["reason"]).starts_with("the check failed"));
-
-    sandbox
-        .a0kit("run --image localhost/a0kit-none --pull never")
-        .exits(3)
-        .says("does not have the image");
-    sandbox.write("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: hang }\n");
-    sandbox.run("--boot-timeout 1").exits(3).says("trying once more").says("Preload completed.");
 }
 
 #[test]
@@ -54,21 +48,21 @@ fn an_a0_whose_installer_is_broken_blames_no_plugin() {
 
 #[test]
 fn wrong_input_is_refused_at_its_place_before_anything_boots() {
-    let refused = |path: &str, content: &str, args: &str| {
+    let inputs = [
+        (CASES, "- name: a\n- name: a\n", ""),
+        (CASES, "- config: {}\n", ""),
+        (CASES, "- name: a\n  config: [1]\n", ""),
+        (CASES, "- name: french\n", "--case frensh"),
+        ("a0kit.yml", "e2e_pod_env: { 'A B': c }\n", ""),
+        ("a0kit.yml", "build: touch built\n", "--no-host-code"),
+        ("README.md", "", "--no-check --only readme"),
+        ("README.md", "", "--keep . ."),
+    ];
+    insta::assert_snapshot!(transcript(inputs.map(|(path, content, args)| {
         let output = plugin().with(path, content).run(args).exits(2);
         assert!(!output.stderr.contains("boot "), "{}", output.stderr);
         output
-    };
-    refused(CASES, "- name: a\n- name: a\n", "")
-        .says("two cases are named `a`")
-        .says("cases.yaml:2:3");
-    refused(CASES, "- config: {}\n", "").says("name").says("cases.yaml:1");
-    refused(CASES, "- name: a\n  config: [1]\n", "").says("cases.yaml:2");
-    refused(CASES, "- name: french\n", "--case frensh").says("`french`");
-    refused("a0kit.yml", "e2e_pod_env: { 'A B': c }\n", "").says("`A B` cannot be set");
-    refused("a0kit.yml", "build: touch built\n", "--no-host-code").says("a0kit.yml:1:1");
-    refused("README.md", "", "--no-check --only readme").says("no rule is selected");
-    refused("README.md", "", "--keep . .").says("`--keep` keeps one A0");
+    })));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `a0kit run` and its stages, against the stand-in.
 
+mod audit;
+mod examples;
 mod faults;
 mod fleets;
 mod hooks;
@@ -10,6 +12,7 @@ mod stages;
 
 use serde_json::Value;
 
+use crate::support::a0::zip;
 use crate::support::podman::container_exists;
 use crate::support::{MANIFEST, Output, Sandbox};
 
@@ -35,6 +38,22 @@ fn add_plugin(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
     for (path, text) in [("api/ping.py", PING)].iter().chain(files) {
         sandbox.write(&format!("{name}/{path}"), text);
     }
+}
+
+/// Adds a wheel of an empty package. `requires` is more lines of its metadata.
+fn add_wheel(sandbox: &Sandbox, folder: &str, name: &str, requires: &str) {
+    let info = format!("{name}-1.0.dist-info");
+    let metadata = format!("Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n{requires}");
+    let files = [
+        (&*format!("{name}/__init__.py"), ""),
+        (&format!("{info}/METADATA"), &metadata),
+        (
+            &format!("{info}/WHEEL"),
+            "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        ),
+        (&format!("{info}/RECORD"), ""),
+    ];
+    sandbox.write(&format!("{folder}/{name}-1.0-py3-none-any.whl"), zip(&files));
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -1,9 +1,8 @@
-//! Each live rule fails a faulty plugin, and passes a near miss.
+//! What the live rules find and say, beyond the examples in their manuals.
 
 use serde_json::json;
 
 use super::*;
-use crate::support::a0::zip;
 
 /// Runs the Python that a case gives as `do` when its config is saved, and `undo` at the uninstall.
 const SCRIPTED_HOOKS: &str = "\
@@ -39,28 +38,12 @@ fn faults_of(sandbox: &Sandbox, args: &str) -> Vec<String> {
     faults(&sandbox.run(&format!("--no-check --keep-going {args}")).exits(1).json()["plugins"][0])
 }
 
-fn add_wheel(sandbox: &Sandbox, name: &str, requires: &str) {
-    let info = format!("{name}-1.0.dist-info");
-    let metadata = format!("Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n{requires}");
-    let files = [
-        (&*format!("{name}/__init__.py"), ""),
-        (&format!("{info}/METADATA"), &metadata),
-        (
-            &format!("{info}/WHEEL"),
-            "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        ),
-        (&format!("{info}/RECORD"), ""),
-    ];
-    sandbox.write(&format!("{name}-1.0-py3-none-any.whl"), zip(&files));
-}
-
 #[test]
 fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
     let same_size_and_time = "p = Path('/a0/agent.py'); s = p.stat(); \
         p.write_text(p.read_text().replace('Chats', 'Chaos')); os.utime(p, ns=(s.st_atime_ns, s.st_mtime_ns))";
     let sandbox = scripted(&[
         ("added", "Path('/a0/logs/demo.log').touch(); os.makedirs('/opt/demo/data')", ""),
-        ("tidied", "Path('/tmp/x').touch()", "os.remove('/tmp/x')"),
         ("edited", same_size_and_time, ""),
         ("kept", "os.makedirs('/srv/notes/a'); Path('/srv/notes/a/b').touch()", ""),
         ("secret", "open('/a0/usr/.env', 'a').write('DEMO_KEY=hunter22\\n')", ""),
@@ -76,7 +59,6 @@ fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
             "os.mkdir('/a0/usr/plugins/twin'); shutil.copy(HERE / 'plugin.yaml', '/a0/usr/plugins/twin')",
             "",
         ),
-        ("process", "subprocess.Popen(['sleep', '999'])", ""),
         (
             "stopped",
             "a0.child = subprocess.Popen(['sleep', '999'])",
@@ -97,30 +79,22 @@ fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
             "built-in: fail residue/files: `/a0/plugins/_memory` is gone",
             "twin: fail residue/listing: A0 still lists the plugin `twin`",
             "twin: fail residue/files: the folder `/a0/usr/plugins/twin` is left behind, with: | plugin.yaml",
-            "process: warn residue/processes: the process `sleep 999` is still running",
             "port: warn residue/processes: tcp port 9000 is still open on 127.0.0.1",
         ],
     );
 }
 
 #[test]
-fn declared_packages_must_come_and_may_stay_and_no_others() {
-    let sandbox = scripted(&[
-        ("absent", "", ""),
-        ("declared", "pip('top')", ""),
-        ("undeclared", "pip('stray')", ""),
-    ])
-    .with("requirements.txt", "Top>=1\nwinonly; sys_platform == 'win32'\n")
-    .with("a0kit.yml", "rules: { residue/packages: error }\n");
-    add_wheel(&sandbox, "top", "Requires-Dist: pulled\n");
-    add_wheel(&sandbox, "pulled", "");
-    add_wheel(&sandbox, "stray", "");
+fn declared_packages_may_stay_with_what_they_pull_in_and_no_others() {
+    let sandbox = scripted(&[("declared", "pip('top')", ""), ("undeclared", "pip('stray')", "")])
+        .with("requirements.txt", "Top>=1\nwinonly; sys_platform == 'win32'\n")
+        .with("a0kit.yml", "rules: { residue/packages: error }\n");
+    add_wheel(&sandbox, ".", "top", "Requires-Dist: pulled\n");
+    add_wheel(&sandbox, ".", "pulled", "");
+    add_wheel(&sandbox, ".", "stray", "");
     assert_lines(
         &faults_of(&sandbox, "--only install/dependencies,residue"),
-        &[
-            "absent: fail install/dependencies: `top` is not installed in A0",
-            "undeclared: fail residue/packages: the Python package `stray` 1.0 stays installed",
-        ],
+        &["undeclared: fail residue/packages: the Python package `stray` 1.0 stays installed"],
     );
 }
 
@@ -152,7 +126,6 @@ fn an_install_that_did_not_take_effect_fails_one_rule() {
         ("default-lost", "del settings['size']", ""),
         ("value-changed", "settings['undo'] = 'other'", ""),
         ("save-raises", "raise KeyError('no')", ""),
-        ("bad-import", "(HERE / 'tools/search.py').write_text('\\nimport not_installed')", ""),
         ("exits", "(HERE / 'tools/search.py').write_text('raise SystemExit(4)')", ""),
         ("no-chat", breaks_chats, ""),
         ("sick", "(HERE / 'sick').touch()", ""),
@@ -174,7 +147,6 @@ fn an_install_that_did_not_take_effect_fails_one_rule() {
             "default-lost: fail install/config: the default `size` is lost",
             "value-changed: fail install/config: the case sets `undo` to \"\", and A0 reads back \"other\"",
             "save-raises: fail install/config: A0 refused to save the case's config: KeyError: 'no'",
-            "bad-import: fail install/loads: `tools/search.py` fails to import: ModuleNotFoundError: *'not_installed'",
             "exits: fail install/loads: `tools/search.py` fails to import: SystemExit: 4",
             "no-chat: fail install/loads: a new chat does not open: KeyError: 7",
             "sick: fail install/doctor: the doctor exits with 1: | WARN no key | FAIL sick",

@@ -4,7 +4,8 @@ use std::io::{Cursor, Write};
 use std::process;
 use std::sync::LazyLock;
 
-use a0kit::container::{Boot, Command, Engine, EngineKind, Instance, Pull};
+use a0kit::a0::{Boot, Instance};
+use a0kit::container::{Command, Engine, EngineKind, Pull};
 
 use crate::support::{Output, checkout};
 
@@ -20,12 +21,12 @@ pub fn stand_in() -> &'static str {
 pub async fn boot(image: &str, boot: &Boot) -> Instance {
     let engine = Engine::connect(Some(EngineKind::Podman)).await.unwrap();
     let image = engine.image(image, Pull::Never, &drop).await.unwrap();
-    engine.boot(&image, boot, &drop).await.unwrap()
+    Instance::boot(&engine, &image, boot, &drop).await.unwrap()
 }
 
 /// Runs a shell script in the container, and returns what it printed.
 pub async fn sh(a0: &Instance, script: &str) -> String {
-    let output = a0.exec(&Command::new(["sh", "-ec", script])).await.unwrap();
+    let output = a0.container().exec(&Command::new(["sh", "-ec", script])).await.unwrap();
     assert!(output.succeeded(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

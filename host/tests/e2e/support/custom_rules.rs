@@ -33,12 +33,3 @@ pub fn open_lines(output: &Output, rule: &str) -> Vec<u64> {
     let open = findings.as_array().unwrap().iter().filter(|it| it["waived"].is_null());
     open.map(|finding| finding["line"].as_u64().unwrap()).collect()
 }
-
-/// Output without what changes with each build of the rules.
-pub fn normalise(output: &str) -> String {
-    let digests = regex::Regex::new("sha256:[0-9a-f]+").unwrap().replace_all(output, "DIGEST");
-    regex::Regex::new(r"(builtin|a0kit|against A0) [0-9][0-9.]*")
-        .unwrap()
-        .replace_all(&digests, "$1 X")
-        .into()
-}

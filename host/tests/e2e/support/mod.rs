@@ -7,6 +7,7 @@ mod output;
 pub mod podman;
 pub mod registry;
 mod sandbox;
+mod snapshot;
 pub mod test_guests;
 
 use std::fs;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 pub use background::Background;
 pub use output::Output;
 pub use sandbox::Sandbox;
+pub use snapshot::{normalise, transcript};
 
 pub const MANIFEST: &str =
     "name: demo\ntitle: Demo\ndescription: Greets the user.\nversion: 1.0.0\n";

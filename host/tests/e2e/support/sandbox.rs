@@ -65,6 +65,8 @@ impl Sandbox {
             .map_or_else(|| persistent_dir("guests"), PathBuf::from);
         command.env("CARGO_TARGET_DIR", guests);
         command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
+        // `make test-times` sets it, and with it Cargo would build the guests' dependencies again.
+        command.env_remove("RUSTC_BOOTSTRAP");
         command
     }
 
