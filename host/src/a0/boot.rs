@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Credentials;
 use super::layout::{PYTHON, UI_PORT};
 use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR};
+use crate::error::{Context, Error, Result};
 use crate::util::digest::Digest;
 use crate::util::random;
 

@@ -11,7 +11,6 @@ use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
 use super::{Boot, Client};
 use crate::container::{Changes, Container, Engine, Image, Network, OnEvent, STATE_DIR, Tunnel};
 use crate::error::{Context, Error, Help, Result};
-use crate::util::digest::Digest;
 use crate::util::mutex::lock;
 
 /// The longest that A0 may leave a ping unanswered.

@@ -10,7 +10,7 @@ use super::diagnostic;
 use super::fleet::{self, Cell, Table};
 use super::problem::Problem;
 use super::summary::{self, Fact};
-use crate::report::{PluginReport, Report, Stage, Status};
+use crate::report::{PluginReport, Report, StageResult, Status};
 use crate::util::digest::Digest;
 use crate::util::escape::{inline, plain};
 
@@ -112,7 +112,7 @@ fn live(plugin: &PluginReport) -> String {
     text
 }
 
-fn stage(Stage { stage, status, seconds, .. }: &Stage) -> String {
+fn stage(StageResult { stage, status, seconds, .. }: &StageResult) -> String {
     format!("{} {}{}", inline(stage), paint(*status, status), took(*status, *seconds))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::report::{
-    Bundle, PluginReport, Report, RuleResult, Scenario, Stage, Status, Target, Verdict,
+    Bundle, PluginReport, Report, RuleResult, Scenario, StageResult, Status, Target, Verdict,
 };
 use crate::stage::CHECK;
 use crate::util::digest::Digest;
@@ -201,7 +201,7 @@ pub fn rule_list(mut rules: Vec<&str>) -> String {
 }
 
 /// The stages of each case, and under `None` those of no case. Empty for the static rules alone.
-pub fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&Stage>)> {
+pub fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&StageResult>)> {
     match plugin.stages.iter().all(|stage| stage.stage == CHECK) {
         true => Vec::new(),
         false => grouped(plugin.stages.iter().map(|stage| (stage.case.as_deref(), stage))),

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use a0kit_text::NotUtf8;
 use cap_std::fs::Dir;
-pub use config::{Config, Keep, PodEnv, RuleSetting, Waiver};
+pub use config::{Config, RuleSetting, Waiver};
 pub use limits::Limits;
 pub use settings::Settings;
 

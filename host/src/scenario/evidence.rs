@@ -118,8 +118,11 @@ impl<'a> Evidence<'a> {
     fn note(&mut self, execution: &Execution<'_>, scenario: Option<&str>) {
         let title = scenario.unwrap_or("The tour of the web UI");
         self.console.extend(["== ", title, "\n", &execution.page.take_console()]);
-        let errors =
-            execution.page.take_errors().into_iter().filter(|_| !play.page.has_lost_requests());
+        let errors = execution
+            .page
+            .take_errors()
+            .into_iter()
+            .filter(|_| !execution.page.has_lost_requests());
         self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 

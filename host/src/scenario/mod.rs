@@ -18,7 +18,7 @@ mod with_plugin;
 
 pub use evidence::{INSTALLED, SOURCES, sources};
 pub use features::{Features, has_extension, split_name};
-pub use library::{Library, STEPS, step_components};
+pub use library::{Library, step_components};
 pub use options::{Options, Trace};
 pub use results::Results;
 pub use runner::Runner;

@@ -176,7 +176,7 @@ impl Runner {
         let mut execution = Execution::open(self, live, scenario, &run.bindings, false).await?;
         // An `After` hook would clean up under the feet of the next scenario.
         let overlaps = shortcuts.overlaps
-            && !play.in_node.as_ref().is_some_and(|in_node| in_node.has_after_hooks);
+            && !execution.in_node.as_ref().is_some_and(|in_node| in_node.has_after_hooks);
         let mut ending = execution.hooks("before", scenario).await?;
         let mut pace = Pace::default();
         for ((step, binding), &green) in

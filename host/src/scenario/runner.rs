@@ -87,7 +87,7 @@ impl Runner {
 
     /// That of an executable hook, and what the devkit sets besides.
     fn environment(&self, live: &Access) -> Result<BTreeMap<String, String>> {
-        let client = execution::client(live)?;
+        let client = client(live)?;
         let base = client.url().origin().ascii_serialization();
         let devkit = [
             ("A0_BASE", base),

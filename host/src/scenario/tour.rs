@@ -28,7 +28,7 @@ impl Runner {
             doc_string: None,
         };
         let nowhere = Location::start_of("");
-        let go = async |play: &mut Execution<'a>| {
+        let go = async |execution: &mut Execution<'a>| {
             execution.page.ensure_loaded().await?;
             match library.bundled(&self.tour) {
                 Some(binding) => {
@@ -39,7 +39,7 @@ impl Runner {
         };
         if let Some(mut execution) = used
             && let Ok(Ending::Passed) = go(&mut execution).await
-            && !play.page.has_lost_requests()
+            && !execution.page.has_lost_requests()
         {
             return Ok(execution);
         }
@@ -49,7 +49,7 @@ impl Runner {
             // A UI that the tour does not fit still has errors and a picture.
             let ending = go(&mut execution).await?;
             tracing::debug!(?ending, "took the tour");
-            if !play.page.has_lost_requests() {
+            if !execution.page.has_lost_requests() {
                 return Ok(execution);
             }
             retries.count()?;

@@ -8,6 +8,7 @@ use super::evidence::Evidence;
 use super::execution::Execution;
 use super::features::Scenario;
 use super::library::{Binding, Library};
+use super::model::Ending;
 use super::options::Trace;
 use super::plugin_state;
 use super::results::{Results, ScenarioResult};
@@ -15,22 +16,21 @@ use super::runner::{Runner, client};
 use crate::browser::Retries;
 use crate::error::Result;
 use crate::wasm::live::Access;
-use crate::wasm::live::behaviour::Ending;
 
 impl Runner {
     /// `results` holds what ran, even if an error ends it early.
-    pub async fn run_with_plugin(&self, live: &Access, pass: &mut Results) -> Result<()> {
+    pub async fn run_with_plugin(&self, live: &Access, results: &mut Results) -> Result<()> {
         let library = self.library(live).await?;
-        self.bind_all(&library, pass);
+        self.bind_all(&library, results);
         let mut evidence = Evidence::begin(self, live).await?;
-        let ran = self.run_all(live, &library, pass, &mut evidence).await;
-        let saved = evidence.finish(pass).await;
+        let ran = self.run_all(live, &library, results, &mut evidence).await;
+        let saved = evidence.finish(results).await;
         ran.and(saved)
     }
 
-    fn bind_all(&self, library: &Library, pass: &mut Results) {
-        pass.load_faults = [&self.features.faults[..], &library.faults].concat();
-        pass.patterns = library.definitions.iter().map(|it| it.written.clone()).collect();
+    fn bind_all(&self, library: &Library, results: &mut Results) {
+        results.load_faults = [&self.features.faults[..], &library.faults].concat();
+        results.patterns = library.definitions.iter().map(|it| it.written.clone()).collect();
         for scenario in &self.features.scenarios {
             let failed_to_load =
                 library.faults.iter().any(|fault| fault.at.path == scenario.at.path);
@@ -39,14 +39,18 @@ impl Runner {
                 (None, Ok(_)) if failed_to_load => (Vec::new(), Some(Ending::Unrunnable)),
                 (None, Ok(bindings)) => (bindings, None),
                 (None, Err(unbound)) => {
-                    pass.unbound.extend(unbound);
+                    results.unbound.extend(unbound);
                     (Vec::new(), Some(Ending::Unrunnable))
                 }
             };
-            pass.runs.push(ScenarioResult { bindings, ending, ..ScenarioResult::default() });
+            results.scenarios.push(ScenarioResult {
+                bindings,
+                ending,
+                ..ScenarioResult::default()
+            });
         }
         if let Some(run) =
-            pass.runs.iter_mut().rfind(|run| !run.bindings.iter().all(Binding::is_wasm))
+            results.scenarios.iter_mut().rfind(|run| !run.bindings.iter().all(Binding::is_wasm))
         {
             run.is_last_in_node = true;
         }
@@ -56,11 +60,11 @@ impl Runner {
         &self,
         live: &Access,
         library: &Library,
-        pass: &mut Results,
+        results: &mut Results,
         evidence: &mut Evidence<'_>,
     ) -> Result<()> {
         let mut used = None;
-        for (scenario, run) in self.features.scenarios.iter().zip(&mut pass.runs) {
+        for (scenario, run) in self.features.scenarios.iter().zip(&mut results.scenarios) {
             if run.ending.is_some() {
                 continue;
             }
@@ -73,33 +77,33 @@ impl Runner {
                 false => None,
             };
             let mut retries = Retries::default();
-            let (play, mut ending) = loop {
-                let mut play =
+            let (execution, mut ending) = loop {
+                let mut execution =
                     Execution::open(self, live, scenario, &run.bindings, self.trace != Trace::Off)
                         .await?;
-                let ending = self.run_steps(&mut play, scenario, run).await?;
-                if !play.must_start_over(&ending) {
-                    break (play, ending);
+                let ending = self.run_steps(&mut execution, scenario, run).await?;
+                if !execution.must_start_over(&ending) {
+                    break (execution, ending);
                 }
                 retries.count()?;
                 run.step_times.clear();
-                play.hooks("after", scenario).await?;
+                execution.hooks("after", scenario).await?;
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             };
-            let picture = evidence.take_picture(&play, &ending).await?;
+            let picture = evidence.take_picture(&execution, &ending).await?;
             for moment in ["after"].into_iter().chain(run.is_last_in_node.then_some("afterAll")) {
                 if let (Ending::Passed, failed @ Ending::Failed(_)) =
-                    (&ending, play.hooks(moment, scenario).await?)
+                    (&ending, execution.hooks(moment, scenario).await?)
                 {
                     ending = failed;
                 }
             }
             run.time = started.elapsed();
-            run.evidence = evidence.of_scenario(scenario, &play, &ending, picture).await?;
+            run.evidence = evidence.of_scenario(scenario, &execution, &ending, picture).await?;
             let restored =
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             tracing::debug!(scenario = scenario.name, time = ?run.time, steps = ?run.step_times, "ran");
-            used = (ending == Ending::Passed && !restored).then_some(play);
+            used = (ending == Ending::Passed && !restored).then_some(execution);
             run.ending = Some(ending);
         }
         evidence.of_tour(&self.tour(live, library, used).await?).await
@@ -107,11 +111,11 @@ impl Runner {
 
     async fn run_steps(
         &self,
-        play: &mut Execution<'_>,
+        execution: &mut Execution<'_>,
         scenario: &Scenario,
         run: &mut ScenarioResult,
     ) -> Result<Ending> {
-        let mut ending = play.hooks("before", scenario).await?;
+        let mut ending = execution.hooks("before", scenario).await?;
         // The clip leaves out the loading that a `Given` does.
         let opens_with_given =
             scenario.steps.len() > 1 && scenario.steps[0].gherkin.kind == StepKind::Context;
@@ -120,13 +124,13 @@ impl Runner {
                 break;
             }
             if binding.is_wasm() {
-                play.page.connect_driver().await?;
+                execution.page.connect_driver().await?;
             }
             if index == usize::from(opens_with_given) {
-                play.page.start_recording();
+                execution.page.start_recording();
             }
             let started = Instant::now();
-            ending = play.step(&step.at, &step.gherkin, binding, self.time_limits()).await?;
+            ending = execution.step(&step.at, &step.gherkin, binding, self.time_limits()).await?;
             run.step_times.push(started.elapsed());
         }
         Ok(ending)

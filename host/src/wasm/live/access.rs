@@ -123,7 +123,7 @@ impl Access {
     }
 
     /// The first error of the engine, A0 or the browser that a call met.
-    pub fn error(&self) -> Option<Error> {
+    pub fn host_error(&self) -> Option<Error> {
         self.log().error.clone()
     }
 
