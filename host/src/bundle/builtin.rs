@@ -39,6 +39,14 @@ pub(super) fn with_digest(digest: Digest) -> Result<Option<Arc<Bundle>>> {
     EMBEDDED.iter().find(|embedded| embedded.0 == digest).map(open).transpose()
 }
 
+/// Every release that the binary has, oldest first.
+pub(super) fn releases() -> Result<Vec<Arc<Bundle>>> {
+    let mut all =
+        EMBEDDED.iter().skip(1).map(open).chain([current()]).collect::<Result<Vec<_>>>()?;
+    all.sort_by(|a, b| a.manifest.version.cmp(&b.manifest.version));
+    Ok(all)
+}
+
 fn open(&(digest, bytes): &(Digest, &'static [u8])) -> Result<Arc<Bundle>> {
     Bundle::unverified(NAME, digest, Bytes::from_static(bytes), u64::MAX)
 }

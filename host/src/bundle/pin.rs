@@ -86,16 +86,7 @@ impl Loader {
     /// The newest release in the pin's major channel, if that is another one. It gains no grant.
     pub async fn update(&self, repo: &Repo, pin: &Pin) -> Result<Option<Update>> {
         let pinned_source = Source::parse(&pin.source, &repo.path)?;
-        let mut source = pinned_source.clone();
-        if let Source::Registry(reference) = &source
-            && reference.tag().is_none_or(|tag| Version::parse(tag.trim_start_matches('v')).is_ok())
-        {
-            let releases = Registry::new(reference)?.releases().await?;
-            let newest =
-                releases.into_iter().rfind(|(version, _)| in_channel(&pin.version, version));
-            source = newest.map_or(source, |(_, reference)| Source::Registry(reference));
-        }
-        let mut new = self.fetch(source, &repo.path, repo.limits()).await?;
+        let mut new = self.newest(pinned_source.clone(), &pin.version, repo).await?;
         if new.bundle.digest == pin.digest {
             return Ok(None);
         }
@@ -115,6 +106,31 @@ impl Loader {
         let old = self.pinned(pin, repo).await.ok();
         Ok(Some(Update { old: old.or_else(|| Some(Loaded::new(cached()?, pinned_source))), new }))
     }
+
+    /// The source's newest release in the channel of `pinned`, or else what it is now.
+    async fn newest(&self, mut source: Source, pinned: &Version, repo: &Repo) -> Result<Loaded> {
+        match &source {
+            Source::Builtin => {
+                let mut releases = builtin::releases()?.into_iter();
+                if let Some(bundle) = releases.rfind(|it| in_channel(pinned, &it.manifest.version))
+                {
+                    let grants = bundle.manifest.requested_grants();
+                    return Ok(Loaded { grants, ..Loaded::new(bundle, source) });
+                }
+            }
+            Source::Registry(reference) if reference.tag().is_none_or(is_version) => {
+                let mut releases = Registry::new(reference)?.releases().await?.into_iter();
+                let newest = releases.rfind(|(version, _)| in_channel(pinned, version));
+                source = newest.map_or(source, |(_, reference)| Source::Registry(reference));
+            }
+            Source::Registry(_) | Source::Local(_) => {}
+        }
+        self.fetch(source, &repo.path, repo.limits()).await
+    }
+}
+
+fn is_version(tag: &str) -> bool {
+    Version::parse(tag.trim_start_matches('v')).is_ok()
 }
 
 /// Not older, and compatible as Cargo counts it: the same major, or below 1.0 the same minor.

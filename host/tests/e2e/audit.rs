@@ -81,6 +81,7 @@ fn audit_package(change: impl FnOnce(&mut Value)) -> Output {
     with_report(&report).with("demo.zip", zip).a0kit("audit report.json --package demo.zip")
 }
 
+/// The frozen report has the stages of the first release, so a later one must not be demanded.
 #[test]
 fn a_package_needs_a_full_run_of_that_very_zip_on_a_real_a0() {
     audit_package(|_| {}).exits(0).says("this very zip passed");

@@ -197,6 +197,9 @@ fn a_lock_on_an_earlier_built_in_bundle_holds_until_it_is_updated() {
         || plugin.a0kit("check --locked --format json").exits(0).json()["bundles"][0].take();
     assert_eq!(bundle()["version"], "1.0.0");
     plugin.a0kit("bundle update").exits(0).says("builtin 1.0.0");
+    assert_eq!(bundle()["version"], "1.0.1");
+    plugin.a0kit("bundle update").exits(0).says("builtin 1.0.1 is the newest in its channel");
+    plugin.a0kit("bundle pin builtin").exits(0);
     assert_eq!(bundle()["digest"], plugin.a0kit("bundle inspect --format json").json()["digest"]);
 }
 

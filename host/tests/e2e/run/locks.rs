@@ -37,3 +37,18 @@ fn a_pinned_bundle_gets_the_grants_in_the_lock_and_no_more() {
     refused.retain(|line| line.contains("NotGranted"));
     assert_lines(&refused, &["*NotGranted(\"exec\"))"]);
 }
+
+#[test]
+fn a_lock_on_the_released_bundle_runs_its_rules_and_its_steps() {
+    let feature = "Feature: Page\n  Scenario: It greets\n    Then I see \"Hello from Demo\"\n";
+    let output = Sandbox::plugin()
+        .with_copy("host/tests/frozen/lock-1.0.1.json", "a0kit.lock")
+        .with("a0kit.yml", "browser: { wait_seconds: 5 }\n")
+        .with("tests/e2e/features/page.feature", feature)
+        .run("--locked")
+        .exits(0);
+    assert_eq!(output.json()["bundles"][0]["version"], "1.0.1");
+    for rule in ["install/page-errors", "behaviour/scenario", "behaviour/fake-green"] {
+        assert_eq!(output.result(rule)["status"], "pass", "{rule}");
+    }
+}

@@ -9,6 +9,7 @@ mod locks;
 mod package;
 mod rules;
 mod stages;
+mod third_party;
 
 use serde_json::Value;
 
