@@ -1,7 +1,7 @@
 rules:
   # actionlint does not know `$/` yet. For a workflow, `./` means the same.
   self-repository:
-    ignore: [upstream.yml, upstream-compat.yml]
+    ignore: [all-faults.yml, upstream.yml, upstream-compat.yml]
   unpinned-uses:
     config:
       policies:

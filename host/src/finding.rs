@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::place::Place;
 use crate::rule::Level;
 
@@ -46,6 +47,11 @@ impl Finding {
             waived: None,
             edits: Vec::new(),
         }
+    }
+
+    /// A slip that a0kit can go on with, such as an unknown key.
+    pub fn warning_of(error: Error) -> Self {
+        Self { help: error.help.clone(), ..Self::warning(&error.message).at(error.place.clone()) }
     }
 
     pub fn help(self, next_step: impl Into<String>) -> Self {

@@ -8,8 +8,10 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use image::{ImageFormat, RgbImage};
 
-use super::VIEWPORT;
 use crate::error::{Context, Result};
+
+/// The size of each page and frame. It is Playwright's default, which existing steps were written for.
+pub const VIEWPORT: (u16, u16) = (1280, 720);
 
 /// A longer recording keeps every second frame.
 const MOST_FRAMES: usize = 24;

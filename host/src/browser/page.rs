@@ -10,15 +10,12 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use url::Url;
 
-use super::clip::Recording;
+use super::clip::{Recording, VIEWPORT};
 use super::event_log::{EventLog, NETWORK_CHANGED};
 use super::{ActionError, Browser, Channel, PageError, Served, serve};
 use crate::a0::{Client, RETURNING_USER_SCRIPT};
 use crate::error::{Context, Error, Result};
 use crate::util::mutex::lock;
-
-/// Playwright's default, which existing steps were written for.
-pub const VIEWPORT: (u16, u16) = (1280, 720);
 
 const LOAD_TIME: Duration = Duration::from_secs(90);
 /// A page that polls never falls silent.

@@ -6,13 +6,11 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
+pub use super::source::BUILTIN as NAME;
 use super::{Bundle, source};
 use crate::error::{Error, Result};
 use crate::repo::Limits;
 use crate::util::digest::Digest;
-
-/// The bundle's name, and the reference that means it.
-pub const NAME: &str = "builtin";
 
 /// Today's first, then each earlier release.
 static EMBEDDED: &[(Digest, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundles.rs"));

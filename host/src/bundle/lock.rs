@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use semver::{Version, VersionReq};
 use serde::{Deserialize, Serialize};
 
-use super::{Loaded, Source};
+use super::Source;
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 use crate::rule::Grant;
@@ -92,17 +92,6 @@ impl Lock {
 }
 
 impl Pin {
-    pub fn of(loaded: &Loaded) -> Self {
-        Self {
-            name: loaded.name().to_owned(),
-            version: loaded.bundle.manifest.version.clone(),
-            source: loaded.source.to_string(),
-            digest: loaded.bundle.digest,
-            grants: loaded.grants.clone(),
-            signature: loaded.signature.clone(),
-        }
-    }
-
     pub(super) fn mismatch(&self) -> Error {
         let Self { name, version, source, digest, .. } = self;
         Error::usage(format!("`{source}` is not the bundle that `{FILE}` pins: its digest differs"))

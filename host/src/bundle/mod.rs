@@ -15,6 +15,7 @@ pub mod registry;
 mod source;
 mod store;
 
+use std::fs::File;
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -32,6 +33,7 @@ use self::archive::Archive;
 use self::manifest::PACK_AGAIN;
 use crate::error::{Context, Error, Help, Result};
 use crate::facts::Table;
+use crate::util::cache;
 use crate::util::digest::Digest;
 use crate::wasm::Program;
 use crate::wasm::shape::Shape;
@@ -49,9 +51,11 @@ impl Bundle {
     pub fn open(label: &str, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
         let bundle = Self::unverified(label, Digest::of(&bytes), bytes, limit)?;
         // Unpacking takes longer than a check, and the same bytes will verify again.
-        if !store::is_verified(bundle.digest) {
+        let mark = cache::dir("bundles").map(|dir| dir.join(bundle.digest.hex() + ".verified"));
+        if !mark.as_ref().is_ok_and(|mark| mark.exists()) {
             bundle.verify().map_err(|error| error.context(format_args!("`{label}`")))?;
-            store::mark_verified(bundle.digest);
+            // Without the mark, the bundle is merely verified again.
+            let _ = mark.map(File::create);
         }
         Ok(bundle)
     }

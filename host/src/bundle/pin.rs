@@ -19,6 +19,19 @@ pub struct Update {
     pub new: Loaded,
 }
 
+impl Pin {
+    pub fn of(loaded: &Loaded) -> Self {
+        Self {
+            name: loaded.name().to_owned(),
+            version: loaded.bundle.manifest.version.clone(),
+            source: loaded.source.to_string(),
+            digest: loaded.bundle.digest,
+            grants: loaded.grants.clone(),
+            signature: loaded.signature.clone(),
+        }
+    }
+}
+
 impl Loader {
     /// Pins `references` and all else that is in force: the configuration's bundles and the
     /// built-in one. Only the named bundles get `grants`. Returns all that the lock then pins.

@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use oci_client::Reference;
 
-use super::{Bundle, builtin};
+use super::Bundle;
 use crate::container::ImageName;
 use crate::error::{Context, Error, Help, Result};
 use crate::util::files;
+
+/// The name of the bundle in the binary, and the reference that means it.
+pub const BUILTIN: &str = "builtin";
 
 const KINDS: &str =
     "a bundle is a file, a folder, an OCI reference such as `host/name:tag`, or `builtin`";
@@ -28,7 +31,7 @@ impl Source {
         let names_a_host = text.split_once('/').is_some_and(|(first, _)| {
             !first.starts_with('.') && (first.contains(['.', ':']) || first == "localhost")
         });
-        if text == builtin::NAME {
+        if text == BUILTIN {
             Ok(Self::Builtin)
         } else if !names_a_host || text.ends_with(".zip") || base.join(text).exists() {
             Ok(Self::Local(text.into()))
@@ -55,7 +58,7 @@ fn reference(ImageName { registry, repository, tag, digest }: ImageName) -> Refe
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Builtin => f.write_str(builtin::NAME),
+            Self::Builtin => f.write_str(BUILTIN),
             Self::Local(path)
                 if path.has_root() || path.starts_with(".") || path.starts_with("..") =>
             {

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::bundle_flags::{Data, Trust};
 use super::pins;
 use crate::bundle::registry::Registry;
-use crate::bundle::{self, Choice, Keys, Loaded, Source, builtin, signature_path};
+use crate::bundle::{self, Loaded, Source, builtin, signature_path};
 use crate::check::{Checker, Options};
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
 use crate::process::Permit;
-use crate::repo::Repo;
 use crate::toolchain::Project;
 use crate::util::escape::plain;
 use crate::util::{console, files};
@@ -92,41 +92,6 @@ pub enum Command {
         #[command(flatten)]
         trust: Trust,
     },
-}
-
-/// The formats of what is not a report.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Data {
-    #[default]
-    Human,
-    Json,
-}
-
-#[derive(Default, clap::Args)]
-pub struct Trust {
-    /// Demand a signature by this minisign public key, or key file [default: `keys` in a0kit.yml]
-    #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
-    keys: Vec<String>,
-}
-
-impl Trust {
-    pub fn options(&self) -> Options {
-        Options {
-            bundles: Choice { keys: self.keys.clone(), ..Choice::default() },
-            ..Options::default()
-        }
-    }
-
-    /// The bundle, if it is signed as the flags or the working folder's configuration demand.
-    pub async fn fetch(&self, checker: &Checker, reference: &str) -> Result<Loaded> {
-        let mut loaded = checker.loader.fetch_reference(reference).await?;
-        Keys::new(&self.keys, &Repo::open_unlisted(Path::new("."))?)?.enforce(&mut loaded)?;
-        Ok(loaded)
-    }
-
-    async fn load(&self, reference: &str) -> Result<Loaded> {
-        self.fetch(&*Checker::new(self.options())?, reference).await
-    }
 }
 
 impl Command {

@@ -1,6 +1,5 @@
 //! `a0kit completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::error::{Exit, Result};
@@ -13,9 +12,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub async fn run(self, mut command: clap::Command) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Cli::command(), "a0kit", &mut script);
+        clap_complete::generate(self.shell, &mut command, "a0kit", &mut script);
         output::print(&String::from_utf8_lossy(&script)).and(Ok(Exit::Pass))
     }
 }

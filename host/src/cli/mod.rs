@@ -3,6 +3,7 @@
 
 mod audit;
 mod bundle;
+mod bundle_flags;
 mod check;
 mod completions;
 mod component;
@@ -28,7 +29,7 @@ mod warm;
 use std::process::ExitCode;
 use std::thread::JoinHandle;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use futures_util::FutureExt;
 use tracing::level_filters::LevelFilter;
 
@@ -158,7 +159,7 @@ impl Command {
             Self::Init(args) => args.run().boxed_local(),
             Self::Sync(args) => args.run().boxed_local(),
             Self::Badges(args) => args.run().boxed_local(),
-            Self::Completions(args) => args.run().boxed_local(),
+            Self::Completions(args) => args.run(Cli::command()).boxed_local(),
             Self::Bundle(command) => command.run().boxed_local(),
             Self::Component(command) => command.run().boxed_local(),
             Self::Facts(args) => args.run().boxed_local(),

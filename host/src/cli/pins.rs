@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::bundle::{Data, Trust};
+use super::bundle_flags::{Data, Trust};
 use crate::bundle::{ImagePin, Loaded, Lock, Pin, Update as Found, rule_changes};
 use crate::check::{Checker, Options};
 use crate::container::{Engine, EngineKind, Pull};

@@ -3,6 +3,7 @@
 mod archive;
 mod built;
 mod config;
+mod entry;
 mod git;
 mod layout;
 mod limits;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use a0kit_text::NotUtf8;
 use cap_std::fs::Dir;
 pub use config::{Config, RuleSetting, Waiver};
+pub use entry::{Entry, Kind, MANIFEST};
 pub use limits::Limits;
 pub use settings::Settings;
 
@@ -24,9 +26,6 @@ use self::store::Store;
 use crate::error::{Context, Error, Help, Result};
 use crate::process::HostCode;
 use crate::util::yaml::Document;
-
-/// The file that makes a folder a plugin.
-pub const MANIFEST: &str = "plugin.yaml";
 
 /// A Git checkout, a plain folder or a plugin's zip, as it was when it was opened.
 #[derive(Default)]
@@ -42,28 +41,6 @@ pub struct Repo {
     entries: Vec<Entry>,
     /// None for the empty repository, in which components describe themselves.
     store: Option<Store>,
-}
-
-/// Anything but a folder.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub path: String,
-    pub kind: Kind,
-    pub size: u64,
-    pub executable: bool,
-    /// Whether it is part of the plugin, and not of the repository's scaffolding.
-    pub ships: bool,
-    /// The real path, when `path` can only approximate it.
-    not_utf8: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    File,
-    Link,
-    Submodule,
-    /// A pipe, a socket or a device.
-    Special,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -32,7 +32,8 @@ impl Settings {
                 .or_usage(|| format!("cannot read `{name}`"))
                 .help("make it a regular file of at most 1 MiB")?;
             let document = Document::new(name, bytes, yaml::DEFAULT_DEPTH)?;
-            let (mut config, warnings) = document.parse::<Config>()?;
+            let (mut config, unknown_keys) = document.parse::<Config>()?;
+            let warnings = unknown_keys.into_iter().map(Finding::warning_of);
             config.profile = config.profile.or(implied);
             let keys = config.to_json();
             joined.extend(keys.clone());

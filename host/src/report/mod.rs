@@ -8,13 +8,12 @@ mod stored;
 pub mod waivers;
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 pub use merge::merge;
 pub use plugin::{
     A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step, Target,
 };
-pub use result::{Omitted, RuleResult, Status};
+pub use result::{Omitted, RuleResult, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,19 +35,6 @@ pub struct Report {
     pub request: Request,
     pub bundles: Vec<Bundle>,
     pub plugins: Vec<PluginReport>,
-}
-
-/// Ordered so that the greatest of several is their verdict.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Pass,
-    /// No rule failed, but not everything was judged.
-    #[default]
-    Error,
-    Fail,
 }
 
 /// What the command line asked for, as far as it bears on the verdict.
@@ -108,12 +94,6 @@ pub struct Component {
     pub name: String,
     pub digest: Digest,
     pub world: World,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Status::from(*self).fmt(f)
-    }
 }
 
 impl Request {

@@ -5,7 +5,6 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
 use crate::finding::Finding;
 use crate::rule::Level;
 use crate::util::digest::Digest;
@@ -82,6 +81,25 @@ impl From<Level> for Status {
             Level::Warn => Self::Warn,
             Level::Error => Self::Fail,
         }
+    }
+}
+
+/// Ordered so that the greatest of several is their verdict.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    /// No rule failed, but not everything was judged.
+    #[default]
+    Error,
+    Fail,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Status::from(*self).fmt(f)
     }
 }
 

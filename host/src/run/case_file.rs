@@ -60,7 +60,8 @@ fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
                 .help(format!("join them into `{yaml}`")));
         }
     };
-    let (cases, warnings) = document.parse::<Vec<Case>>()?;
+    let (cases, unknown_keys) = document.parse::<Vec<Case>>()?;
+    let warnings: Vec<_> = unknown_keys.into_iter().map(Finding::warning_of).collect();
     for (index, Case { name, .. }) in cases.iter().enumerate() {
         let fault = if name.trim().is_empty() || name.contains(char::is_control) {
             "a case's name is blank or holds a control character".into()

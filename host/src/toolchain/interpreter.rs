@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use super::{Language, Role, kit, sdk, wit};
+use super::{Language, Role, kit, wit};
 use crate::error::{Context, Error, Result};
 use crate::process::{TempFolder, Tool};
 use crate::repo::Limits;
@@ -110,7 +110,7 @@ impl Interpreter {
             return Ok(dir);
         }
         console::note(&format!("installing the builder for {language} into {}", dir.display()));
-        sdk::clear(&dir)?;
+        kit::clear(&dir)?;
         let sources = format!("sdk/{language}");
         for (name, content) in kit::files(&sources).filter(|(path, _)| !path.contains('/')) {
             files::write(&dir.join(name), content)?;

@@ -1,8 +1,9 @@
 //! The SDKs, the WIT and the scaffolds, embedded from `kit/`.
 
 use std::path::Path;
+use std::{fs, io};
 
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::util::digest::Digest;
 use crate::util::files;
 
@@ -25,4 +26,12 @@ pub(super) fn digest(prefixes: &[&str]) -> Digest {
     let chosen = FILES.iter().filter(|(path, _)| prefixes.iter().any(|it| path.starts_with(it)));
     let parts = chosen.flat_map(|(path, content)| [path.as_bytes(), content]);
     Digest::of_parts(parts.chain([env!("CARGO_PKG_VERSION").as_bytes()]))
+}
+
+/// Removes a folder that a0kit made, if it is there.
+pub(super) fn clear(dir: &Path) -> Result<()> {
+    match fs::remove_dir_all(dir) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.or_no_verdict(|| format!("cannot clear `{}`", dir.display())),
+    }
 }

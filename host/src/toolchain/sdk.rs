@@ -1,11 +1,11 @@
 //! The copy of an SDK in a project's `.a0kit/`, for compilers and editors.
 
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 use super::interpreter::Interpreter;
 use super::{Language, Role, c, go, kit};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::util::files;
 
 pub const FOLDER: &str = ".a0kit";
@@ -18,7 +18,7 @@ pub async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
     if fs::read(&stamp_file).is_ok_and(|it| it == stamp.as_bytes()) {
         return Ok(());
     }
-    clear(&copy)?;
+    kit::clear(&copy)?;
     files::write(&dir.join(FOLDER).join(".gitignore"), "*\n")?;
     match (Interpreter::of(language), language) {
         (Some(interpreter), _) => interpreter.write_sdk(role, &copy).await?,
@@ -27,12 +27,4 @@ pub async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
         (None, _) => kit::unpack(&sources, &copy)?,
     }
     files::write(&stamp_file, stamp)
-}
-
-/// Removes a folder that a0kit made, if it is there.
-pub(super) fn clear(dir: &Path) -> Result<()> {
-    match fs::remove_dir_all(dir) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed.or_no_verdict(|| format!("cannot clear `{}`", dir.display())),
-    }
 }

@@ -9,7 +9,6 @@ use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{Error as Fault, MessageFormatter, Spanned, UserMessageFormatter};
 
 use crate::error::{Error, Result};
-use crate::finding::Finding;
 use crate::place::{Place, Source};
 use crate::util::suggest::did_you_mean;
 
@@ -36,8 +35,8 @@ impl Document {
         self.source.path()
     }
 
-    /// The value, and a warning for each key that `T` does not know. An empty file is the default.
-    pub fn parse<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<(T, Vec<Finding>)> {
+    /// The value, and an error for each key that `T` does not know. An empty file is the default.
+    pub fn parse<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<(T, Vec<Error>)> {
         if self.source.text().lines().map(str::trim).all(says_nothing) {
             return Ok((T::default(), Vec::new()));
         }
@@ -54,12 +53,7 @@ impl Document {
     /// The same for a file in which a mistyped key must not go unnoticed.
     pub fn parse_strictly<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<T> {
         let (value, unknown_keys) = self.parse()?;
-        match unknown_keys.into_iter().next() {
-            Some(key) => {
-                Err(Error::usage(key.message).at(key.place).help(key.help.unwrap_or_default()))
-            }
-            None => Ok(value),
-        }
+        unknown_keys.into_iter().next().map_or(Ok(value), Err)
     }
 
     /// Reads another program's file, in which unknown and repeated keys are none of our business.
@@ -119,13 +113,13 @@ impl Document {
         Error::usage(format!("`{}` is wrong: {cause}", self.path())).at(place).help(help)
     }
 
-    fn unknown_key<T: JsonSchema>(&self, path: &[String]) -> Finding {
+    fn unknown_key<T: JsonSchema>(&self, path: &[String]) -> Error {
         let key = path.last().map_or("", String::as_str);
         let schema = schemars::schema_for!(T).to_value();
         let definitions = schema["$defs"].as_object().into_iter().flat_map(|all| all.values());
         let objects = definitions.chain([&schema]).filter_map(|it| it["properties"].as_object());
         let known = objects.flat_map(|properties| properties.keys().map(String::as_str));
-        Finding::warning(format!("the key `{key}` is unknown and has no effect"))
+        Error::usage(format!("the key `{key}` is unknown and has no effect"))
             .at(self.locate(path))
             .help(did_you_mean(key, known.filter(|&name| name != key), "remove it"))
     }

@@ -312,7 +312,7 @@ fn a_diff_names_the_rules_and_the_verdicts_that_change() {
     assert!(changes.contains(&json!({ "rule": "house/draft", "change": "removed" })));
     let raised = json!({ "rule": "house/todo", "change": "level", "profile": "hub", "from": "warn", "to": "error" });
     assert!(changes.contains(&raised));
-    assert_eq!(changes[0]["change"], "added");
+    assert_eq!([&changes[1]["rule"], &changes[1]["change"]], ["house/fixme", "added"]);
     assert_eq!(
         (&diff["plugins"][0]["from"], &diff["plugins"][0]["to"]),
         (&json!("pass"), &json!("fail"))

@@ -64,7 +64,8 @@ fn ctrl_c_ends_a_looping_rule() {
     let mut a0kit =
         Background::start(plugin.command("check -v --bundle faulty.zip --only broken/loops"));
     a0kit.await_words("broken/loops");
-    a0kit.interrupt().exits(130);
+    a0kit.press_ctrl_c();
+    a0kit.wait().exits(130);
 }
 
 #[test]

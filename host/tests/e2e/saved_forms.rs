@@ -23,8 +23,9 @@ fn a_byte_order_mark_and_crlf_change_no_result_of_any_rule() {
                 for (path, text) in rule[example].as_object().unwrap() {
                     repo.write(path, save(path, text.as_str().unwrap()));
                 }
+                let profile = if rule["levels"]["strict"] == "off" { "hub" } else { "strict" };
                 let report =
-                    repo.a0kit(&format!("check --profile strict --only {id} --format json"));
+                    repo.a0kit(&format!("check --profile {profile} --only {id} --format json"));
                 let mut result = report.result(id);
                 (result["status"].take(), result["findings"].take())
             };
