@@ -20,6 +20,14 @@ def install():
 ";
 
 #[test]
+fn an_address_may_have_one_slash_as_for_podman() {
+    let service = Service::with("", "");
+    let plugin = Sandbox::plugin();
+    let one_slash = service.address.replace("unix://", "unix:");
+    Output::of(plugin.command("down").env("CONTAINER_HOST", one_slash)).exits(0);
+}
+
+#[test]
 fn without_an_engine_or_an_image_there_is_no_verdict() {
     let plugin = Sandbox::plugin();
     let nowhere = format!("unix://{}", plugin.path("no.sock").display());

@@ -18,7 +18,9 @@ pub fn candidates(wanted: Option<EngineKind>) -> Vec<Candidate> {
     let chosen = kinds.iter().find_map(|&kind| {
         let address =
             env::var(kind.address_variable()).ok().filter(|address| !address.is_empty())?;
-        Some(Candidate::Address(kind, address))
+        // podman takes `unix:/path` too.
+        let path = address.strip_prefix("unix:").filter(|rest| !rest.starts_with("//"));
+        Some(Candidate::Address(kind, path.map_or(address.clone(), |it| format!("unix://{it}"))))
     });
     if let Some(candidate) = chosen {
         return vec![candidate];

@@ -8,7 +8,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use base64::Engine as _;
@@ -28,8 +28,9 @@ use crate::util::mutex::lock;
 pub const STATE_DIR: &str = "/.a0kit";
 
 /// In import order. The last one has `main`.
-const MODULES: [(&str, &str); 9] = [
+const MODULES: [(&str, &str); 10] = [
     ("link", include_str!("link.py")),
+    ("lock", include_str!("lock.py")),
     ("commands", include_str!("commands.py")),
     ("network", include_str!("network.py")),
     ("source", include_str!("source.py")),
@@ -88,7 +89,7 @@ impl Probe {
     pub async fn start(engine: &Engine, container: &str, python: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Greeting {
-            claimed: bool,
+            has_lock: bool,
             env: HashMap<String, String>,
         }
 
@@ -113,10 +114,11 @@ impl Probe {
             .call::<Greeting>(&json!({ "op": "greet" }), &[], Duration::ZERO)
             .await)
             .help(format!("check that the image is Agent Zero's, with its Python at {python}"))?;
-        if !greeting.claimed {
+        if !greeting.has_lock {
             return Err(Error::no_verdict("another a0kit is using this A0")
                 .help("wait for it to end, then run again"));
         }
+        tokio::spawn(Link::renew_lock(Arc::downgrade(&probe.link)));
         Ok(Self { env: greeting.env, ..probe })
     }
 
@@ -168,6 +170,13 @@ impl Link {
         }
         self.send(id, body, &request.to_string());
         Channel { id, link: self.clone(), incoming }
+    }
+
+    /// Tells the probe that this a0kit still runs, for as long as the link is in use.
+    async fn renew_lock(link: Weak<Self>) {
+        while link.upgrade().map(|it| drop(it.open(&json!({ "op": "ping" }), &[]))).is_some() {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
     }
 
     /// Returns when the probe stops answering, so that a frozen container or engine does not use up

@@ -1,38 +1,24 @@
 """The probe's entry point: which request does what."""
 
-import fcntl
 import os
-import time
 
 import commands
 import files
+import lock
 import network
 import source
-from link import STATE_DIR, Channel, Reply, Request, printable, serve
+from link import Channel, Reply, Request, printable, serve
 from snapshot import Snapshots
-
-# The probe of a run that has just ended may need a moment to notice.
-CLAIM_SECONDS = 5
 
 
 def greet(_channel: Channel, _request: Request, _body: bytes) -> Reply:
     env = {printable(name): printable(value) for name, value in os.environ.items()}
-    return {"claimed": _claim(), "env": env}, b""
+    return {"has_lock": lock.acquire(), "env": env}, b""
 
 
-def _claim() -> bool:
-    """Takes a lock for the life of this process, so that two runs never share a container."""
-    os.makedirs(STATE_DIR, exist_ok=True)
-    lock = os.open(f"{STATE_DIR}/lock", os.O_CREAT | os.O_RDWR)
-    deadline = time.monotonic() + CLAIM_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            time.sleep(0.05)
-        else:
-            return True
-    return False
+def ping(_channel: Channel, _request: Request, _body: bytes) -> Reply:
+    lock.renew()
+    return True, b""
 
 
 def main() -> None:
@@ -40,7 +26,7 @@ def main() -> None:
     serve(
         {
             "greet": greet,
-            "ping": lambda *_: (True, b""),
+            "ping": ping,
             "await-health": network.await_health,
             "connect": network.connect,
             "exec": commands.run,
