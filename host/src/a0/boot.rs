@@ -70,7 +70,7 @@ pub struct BootRecord {
 }
 
 impl BootRecord {
-    pub const FORMAT: u32 = 1;
+    pub const FORMAT: u32 = 2;
 
     pub fn new(image: &Image, boot: &Boot) -> Self {
         Self {

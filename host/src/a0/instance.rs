@@ -8,15 +8,13 @@ use url::Url;
 
 use super::boot::{self, BootRecord, RECORD_LABEL};
 use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
-use super::{Boot, Client};
+use super::{Boot, Client, Monitor};
 use crate::container::{Changes, Container, Engine, Image, Network, OnEvent, STATE_DIR, Tunnel};
 use crate::error::{Context, Error, Help, Result};
 use crate::util::mutex::lock;
 
 /// The longest that A0 may leave a ping unanswered.
 const MAX_SILENCE: Duration = Duration::from_secs(60);
-
-const DOWN_HELP: &str = "run `a0kit down`, then try again";
 
 /// A booted A0. Dropping it removes the container, unless it is kept.
 pub struct Instance {
@@ -26,8 +24,16 @@ pub struct Instance {
     tunnel: Mutex<Option<Tunnel>>,
 }
 
+/// What became of the A0 that an earlier process kept.
+pub enum Kept {
+    None,
+    Running(Box<Instance>),
+    /// Its container runs, but A0 cannot be used.
+    Broken(Error),
+}
+
 impl Instance {
-    /// Boots A0 and logs in.
+    /// Boots A0, logs in, and waits until it has settled.
     pub async fn boot(
         engine: &Engine,
         image: &Image,
@@ -35,24 +41,27 @@ impl Instance {
         on_event: OnEvent<'_>,
     ) -> Result<Self> {
         let record = BootRecord::new(image, boot);
-        Self::open(boot::start(engine, &record, boot, on_event).await?, record).await
+        let instance =
+            Self::open(boot::start(engine, &record, boot, on_event).await?, record).await?;
+        instance.monitor().start(on_event).await?;
+        Ok(instance)
     }
 
-    /// The instance that was kept under `key`, if it still runs. Only one process at a time can
-    /// have it; a second gets an error.
-    pub async fn find_kept(engine: &Engine, key: &str) -> Result<Option<Self>> {
+    /// The instance that was kept under `key`. Only one process at a time can have it; a second gets
+    /// an error.
+    pub async fn find_kept(engine: &Engine, key: &str) -> Result<Kept> {
         let Some((container, labels)) = Container::find_kept(engine, key, PYTHON).await? else {
-            return Ok(None);
+            return Ok(Kept::None);
         };
+        container.env().await?;
         let record = (labels.get(RECORD_LABEL))
             .and_then(|label| serde_json::from_str::<BootRecord>(label).ok())
-            .filter(|record| record.format == BootRecord::FORMAT)
-            .ok_or_else(|| {
-                Error::no_verdict("another version of a0kit started the running A0").help(DOWN_HELP)
-            })?;
-        // If another process has it, `a0kit down` would be the wrong advice.
-        container.env().await?;
-        Self::open(container, record).await.map(Some).help(DOWN_HELP)
+            .filter(|record| record.format == BootRecord::FORMAT);
+        let opened = match record {
+            Some(record) => Self::open(container, record).await,
+            None => Err(Error::no_verdict("another version of a0kit started the running A0")),
+        };
+        Ok(opened.map_or_else(Kept::Broken, |instance| Kept::Running(instance.into())))
     }
 
     async fn open(container: Container, record: BootRecord) -> Result<Self> {
@@ -70,6 +79,10 @@ impl Instance {
 
     pub fn container(&self) -> &Container {
         &self.container
+    }
+
+    pub fn monitor(&self) -> Monitor<'_> {
+        Monitor { container: &self.container, client: &self.client }
     }
 
     pub fn image(&self) -> &Image {
@@ -103,17 +116,25 @@ impl Instance {
     /// Fails unless A0 answers and has room to write. Ask before blaming a plugin for something
     /// that went wrong.
     pub async fn check_alive(&self) -> Result<()> {
-        let Err(silence) = self.client.ping().await else { return self.check_room().await };
+        match self.outage().await? {
+            Some(error) => Err(error),
+            None => self.check_room().await,
+        }
+    }
+
+    /// How A0 is out of service, if it is. An `Err` means that the engine is.
+    pub async fn outage(&self) -> Result<Option<Error>> {
+        let Err(silence) = self.client.ping().await else { return Ok(None) };
         let error = if self.container.has_stopped().await? {
             Error::no_verdict("A0's container stopped")
                 .help("read its log; the machine may be short of memory")
         } else {
             silence
         };
-        Err(self.container.with_log(error).await)
+        Ok(Some(self.container.with_log(error).await))
     }
 
-    async fn check_room(&self) -> Result<()> {
+    pub async fn check_room(&self) -> Result<()> {
         match self.container.full_disk(WRITTEN_FOLDERS).await? {
             None => Ok(()),
             Some(mount) => Err(Error::no_verdict(format!(
@@ -128,12 +149,14 @@ impl Instance {
         self.container.write_file(&restart_mark(), b"").await?;
         self.container.restart().await?;
         boot::await_ready(&self.container, self.record.time_limit, on_event).await?;
-        if self.is_relayed() {
-            return self.client.log_in_at(self.client.url()).await;
+        let mut url = self.client.url();
+        if !self.is_relayed() {
+            let tunnel;
+            (url, tunnel) = route(&self.container).await?;
+            *lock(&self.tunnel) = tunnel;
         }
-        let (url, tunnel) = route(&self.container).await?;
-        *lock(&self.tunnel) = tunnel;
-        self.client.log_in_at(url).await
+        self.client.log_in_at(url).await?;
+        self.monitor().start(on_event).await
     }
 
     /// Whether any process has called [`Self::restart`], so that A0 has written its boot-time files
@@ -144,7 +167,7 @@ impl Instance {
 
     /// Leaves A0 running when this process ends, for [`Self::find_kept`] to find by the same key.
     pub async fn keep(&self, key: &str) -> Result<()> {
-        self.container.keep(key).await.help(DOWN_HELP)
+        self.container.keep(key).await.help("run `a0kit down`, then try again")
     }
 }
 

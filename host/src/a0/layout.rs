@@ -15,3 +15,14 @@ pub const SOURCE_FOLDERS: &[&str] = &["/git/agent-zero", "/a0"];
 pub const WRITTEN_FOLDERS: &[&str] = &["/", "/tmp", "/a0", "/a0/usr"];
 
 pub const PLUGINS_FOLDER: &str = "/a0/usr/plugins";
+
+/// Each Python file here is an API handler, from the moment that it is written.
+pub const API_FOLDER: &str = "/a0/api";
+
+/// The files from which A0 calls a plugin's extensions, handlers and hooks, and imports its files.
+pub const PLUGIN_CALLERS: &[&str] = &[
+    "/a0/helpers/api.py",
+    "/a0/helpers/extension.py",
+    "/a0/helpers/modules.py",
+    "/a0/helpers/plugins.py",
+];

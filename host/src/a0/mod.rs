@@ -9,13 +9,15 @@ mod boot;
 mod client;
 mod instance;
 pub mod layout;
+mod monitor;
 
 pub use api_state::{ApiState, ListedPlugin};
 pub use boot::Boot;
 pub use client::{
     Answer, Client, Credentials, Installed, Plugin, Refusal, Request, Response, overlaid,
 };
-pub use instance::{Instance, export_source};
+pub use instance::{Instance, Kept, export_source};
+pub use monitor::{Culprit, Frame, Monitor};
 
 /// Runs before each page of the web UI loads, so that no first-use dialog covers it.
 pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");

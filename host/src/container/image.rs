@@ -25,6 +25,8 @@ pub enum Event {
     Pulling(String),
     /// The first boot failed in this way, and the second has begun.
     Retrying(String),
+    /// A0 answers, but is still busy with this.
+    Settling(String),
 }
 
 pub type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);

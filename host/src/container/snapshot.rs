@@ -112,9 +112,6 @@ impl Container {
     }
 
     /// Ends new processes and puts files back, then compares again and returns what still differs.
-    ///
-    /// What a plugin did inside A0's own process stays, such as a thread or a patched function;
-    /// only a port that it listens on shows.
     pub async fn restore(&self, image: &Image) -> Result<Changes> {
         self.compare("restore", image).await
     }

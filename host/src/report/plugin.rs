@@ -180,7 +180,8 @@ impl PluginReport {
         self.results.iter().filter(|it| it.stage == stage.stage && it.case == stage.case)
     }
 
-    /// Derives the verdict, and the status of each stage that has results and did not break.
+    /// Derives the verdict, and the status of each stage that has results. One that broke or
+    /// failed stays so.
     /// Having checked nothing is no pass.
     pub fn derive_status(&mut self) {
         for stage in &mut self.stages {
@@ -189,7 +190,7 @@ impl PluginReport {
             // A skipped rule does not make its stage skipped while others ran.
             let gravest = own.map(|result| result.status).filter(|&it| it != Status::Skipped).max();
             stage.status = match (stage.status, gravest) {
-                (Status::Error, Some(gravest)) => gravest.max(Status::Error),
+                (own @ (Status::Error | Status::Fail), Some(gravest)) => gravest.max(own),
                 (status, gravest) => gravest.unwrap_or(status),
             };
         }

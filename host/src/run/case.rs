@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use super::halt::{Diagnosis, Halt};
 use super::plan::Plan;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
 use super::{Case, Environment, Progress};
@@ -36,6 +37,13 @@ pub struct StageOutcome {
     pub ends_case: Option<&'static str>,
 }
 
+/// A case that broke off.
+pub struct Halted {
+    /// The position of its last stage in the plan.
+    pub stage: usize,
+    pub halt: Halt,
+}
+
 /// A0 declined what a stage asked of it.
 struct Refused {
     /// In A0's words.
@@ -60,38 +68,51 @@ impl<'a> CaseRun<'a> {
 
     /// Runs the plan's stages in order, and gives the outcome of each that ran.
     #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
-    pub async fn run(mut self) -> Result<Vec<StageOutcome>> {
+    pub async fn run(mut self) -> Result<Vec<StageOutcome>, Halted> {
         let mut outcomes: Vec<StageOutcome> = Vec::new();
         for stage in self.plan.stages {
             if outcomes.last().is_some_and(|outcome| outcome.ends_case.is_some()) {
                 break;
             }
-            outcomes.push(self.run_stage(stage).await?);
+            let outcome = self.run_stage(stage).await;
+            outcomes.push(outcome.map_err(|halt| Halted { stage: outcomes.len(), halt })?);
         }
         Ok(outcomes)
     }
 
     #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %stage.name))]
-    async fn run_stage(&mut self, stage: &Stage) -> Result<StageOutcome> {
+    async fn run_stage(&mut self, stage: &Stage) -> Result<StageOutcome, Halt> {
         let case = self.case.name.as_str();
         let task = self.progress.task(&format!("{case}: {}", stage.name));
         (self.context.stage, self.status) = (stage.name, Status::Pass);
-        let ran = self.act_and_judge(stage).await;
-        let ran = self.environment.explain(ran).await.and_then(|it| self.require_judged(it));
-        let status = if ran.is_ok() { self.status } else { self.status.max(Status::Error) };
+        let ran = match self.act_and_judge(stage).await {
+            Ok(refused) => self.require_judged(refused).map_err(Halt::Other),
+            Err(Halt::Other(error)) => Err(self.diagnosis().of(error).await),
+            Err(halt) => Err(halt),
+        };
+        let status = match &ran {
+            Ok(_) => self.status,
+            Err(Halt::PluginsFault(_)) => Status::Fail,
+            Err(_) => self.status.max(Status::Error),
+        };
         self.report.stages.push(task.stage_result(Some(case), stage.name, status));
         task.finish(status);
         Ok(StageOutcome { status, ends_case: ran?.map(|refused| refused.consequence) })
     }
 
-    async fn act_and_judge(&mut self, stage: &Stage) -> Result<Option<Refused>> {
+    async fn act_and_judge(&mut self, stage: &Stage) -> Result<Option<Refused>, Halt> {
         let refused = match stage.action {
             Action::None => None,
             Action::Install => self.install(&self.plan.package).await?,
             Action::Uninstall => self.uninstall().await?,
         };
         self.judge(stage).await?;
+        self.diagnosis().require_no_crash().await?;
         Ok(refused)
+    }
+
+    fn diagnosis(&self) -> Diagnosis<'a> {
+        Diagnosis { plan: self.plan, environment: self.environment }
     }
 
     async fn install(&mut self, package: &Package) -> Result<Option<Refused>> {
@@ -133,14 +154,14 @@ impl<'a> CaseRun<'a> {
             Some(refused) if self.status != Status::Fail => {
                 let stage = self.context.stage;
                 let message = format!("A0 refused to {stage} the plugin, so the run cannot go on");
-                Err(Error::no_verdict(message).detail(refused.message).help("mend what A0 names"))
+                Err(Error::no_verdict(message).detail(refused.message).help("fix what A0 names"))
             }
             judged => Ok(judged),
         }
     }
 
     /// Asks the stage's rules. Before each group of them comes what that group is `after`.
-    async fn judge(&mut self, stage: &Stage) -> Result<()> {
+    async fn judge(&mut self, stage: &Stage) -> Result<(), Halt> {
         let (rules, mut guests) = (self.plan.subject.rules_in(stage.name), HashMap::new());
         let same_group = |a: After, b: After| a == b || (a.needs_browser() && b.needs_browser());
         for group in rules.chunk_by(|a, b| same_group(a.rule().after(), b.rule().after())) {
@@ -169,6 +190,9 @@ impl<'a> CaseRun<'a> {
                 self.record_calls(&live, &[selected])?;
                 if !outcome.findings.is_empty() {
                     self.environment.check_alive().await?;
+                }
+                if matches!(outcome.stop, Some(Stop::Broke(_))) {
+                    self.diagnosis().require_unblocked().await?;
                 }
                 self.record(selected, outcome)?;
             }

@@ -1,92 +1,145 @@
-//! All cases of one plugin, one after the other in the same A0.
+//! All cases of one plugin, one after the other, each in an A0 at its baseline.
 
-use super::case::{CaseRun, StageOutcome};
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::case::{CaseRun, Halted, StageOutcome};
 use super::conclusion::skip_rest;
+use super::halt::Halt;
 use super::plan::Plan;
+use super::reproduction::Reproduction;
 use super::scenarios::ScenarioRuns;
-use super::{Environment, Progress};
-use crate::error::Result;
+use super::{Case, Environment, Pool, Progress, Requirements};
+use crate::error::{Error, Result};
 use crate::report::{PluginReport, Status};
 use crate::wasm::live::Access;
 
 pub struct Cases<'a> {
     pub plan: &'a Plan,
-    pub environment: &'a Environment,
+    pub scenarios: ScenarioRuns,
+    pub environment: Environment,
+    /// Gives another A0 when a case has spoilt this one.
+    pub pool: &'a mut Pool,
+    pub needs: Requirements<'a>,
     pub keep_going: bool,
     pub progress: &'a Progress,
 }
 
-impl Cases<'_> {
+/// What came of the cases that ran.
+enum Ending<'a> {
+    /// With the gravest status of all their stages.
+    Judged(Status),
+    Halted(&'a Case, Halted),
+}
+
+impl<'a> Cases<'a> {
     /// Gives the gravest status of all their stages. A0's log is saved however they end.
-    pub async fn run(
-        &self,
-        scenarios: &mut ScenarioRuns,
-        report: &mut PluginReport,
-    ) -> Result<Status> {
-        let status = self.run_each(scenarios, report).await;
-        let saved = self.save_log(report).await;
-        status.and_then(|status| saved.map(|()| status))
+    pub async fn run(mut self, report: &mut PluginReport) -> Result<Status> {
+        let (started, mut log) = (Instant::now(), String::new());
+        let ending = self.run_each(report, &mut log).await;
+        log += &self.log().await;
+        let saved = self.save_log(log, report);
+        let (case, Halted { stage, halt }) = match ending? {
+            Ending::Judged(status) => return saved.map(|()| status),
+            Ending::Halted(case, halted) => (case, halted),
+        };
+        let Self { plan, mut scenarios, environment, pool, needs, progress, .. } = self;
+        let error = match halt {
+            Halt::PluginsFault(error) => error,
+            // If an earlier plugin was in this A0, the caller starts over in a fresh one.
+            Halt::Outage(error) if !pool.is_shared() => {
+                let (scenarios, after) = (&mut scenarios, started.elapsed());
+                let again = Reproduction { plan, case, stage, after, scenarios, progress };
+                match again.run(pool, &environment, &needs).await {
+                    Ok(true) => blame(error, plan.stages[stage].name, report),
+                    Ok(false) | Err(_) => return Err(error),
+                }
+            }
+            halt => return Err(halt.into_error()),
+        };
+        report.error = Some(error);
+        pool.tear_down().await.map(|()| Status::Fail)
     }
 
     async fn run_each(
-        &self,
-        scenarios: &mut ScenarioRuns,
+        &mut self,
         report: &mut PluginReport,
-    ) -> Result<Status> {
-        let Self { plan, environment, progress, .. } = *self;
+        log: &mut String,
+    ) -> Result<Ending<'a>> {
+        let plan = self.plan;
         if let Some(first) = plan.cases.first() {
-            let live = Access::new(plan.context(environment, first));
-            environment.explain(scenarios.visit_without_plugin(&live).await).await?;
+            let live = Access::new(plan.context(&self.environment, first));
+            let visited = self.scenarios.visit_without_plugin(&live).await;
+            self.environment.explain(visited).await?;
         }
-        let (mut cases, mut gravest) = (plan.cases.iter().peekable(), Status::Pass);
-        while let Some(case) = cases.next() {
-            if case.requires_reboot && environment.instance.is_none() {
+        let (mut last_stages, mut gravest) = (Vec::new(), Status::Pass);
+        for case in &plan.cases {
+            if case.requires_reboot && self.environment.instance.is_none() {
                 let reason = "a0kit does not restart the A0 at `--url`";
                 skip_rest(&plan.subject, report, Some(&case.name), reason);
                 continue;
             }
-            let stages = CaseRun::new(plan, environment, case, scenarios, report, progress);
-            let stages = stages.run().await?;
-            gravest = stages.iter().map(|stage| stage.status).fold(gravest, Status::max);
-            if let Some(reason) = stages.last().and_then(|stage| stage.ends_case) {
-                skip_rest(&plan.subject, report, Some(&case.name), reason);
-            }
-            if cases.peek().is_some() && !environment.explain(self.reset(&stages).await).await? {
+            if !last_stages.is_empty() && !self.reset(&last_stages, log).await? {
                 break;
             }
+            let (environment, scenarios) = (&self.environment, &mut self.scenarios);
+            let run = CaseRun::new(plan, environment, case, scenarios, report, self.progress);
+            last_stages = match run.run().await {
+                Ok(stages) => stages,
+                Err(halted) => return Ok(Ending::Halted(case, halted)),
+            };
+            gravest = last_stages.iter().map(|stage| stage.status).fold(gravest, Status::max);
+            if let Some(reason) = last_stages.last().and_then(|stage| stage.ends_case) {
+                skip_rest(&plan.subject, report, Some(&case.name), reason);
+            }
         }
-        Ok(gravest)
+        Ok(Ending::Judged(gravest))
     }
 
-    /// Clears away what a case was found to leave, so that the next answers only for itself. False
-    /// if the run ends here.
-    async fn reset(&self, stages: &[StageOutcome]) -> Result<bool> {
+    /// Clears away what a case left, so that the next answers only for itself. False if the run
+    /// ends here. `log` gets that of an A0 which has to go.
+    async fn reset(&mut self, stages: &[StageOutcome], log: &mut String) -> Result<bool> {
         let has_failed = stages.iter().any(|stage| stage.status == Status::Fail);
         let has_left_some = stages.last().is_some_and(|stage| stage.status == Status::Warn);
         if has_failed && !self.keep_going {
             return Ok(false);
         }
-        if !has_failed && !has_left_some {
+        let Some(instance) = self.environment.instance.clone() else {
+            return Ok(!self.environment.is_installed(&self.plan.package.name).await?);
+        };
+        if !has_failed && !has_left_some && matches!(self.environment.leftover().await, Ok(None)) {
             return Ok(true);
         }
-        let is_stuck = self.environment.is_installed(&self.plan.package.name).await?;
-        let Some(instance) = &self.environment.instance else { return Ok(!is_stuck) };
-        let task = self.progress.task("restore A0");
-        self.environment.restore().await?;
-        if is_stuck {
-            // Its files were deleted without A0's knowledge, so A0 still holds its code.
-            instance.restart(&|event| task.show(event)).await?;
+        let so_far = self.log().await;
+        self.environment = self.pool.acquire(instance.image(), &self.needs, self.progress).await?;
+        if self.environment.instance.as_ref().is_some_and(|it| !Arc::ptr_eq(it, &instance)) {
+            *log += &so_far;
         }
         Ok(true)
     }
 
-    async fn save_log(&self, report: &mut PluginReport) -> Result<()> {
-        if let Some(instance) = &self.environment.instance
-            && let Ok(log) = instance.container().log().await
-        {
+    async fn log(&self) -> String {
+        match &self.environment.instance {
+            Some(instance) => instance.container().log().await.unwrap_or_default(),
+            None => String::new(),
+        }
+    }
+
+    fn save_log(&self, log: String, report: &mut PluginReport) -> Result<()> {
+        if !log.is_empty() {
             let log = self.plan.subject.view.secrets.mask(log);
             report.evidence.push(self.plan.artifacts.save("a0.log", log)?);
         }
         Ok(())
     }
+}
+
+/// Fails the stage that ran last, in which the outage came.
+fn blame(outage: Error, stage: &str, report: &mut PluginReport) -> Error {
+    if let Some(last) = report.stages.last_mut() {
+        last.status = Status::Fail;
+    }
+    outage.context(format!("the plugin stops A0 during `{stage}`, in two boots out of two")).help(
+        "read the end of `a0.log`, and look for code that exits, kills a process or never yields",
+    )
 }

@@ -8,13 +8,16 @@ use serde_json::Value;
 
 use super::Requirements;
 use crate::a0::{ApiState, Client, Instance, ListedPlugin};
-use crate::container::{Changes, Image, Network, STATE_DIR};
-use crate::error::{Context, Error, Help, Result};
+use crate::container::{Changes, Image, Network, OnEvent, STATE_DIR};
+use crate::error::{Context, Error, Result};
 use crate::package::Package;
 use crate::repo::Repo;
 use crate::report;
 use crate::util::digest::Digest;
 use crate::wasm::live::Target;
+
+/// For each request while A0 is restored. A fresh boot is quicker than a longer wait.
+const RESTORE_LIMIT: Duration = Duration::from_secs(60);
 
 /// Clones share the A0.
 #[derive(Clone)]
@@ -40,23 +43,25 @@ fn saved_path() -> String {
     format!("{STATE_DIR}/environment-1.json")
 }
 
-fn case_path() -> String {
-    format!("{STATE_DIR}/case-1")
-}
-
 impl Environment {
     /// Installs the dependencies in a fresh A0, and takes the baseline.
-    pub(super) async fn set_up(instance: Instance, needs: &Requirements<'_>) -> Result<Self> {
+    pub(super) async fn set_up(
+        instance: Instance,
+        needs: &Requirements<'_>,
+        on_event: OnEvent<'_>,
+    ) -> Result<Self> {
         let client = instance.client();
         let present = ListedPlugin::all(client).await?;
         for dependency in &needs.dependencies {
             if !present.iter().any(|plugin| plugin.name == dependency.package.name) {
                 dependency.install(client).await?;
+                instance.monitor().settle(on_event).await?;
             }
         }
         // A0 may write files when it is first asked, so the snapshot comes second.
         let baseline = ApiState::of(client).await?;
-        instance.container().take_snapshot().await?;
+        let monitor = instance.monitor();
+        tokio::try_join!(monitor.take_baseline(), instance.container().take_snapshot())?;
         let saved = Saved { baseline, dependencies: needs.dependency_digests() };
         let json = serde_json::to_vec(&saved).or_no_verdict(|| "cannot save the baseline")?;
         instance.container().write_file(&saved_path(), &json).await?;
@@ -67,8 +72,7 @@ impl Environment {
     pub(super) async fn resume(instance: Instance) -> Result<Self> {
         let json = instance.container().read_file(&saved_path()).await?.unwrap_or_default();
         let saved = serde_json::from_slice(&json)
-            .or_no_verdict(|| "the running A0 has no baseline that this a0kit can read")
-            .help("run `a0kit down`, then try again")?;
+            .or_no_verdict(|| "the running A0 has no baseline that this a0kit can read")?;
         Ok(Self::in_container(instance, saved))
     }
 
@@ -126,23 +130,37 @@ impl Environment {
             .help("give its repository or its zip with `--with PATH`"))
     }
 
-    /// Goes back to the baseline, and says whether nothing at all differs from it any more.
-    pub(super) async fn restore(&self) -> Result<bool> {
-        let Some(instance) = &self.instance else { return Ok(false) };
-        let mut all_removed = true;
-        for plugin in ListedPlugin::all(&self.client).await? {
-            if !self.baseline.lists(&plugin.name) {
-                // Only a delete through its API makes A0 forget a plugin's code.
-                all_removed &= self.client.uninstall(&plugin.name).await?.is_ok();
+    /// Goes back to the baseline, and gives one way in which A0 still differs from it.
+    pub(super) async fn restore(&self) -> Result<Option<String>> {
+        let Some(instance) = &self.instance else { return Ok(None) };
+        if instance.was_restarted().await? {
+            return Ok(Some("it has been restarted".into()));
+        }
+        let client = self.client.with_time_limit(RESTORE_LIMIT);
+        for ListedPlugin { name, .. } in ListedPlugin::all(&client).await? {
+            // Only a delete through its API makes A0 forget a plugin's code.
+            if !self.baseline.lists(&name) && client.uninstall(&name).await?.is_err() {
+                return Ok(Some(format!("it did not remove `{name}`")));
             }
         }
         let left = instance.restore().await?;
-        let files: Vec<_> = left.files.iter().map(|file| &file.path).collect();
-        tracing::debug!(?files, ?left.processes, "restored");
-        Ok(all_removed
-            && left == Changes::default()
-            && !instance.was_restarted().await?
-            && ApiState::of(&self.client).await? == *self.baseline)
+        if left != Changes::default() {
+            let files: Vec<_> = left.files.iter().map(|file| &file.path).collect();
+            tracing::debug!(?files, ?left.processes, ?left.listeners, "not restored");
+            return Ok(Some("a file, a process or a port could not be put back".into()));
+        }
+        if ApiState::of(&client).await? != *self.baseline {
+            return Ok(Some("its settings or its plugins have changed".into()));
+        }
+        self.leftover().await
+    }
+
+    /// One way in which A0's process differs from the baseline.
+    pub(super) async fn leftover(&self) -> Result<Option<String>> {
+        match &self.instance {
+            Some(instance) => instance.monitor().leftover().await,
+            None => Ok(None),
+        }
     }
 
     /// Fails, with its log where there is one, unless A0 answers.
@@ -179,19 +197,5 @@ impl Environment {
             stand_in: image.stand_in,
             offline: instance.network() == Network::Offline,
         })
-    }
-
-    /// Notes the case that `a0kit install` set up, for the stage commands that follow it.
-    pub(super) async fn set_case(&self, name: &str) -> Result<()> {
-        match &self.instance {
-            Some(instance) => instance.container().write_file(&case_path(), name.as_bytes()).await,
-            None => Ok(()),
-        }
-    }
-
-    pub(super) async fn case(&self) -> Result<Option<String>> {
-        let Some(instance) = &self.instance else { return Ok(None) };
-        let name = instance.container().read_file(&case_path()).await?;
-        Ok(name.and_then(|name| String::from_utf8(name).ok()))
     }
 }

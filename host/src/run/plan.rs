@@ -16,6 +16,7 @@ use crate::stage::Stage;
 use crate::wasm::Runtime;
 use crate::wasm::live::HookContext;
 
+#[derive(Clone)]
 pub struct Plan {
     pub runtime: Arc<Runtime>,
     pub subject: Subject,
@@ -25,7 +26,7 @@ pub struct Plan {
     pub stages: &'static [Stage],
     pub artifacts: Artifacts,
     /// By stage, and only where a selected rule judges them.
-    hooks: BTreeMap<&'static str, Vec<Hook>>,
+    hooks: Arc<BTreeMap<&'static str, Vec<Hook>>>,
 }
 
 impl Plan {
@@ -54,7 +55,13 @@ impl Plan {
             }
         }
         let (runtime, subject, artifacts) = (runtime.clone(), subject.clone(), artifacts.clone());
-        Ok(Self { runtime, subject, package, cases, stages, artifacts, hooks })
+        Ok(Self { runtime, subject, package, cases, stages, artifacts, hooks: hooks.into() })
+    }
+
+    /// The same plan up to the stage at `last`, with its evidence in a folder of its own.
+    pub fn second_attempt(&self, last: usize) -> Self {
+        let artifacts = self.artifacts.folder("second-attempt");
+        Self { stages: &self.stages[..=last], artifacts, ..self.clone() }
     }
 
     /// The selected rules of all its stages.

@@ -52,10 +52,11 @@ enum Source<'a> {
 }
 
 /// All that the cases need.
-struct Prepared {
+struct Prepared<'a> {
     plan: Plan,
     scenarios: ScenarioRuns,
     environment: Environment,
+    needs: Requirements<'a>,
     check_status: Status,
 }
 
@@ -79,8 +80,7 @@ impl PluginRun<'_> {
         if !outcome.failed_in_a0 || !pool.is_shared() || interrupt.has_fired() {
             return outcome;
         }
-        // Files, processes and settings were restored, but not what an earlier plugin did inside
-        // A0's own process.
+        // No difference from the baseline was found, but only a fresh A0 rules out an earlier plugin.
         self.progress.note("it did not pass in a shared A0; trying it in a fresh one");
         match pool.tear_down().await {
             Ok(()) => self.attempt(pool, interrupt).await,
@@ -103,16 +103,18 @@ impl PluginRun<'_> {
 
         let (mut failed_in_a0, mut all_passed) = (false, false);
         let work = Box::pin(async {
-            let Prepared { plan, mut scenarios, environment, check_status } =
+            let Prepared { plan, scenarios, environment, needs, check_status } =
                 self.prepare(pool, &mut subject, &mut report).await?;
             let (keep_going, progress) = (self.options.keep_going, &self.progress);
-            let cases = Cases { plan: &plan, environment: &environment, keep_going, progress };
-            let status = cases.run(&mut scenarios, &mut report).await;
+            let cases =
+                Cases { plan: &plan, scenarios, environment, pool, needs, keep_going, progress };
+            let status = cases.run(&mut report).await;
             failed_in_a0 = !status.as_ref().is_ok_and(|&status| status < Status::Error);
             all_passed = status?.max(check_status) < Status::Error;
             Ok(())
         });
         let reason = match interrupt.cancellable(work).await {
+            Ok(()) if report.error.is_some() => "the plugin stopped A0",
             Ok(()) => "an earlier case failed",
             Err(Halt::Failed(reason)) => reason,
             Err(Halt::Error(error)) => {
@@ -148,7 +150,7 @@ impl PluginRun<'_> {
         pool: &mut Pool,
         subject: &mut Subject,
         report: &mut PluginReport,
-    ) -> Result<Prepared, Halt> {
+    ) -> Result<Prepared<'_>, Halt> {
         let Options { case, boot, url, .. } = self.options;
         // What is wrong with the configuration should not have to wait for a boot.
         case_file::load(subject.repo(), &case.names)?;
@@ -197,7 +199,7 @@ impl PluginRun<'_> {
         // Facts that were read from the image do not name its release.
         report.a0.release = report.a0.release.take().or(target.release.clone());
         environment.require_ready_for(plan.subject.repo())?;
-        Ok(Prepared { plan, scenarios, environment, check_status })
+        Ok(Prepared { plan, scenarios, environment, needs, check_status })
     }
 
     async fn find_image(&self, pool: &mut Pool, subject: &Subject) -> Result<Source<'static>> {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::attached::Attached;
 use super::images::Images;
 use super::{Environment, Progress, Requirements};
-use crate::a0::Instance;
+use crate::a0::{Instance, Kept};
 use crate::check::Subject;
 use crate::container::{Container, Engine, EngineKind, Image, Pull};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Help, Result};
 use crate::report::Status;
 use crate::util::digest::Digest;
 
@@ -80,11 +80,16 @@ impl Pool {
         needs: &Requirements<'_>,
         progress: &Progress,
     ) -> Result<Option<Environment>> {
-        let Some(running) = self.running().await?.filter(|it| it.fits(image, needs)) else {
+        if let Some(error) = self.resume().await? {
+            progress.note(&format!("booting a fresh A0, as the kept one is broken: {error}"));
+            return self.remove_kept().await.map(|_| None);
+        }
+        let Some(running) = self.current.clone().filter(|it| it.fits(image, needs)) else {
             return Ok(None);
         };
         let task = progress.task("restore A0");
-        if !running.restore().await.unwrap_or(false) {
+        if let Some(why) = running.restore().await.unwrap_or_else(|it| Some(it.to_string())) {
+            progress.note(&format!("booting a fresh A0, as this one is not clean: {why}"));
             return Ok(None);
         }
         task.finish(Status::Pass);
@@ -92,7 +97,7 @@ impl Pool {
     }
 
     /// Boots a new container in place of the one that is running.
-    async fn replace(
+    pub async fn replace(
         &mut self,
         image: &Image,
         needs: &Requirements<'_>,
@@ -102,7 +107,7 @@ impl Pool {
         let engine = self.engine().await?;
         let task = progress.long_task(&format!("boot {}", image.reference));
         let instance = Instance::boot(&engine, image, &needs.boot, &|it| task.show(it)).await?;
-        let environment = Environment::set_up(instance, needs).await?;
+        let environment = Environment::set_up(instance, needs, &|it| task.show(it)).await?;
         if let Some((instance, key)) = environment.instance.as_ref().zip(self.kept_as.as_ref()) {
             instance.keep(key).await?;
         }
@@ -110,18 +115,21 @@ impl Pool {
         Ok(self.current.insert(environment).clone())
     }
 
-    /// This process's A0, or the one that `a0kit up` or `--keep` left running, as it is.
-    async fn running(&mut self) -> Result<Option<Environment>> {
-        if let (None, Some(key)) = (&self.current, self.kept_as.clone())
-            && let Some(instance) = Instance::find_kept(&self.engine().await?, &key).await?
-        {
-            self.current = Some(Environment::resume(instance).await?);
-        }
-        Ok(self.current.clone())
+    /// Takes over the A0 that `a0kit up` or `--keep` left running, or says how that one is broken.
+    async fn resume(&mut self) -> Result<Option<Error>> {
+        let (None, Some(key)) = (&self.current, self.kept_as.clone()) else { return Ok(None) };
+        let resumed = match Instance::find_kept(&self.engine().await?, &key).await? {
+            Kept::None => return Ok(None),
+            Kept::Running(instance) => Environment::resume(*instance).await,
+            Kept::Broken(error) => Err(error),
+        };
+        Ok(resumed.map(|environment| self.current = Some(environment)).err())
     }
 
+    /// The kept A0, as it is.
     pub async fn require_running(&mut self) -> Result<Environment> {
-        self.running().await?.ok_or_else(|| {
+        self.resume().await?.map_or(Ok(()), Err).help("run `a0kit up` for a fresh one")?;
+        self.current.clone().ok_or_else(|| {
             Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
         })
     }

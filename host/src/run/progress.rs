@@ -62,6 +62,9 @@ impl Task {
             Event::Retrying(why) => {
                 self.progress.note(&format!("A0 did not boot, as {why}; trying once more"));
             }
+            Event::Settling(what) => {
+                self.progress.note(&format!("waiting until A0 has finished {what}"));
+            }
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::case::CaseRun;
 use super::conclusion::conclude;
+use super::installation::{self, Installation};
 use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
 use super::{CaseOptions, Environment, EvidenceFolder, Pool, Progress};
@@ -35,10 +36,12 @@ impl SingleStage<'_> {
     #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
     pub async fn run(mut self, pool: &mut Pool, request: Request) -> Result<SingleStageOutcome> {
         if self.options.names.len() > 1 {
-            return Err(Error::usage("a stage plays one case").help("give `--case` once"));
+            return Err(Error::usage("a stage runs one case").help("give `--case` once"));
         }
         let mut subject = self.open().await?;
         let environment = pool.require_running().await?;
+        let has_build = self.stage.needs_build && build::script(subject.repo())?.is_some();
+        let sources = has_build.then(|| installation::sources(subject.repo()));
         if self.stage.needs_build {
             match build::run(subject.repo()).await? {
                 build::Outcome::NothingToBuild => {}
@@ -49,18 +52,31 @@ impl SingleStage<'_> {
             }
         }
         let package = Package::of(subject.repo())?;
+        let is_installed = environment.is_installed(&package.name).await?;
+        let mut last = None;
         if self.stage.action == Action::Install {
             environment.require_ready_for(subject.repo())?;
-            if environment.is_installed(&package.name).await? {
+            if is_installed {
                 return Err(Error::usage(format!("`{}` is already installed", package.name))
                     .help("run `a0kit uninstall` first"));
             }
-        } else if self.options.names.is_empty() {
-            self.options.names.extend(environment.case().await?);
+            restart_unless_clean(&environment).await?;
+        } else {
+            last = Installation::last(&environment).await?;
+        }
+        if let Some(last) = &last {
+            if is_installed && self.stage.needs_build {
+                last.require_current(package.digest, sources)?;
+            }
+            if self.options.names.is_empty() {
+                self.options.names.push(last.case.clone());
+            }
         }
         let folder =
             EvidenceFolder::claim(self.options.artifacts.as_deref(), Some(self.path)).await?;
-        let plugin = self.run_case(&subject, package, &environment, &folder.artifacts).await?;
+        let mut plugin = self.run_case(&subject, package, &environment, &folder.artifacts).await?;
+        // The report names the bytes that were tested, whatever is on disk by now.
+        plugin.package = last.map(|last| last.package).or(plugin.package);
         let mut report = Report::new(request);
         report.add(plugin, subject.bundles());
         Ok(SingleStageOutcome::Ran(Box::new(report), folder))
@@ -95,13 +111,28 @@ impl SingleStage<'_> {
 
         let (case, progress) =
             (plan.cases.first().cloned().unwrap_or_default(), Progress::default());
-        environment.set_case(&case.name).await?;
         if self.stage.action == Action::Install {
+            let (package, sources) =
+                (plan.package.summary(), installation::sources(subject.repo()));
+            Installation { case: case.name.clone(), package, sources }.save(environment).await?;
             scenarios.visit_without_plugin(&Access::new(plan.context(environment, &case))).await?;
         }
         let run = CaseRun::new(&plan, environment, &case, &mut scenarios, &mut report, &progress);
-        report.error = run.run().await.err();
+        report.error = run.run().await.err().map(|halted| halted.halt.into_error());
         conclude(subject, &mut report);
         Ok(report)
     }
+}
+
+/// What an earlier install left in A0's memory could make this one pass.
+async fn restart_unless_clean(environment: &Environment) -> Result<()> {
+    let Some((instance, why)) = environment.instance.as_ref().zip(environment.leftover().await?)
+    else {
+        return Ok(());
+    };
+    let progress = Progress::default();
+    progress.note(&format!("restarting A0, as its process is not clean: {why}"));
+    let task = progress.task("restart A0");
+    instance.restart(&|event| task.show(event)).await?;
+    instance.monitor().take_baseline().await
 }

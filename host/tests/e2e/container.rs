@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use a0kit::a0::layout::PYTHON;
-use a0kit::a0::{Boot, Instance, Request, export_source};
+use a0kit::a0::{Boot, Instance, Kept, Request, export_source};
 use a0kit::container::Change::{Added, Changed, Gone};
 use a0kit::container::{
     Change, Changes, Command, Container, Ecosystem, Engine, EngineKind, Network, Pull, STATE_DIR,
@@ -174,13 +174,13 @@ async fn a_kept_instance_is_found_again_by_one_process_at_a_time() {
     drop(first);
     let found = Instance::find_kept(&engine, &key).await;
     let changes = match &found {
-        Ok(Some(a0)) => a0.changes().await.ok(),
+        Ok(Kept::Running(a0)) => a0.changes().await.ok(),
         _ => None,
     };
     assert!(Container::remove_kept(&engine, &key).await.unwrap());
 
     assert_eq!(while_in_use.unwrap().message, "another a0kit is using this A0");
-    let found = found.unwrap().unwrap();
+    let Ok(Kept::Running(found)) = found else { panic!("it was not found") };
     assert_eq!(found.container().id(), id);
     assert_eq!(paths(&changes.unwrap()), [("/tmp/left", Added)]);
     assert!(found.was_booted_with(&image, &Boot::default()));
@@ -190,7 +190,7 @@ async fn a_kept_instance_is_found_again_by_one_process_at_a_time() {
     ));
     assert_eq!(found.check_alive().await.unwrap_err().message, "A0's container stopped");
     assert!(
-        Instance::find_kept(&engine, &key).await.unwrap().is_none()
+        matches!(Instance::find_kept(&engine, &key).await, Ok(Kept::None))
             && !Container::remove_kept(&engine, &key).await.unwrap()
     );
 }

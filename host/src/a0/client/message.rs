@@ -63,7 +63,7 @@ impl Response {
     }
 
     /// The JSON of a success. A0 reports some failures by status, and others as `error` in a 200.
-    pub(super) fn json<T: DeserializeOwned>(&self) -> Answer<T> {
+    pub(in crate::a0) fn json<T: DeserializeOwned>(&self) -> Answer<T> {
         let refusal = || Refusal::new(format!("HTTP {}: {}", self.status, self.text().trim()));
         let value: Value = serde_json::from_slice(&self.body)
             .ok()

@@ -67,16 +67,13 @@ impl Client {
         }
         let answer = self.upload(zip).await?;
         if answer.is_err() {
-            self.forget_failed_hooks().await?;
+            self.try_empty_plugin().await?;
         }
         Ok(answer)
     }
 
     /// Runs the `uninstall` hook and deletes the plugin. One that is not there is no refusal.
     pub async fn uninstall(&self, name: &str) -> Result<Answer<()>> {
-        if let Err(refusal) = self.check_not_built_in(name).await? {
-            return Ok(Err(refusal));
-        }
         // A0 also says 404 when the hook raises FileNotFoundError, and the plugin then stays.
         match self.act::<Value>("delete_plugin", name, json!({})).await? {
             Err(refusal)
@@ -167,7 +164,8 @@ impl Client {
     async fn check_not_built_in(&self, name: &str) -> Result<Answer<()>> {
         if self.plugins().await?.iter().any(|plugin| plugin.name == name && !plugin.is_custom) {
             let message = format!(
-                "`{name}` is the name of a built-in plugin, which A0 would delete along with this one"
+                "`{name}` is the name of a built-in plugin. a0kit did not upload this one, because \
+                 A0 would delete both at the uninstall"
             );
             return Ok(Err(Refusal::new(message)));
         }
@@ -184,10 +182,10 @@ impl Client {
         Ok(answer.await?.and_then(|response| response.json()))
     }
 
-    /// A0 caches a hook that failed, and would run it again in place of a corrected one. Installing
-    /// and deleting an empty plugin is the one way to clear that cache that leaves no file behind.
-    /// It also shows whether the refusal was the plugin's doing.
-    async fn forget_failed_hooks(&self) -> Result<()> {
+    /// Installs and deletes an empty plugin, which shows whether A0 can do that at all. It is also
+    /// the one way to clear A0's cache of a hook that failed and to leave no file behind. A0 would
+    /// run that hook again in place of a corrected one.
+    pub async fn try_empty_plugin(&self) -> Result<()> {
         let name = format!("a0kit_{}", random::token()?);
         let zip = empty_plugin(&name).or_no_verdict(|| "could not make a zip")?;
         if let Err(refusal) = self.upload(&zip).await? {

@@ -25,7 +25,10 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     add_plugin(&fleet, "confused", &[(CASES, "name: not a list\n")]);
 
     let output = fleet.run("--no-check litters sound poisons victim _memory confused").exits(2);
-    let report = output.says("victim: it did not pass in a shared A0").json();
+    let report = output
+        .says("_memory: it did not pass in a shared A0")
+        .says("`agent.Agent` has changed")
+        .json();
     let plugins = list(&report["plugins"]);
     let verdicts: Vec<_> = plugins.iter().map(|plugin| text(&plugin["verdict"])).collect();
     assert_eq!(verdicts, ["fail", "pass", "pass", "pass", "fail", "error"]);
@@ -34,10 +37,10 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
         &["default: fail install/refused: *name of a built-in plugin*"],
     );
     let containers = fleet.read("containers");
-    let [first, second, third, fresh] = containers.lines().collect::<Vec<_>>()[..] else {
+    let [first, second, fresh] = containers.lines().collect::<Vec<_>>()[..] else {
         panic!("{containers}")
     };
-    assert!(first == second && second == third && third != fresh, "{containers}");
+    assert!(first == second && second != fresh, "{containers}");
     assert!(!container_exists(first) && !container_exists(fresh));
     assert!(fleet.path("artifacts/2-sound/a0.log").exists());
 }

@@ -7,6 +7,7 @@ mod fleets;
 mod hooks;
 mod locks;
 mod package;
+mod process;
 mod rules;
 mod stages;
 mod third_party;

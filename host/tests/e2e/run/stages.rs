@@ -68,6 +68,42 @@ fn a_kept_a0_is_restored_and_used_again_until_its_variables_change() {
 }
 
 #[test]
+fn a_kept_a0_outlives_a_stale_probe_an_edit_a_patch_and_its_own_death() {
+    let patches = "import builtins\ndef install():\n    builtins.demo = 1\n";
+    let sandbox = plugin()
+        .with(HOOK, NOTE_CONTAINER)
+        .with("hooks.py", patches)
+        .with("a0kit.yml", "build: date +%N > built.txt\n");
+    let (_down, a0kit) =
+        (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
+    Output::of(&mut sandbox.booting("up")).exits(0);
+    let installed = a0kit("install --format json").exits(0).json()["plugins"][0]["package"].take();
+    let verified = a0kit("verify-installed --only hook --format json").exits(0).json();
+    assert_eq!(verified["plugins"][0]["package"], installed);
+
+    // What the probe of an a0kit does when the engine fails to close its input.
+    let holds = "import fcntl, os, time; it = open('/.a0kit/lock', 'w'); \
+                 fcntl.flock(it, fcntl.LOCK_EX); print(os.getpid(), file=it, flush=True); \
+                 os.utime(it.name, (0, 0)); time.sleep(999)";
+    let container = sandbox.read("artifacts/containers");
+    let exec = |command: &str| sandbox.sh(&format!("podman exec {} {command}", container.trim()));
+    sandbox.sh(&format!("podman exec -d {} python3 -c \"{holds}\"", container.trim()));
+    exec("sh -c 'until test $(date -r /.a0kit/lock +%s) = 0; do sleep 0.1; done'");
+    sandbox.write("api/ping.py", "syntax error here (");
+    a0kit("verify-installed").exits(2).says("have changed since `a0kit install`");
+    sandbox.write("api/ping.py", PING);
+    a0kit("uninstall").exits(0);
+    a0kit("install").exits(0).says("restarting A0, as its process is not clean: `builtins.demo`");
+
+    let kills =
+        "for it in /proc/[0-9]*; do grep -qs run_[u]i $it/cmdline && kill ${it#/proc/}; done";
+    exec("sed -i '1a import time; time.sleep(999)' /a0/run_ui.py");
+    exec(&format!("sh -c '{kills}; true'"));
+    a0kit("uninstall").exits(3).says("run `a0kit up` for a fresh one");
+    sandbox.run("--keep --only hook").exits(0).says("as the kept one is broken");
+}
+
+#[test]
 fn watch_runs_again_at_a_save_in_the_same_a0() {
     let sandbox = plugin()
         .with(HOOK, "echo $A0_CONTAINER $(cat word) >> artifacts/seen\n")

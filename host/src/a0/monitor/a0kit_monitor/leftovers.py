@@ -1,0 +1,160 @@
+"""Compares A0's process with its baseline, to find what a removed plugin left in memory."""
+
+import gc
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.machinery import PathFinder
+from types import FunctionType, ModuleType
+from typing import Any
+
+from . import usage
+
+ABSENT = object()
+CODE = (type, FunctionType, ModuleType, classmethod, staticmethod, property, type(len))
+CONTAINERS = (dict, list, set)
+# Python or A0 keeps these up to date, and they are compared in another way or not at all.
+BOOKKEEPING = {"__annotations__", "__builtins__", "__slotnames__", "modules", "path_importer_cache"}
+
+
+class Namespace:
+    """The attributes of a module or a class, with a copy of each that is a container."""
+
+    def __init__(self, label: str, owner: object) -> None:
+        self.label, self.owner, self.before = label, owner, _attributes(owner)
+        self.contents = {name: _content(value) for name, value in self.before.items() if type(value) in CONTAINERS}
+
+    def changes(self, words: set[str]) -> Iterator[str]:
+        now = _attributes(self.owner)
+        for name in (self.before.keys() | now.keys()) - BOOKKEEPING:
+            old, new = self.before.get(name, ABSENT), now.get(name, ABSENT)
+            if old is new:
+                has_changed = name in words and name in self.contents and not _are_same(self.contents[name], new)
+            elif old is ABSENT:
+                # An import adds a module to its package, and some packages load their parts at first use.
+                has_changed = name in words and type(new) is not ModuleType and "__getattr__" not in now
+            else:
+                has_changed = name in words or issubclass(type(old), CODE)
+            if has_changed:
+                yield f"`{self.label}.{name}` has changed"
+
+
+class Baseline:
+    def __init__(self) -> None:
+        self.usage = usage.of_plugins()
+        self.time = time.time_ns()
+        self.settings = _process_settings()
+        self.environment = dict(os.environ)
+        self.modules = _modules()
+        self.namespaces = [each for name, module in self.modules.items() for each in _namespaces(name, module)]
+        self.lost_code: set[str] = set()
+        self.lost_code.update(self._lost_code())
+
+    def differences(self) -> Iterator[str]:
+        """The cheap comparisons come first."""
+        for what, now in _process_settings().items():
+            if now != self.settings[what]:
+                yield f"{what} has changed"
+        for name in self.usage.variables:
+            if os.environ.get(name) != self.environment.get(name):
+                yield f"the variable `{name}` has changed"
+        modules = _modules()
+        for name, module in modules.items():
+            if module is not self.modules.get(name) and not self._is_harmless(name, module):
+                yield f"the module `{name}` is still loaded"
+        for namespace in self.namespaces:
+            yield from namespace.changes(self.usage.words)
+        if any(self._lost_code()):
+            gc.collect()
+            yield from (f"code from `{file}` is still in use" for file in self._lost_code())
+
+    def _is_harmless(self, name: str, module: ModuleType) -> bool:
+        """Whether a fresh A0 could import just this module, and no import works only because it is loaded."""
+        attributes = _attributes(module)
+        file, spec = attributes.get("__file__"), attributes.get("__spec__")
+        if name in self.modules or (isinstance(file, str) and self._is_lost(file)):
+            return False
+        if "." in name:
+            # After `import xml.dom`, `xml.dom` is there for one who imports only `xml`.
+            return name not in self.usage.imports or str(file).startswith("/a0/")
+        if not file:
+            return name not in self.usage.words or name in sys.builtin_module_names or bool(PathFinder.find_spec(name))
+        found = PathFinder.find_spec(name)
+        return bool(found and found.origin == file) or getattr(spec, "origin", None) == "frozen"
+
+    def _lost_code(self) -> Iterator[str]:
+        """The files of live functions, such as callbacks, patches and the targets of threads, that are lost."""
+        files = {each.__code__.co_filename for each in gc.get_objects() if type(each) is FunctionType}
+        return filter(self._is_lost, files - self.lost_code)
+
+    def _is_lost(self, file: str) -> bool:
+        """Whether it has gone or changed since the baseline."""
+        try:
+            return file.startswith("/") and os.stat(file).st_ctime_ns > self.time
+        except OSError:
+            return True
+
+
+_baseline: Baseline | None = None
+
+
+def take_baseline() -> None:
+    global _baseline
+    _baseline = Baseline()
+
+
+def first() -> str | None:
+    """One thing that differs from the baseline."""
+    return next(_baseline.differences(), None) if _baseline else "it has been restarted"
+
+
+def _process_settings() -> dict[str, object]:
+    return {
+        "`sys.path`": list(sys.path),
+        "the list of import hooks": [*sys.meta_path, *sys.path_hooks],
+        "the working folder": os.path.realpath("/proc/self/cwd"),
+        "the list of supervisor's programs": _supervised_programs(),
+    }
+
+
+def _supervised_programs() -> list[list[str]]:
+    """supervisor remembers a program whose files are gone, and stops A0 when that fails to start."""
+    if not (program := shutil.which("supervisorctl")):
+        return []
+    status = subprocess.run([program, "status"], capture_output=True, text=True, check=False)
+    return [line.split()[:2] for line in status.stdout.splitlines()]
+
+
+def _modules() -> dict[str, ModuleType]:
+    """Without those of installed plugins, which A0 unloads whenever one of them changes."""
+    return {name: module for name, module in sys.modules.copy().items() if name.split(".")[0] != "usr"}
+
+
+def _namespaces(name: str, module: ModuleType) -> Iterator[Namespace]:
+    if name.startswith(__package__ or ""):
+        return
+    yield Namespace(name, module)
+    for attribute, value in _attributes(module).items():
+        if issubclass(type(value), type) and _attributes(value).get("__module__") == name:
+            yield Namespace(f"{name}.{attribute}", value)
+
+
+def _attributes(owner: object) -> dict[str, Any]:
+    """Runs none of the owner's code, since looking at a lazy module would load it."""
+    try:
+        reader = type if issubclass(type(owner), type) else object
+        attributes: Mapping[str, Any] = reader.__getattribute__(owner, "__dict__")
+    except AttributeError:
+        return {}
+    return dict(attributes)
+
+
+def _content(container: Iterable[object]) -> list[object]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+
+
+def _are_same(before: list[object], container: Iterable[object]) -> bool:
+    return list(map(id, before)) == list(map(id, _content(container)))

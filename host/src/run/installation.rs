@@ -1,0 +1,54 @@
+//! What `a0kit install` put into a kept A0, for the stage commands that follow it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Environment;
+use crate::container::STATE_DIR;
+use crate::error::{Context, Error, Result};
+use crate::repo::Repo;
+use crate::report;
+use crate::util::digest::Digest;
+
+#[derive(Serialize, Deserialize)]
+pub struct Installation {
+    pub case: String,
+    pub package: report::Package,
+    /// What [`sources`] gave after the build.
+    pub sources: Digest,
+}
+
+impl Installation {
+    pub async fn save(&self, environment: &Environment) -> Result<()> {
+        let Some(instance) = &environment.instance else { return Ok(()) };
+        let json = serde_json::to_vec(self).or_no_verdict(|| "cannot note the installation")?;
+        instance.container().write_file(&path(), &json).await
+    }
+
+    pub async fn last(environment: &Environment) -> Result<Option<Self>> {
+        let Some(instance) = &environment.instance else { return Ok(None) };
+        let json = instance.container().read_file(&path()).await?;
+        Ok(json.and_then(|json| serde_json::from_slice(&json).ok()))
+    }
+
+    /// A build may give other bytes each time, so the same sources count as the same package.
+    pub fn require_current(&self, package: Digest, sources: Option<Digest>) -> Result<()> {
+        if package == self.package.digest || sources == Some(self.sources) {
+            return Ok(());
+        }
+        Err(Error::usage("the plugin's files have changed since `a0kit install`")
+            .help("run `a0kit uninstall` and then `a0kit install`, so that A0 has what you test"))
+    }
+}
+
+/// Of all files that a build could read.
+pub fn sources(repo: &Repo) -> Digest {
+    let files = repo.entries().iter().filter(|entry| !entry.path.starts_with("tests/"));
+    Digest::of_parts(files.map(|entry| {
+        let content = repo.read_up_to(&entry.path, entry.size).unwrap_or_default();
+        format!("{} {}", Digest::of(&content), entry.path)
+    }))
+}
+
+fn path() -> String {
+    format!("{STATE_DIR}/installation.json")
+}
