@@ -16,23 +16,25 @@ from . import usage
 ABSENT = object()
 CODE = (type, FunctionType, ModuleType, classmethod, staticmethod, property, type(len))
 CONTAINERS = (dict, list, set)
+SCALARS = (bytes, float, int, str)
 # Python or A0 keeps these up to date, and they are compared in another way or not at all.
 BOOKKEEPING = {"__annotations__", "__builtins__", "__slotnames__", "modules", "path_importer_cache"}
 
 
 class Namespace:
-    """The attributes of a module or a class, with a copy of each that is a container."""
+    """The attributes of a module or a class, with the content of each that is a container."""
 
     def __init__(self, label: str, owner: object) -> None:
         self.label, self.owner, self.before = label, owner, _attributes(owner)
-        self.contents = {name: _content(value) for name, value in self.before.items() if type(value) in CONTAINERS}
+        containers = (name for name in self.before.keys() - BOOKKEEPING if type(self.before[name]) in CONTAINERS)
+        self.contents = {name: _content(self.before[name]) for name in containers}
 
     def changes(self, words: set[str]) -> Iterator[str]:
         now = _attributes(self.owner)
         for name in (self.before.keys() | now.keys()) - BOOKKEEPING:
             old, new = self.before.get(name, ABSENT), now.get(name, ABSENT)
             if old is new:
-                has_changed = name in words and name in self.contents and not _are_same(self.contents[name], new)
+                has_changed = name in words and name in self.contents and self.contents[name] != _content(new)
             elif old is ABSENT:
                 # An import adds a module to its package, and some packages load their parts at first use.
                 has_changed = name in words and type(new) is not ModuleType and "__getattr__" not in now
@@ -153,8 +155,6 @@ def _attributes(owner: object) -> dict[str, Any]:
 
 
 def _content(container: Iterable[object]) -> list[object]:
-    return [*container, *container.values()] if isinstance(container, dict) else list(container)
-
-
-def _are_same(before: list[object], container: Iterable[object]) -> bool:
-    return list(map(id, before)) == list(map(id, _content(container)))
+    """Holds no object, which would keep whatever A0 caches in it alive."""
+    items = [*container, *container.values()] if isinstance(container, dict) else list(container)
+    return [item if type(item) in SCALARS else id(item) for item in items]
