@@ -100,13 +100,6 @@ impl Error {
         self
     }
 
-    /// Rewrites its message and its detail, as to mask a secret.
-    pub fn map_text(mut self, rewrite: impl Fn(String) -> String) -> Self {
-        self.0.message = rewrite(self.0.message);
-        self.0.detail = self.0.detail.map(rewrite);
-        self
-    }
-
     pub fn exit(&self) -> Exit {
         match self.kind {
             Kind::Usage => Exit::Usage,

@@ -10,7 +10,7 @@ use super::layout::{PYTHON, UI_PORT};
 use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR};
 use crate::error::{Context, Error, Result};
 use crate::util::digest::Digest;
-use crate::util::random;
+use crate::util::{random, secrets};
 
 /// The label from which a later process learns what a kept instance is.
 pub const RECORD_LABEL: &str = "a0kit.instance";
@@ -120,6 +120,8 @@ pub async fn start(
 /// The login that A0 was started with.
 pub async fn credentials(container: &Container) -> Result<Option<Credentials>> {
     let mut env = container.env().await?;
+    // A kept A0 may have been given variables that this process has not seen.
+    env.iter().for_each(|(name, value)| secrets::learn_variable(name, value));
     let password = env.remove("AUTH_PASSWORD").unwrap_or_default();
     let username = env.remove("AUTH_LOGIN").filter(|name| !name.is_empty());
     Ok(username.map(|username| Credentials { username, password }))

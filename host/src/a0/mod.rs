@@ -14,10 +14,14 @@ mod monitor;
 pub use api_state::{ApiState, ListedPlugin};
 pub use boot::Boot;
 pub use client::{
-    Answer, Client, Credentials, Installed, Plugin, Refusal, Request, Response, overlaid,
+    Answer, Client, Credentials, Installed, Plugin, Public, Refusal, Request, Response, UserData,
+    overlaid,
 };
 pub use instance::{Instance, Kept, export_source};
 pub use monitor::{Culprit, Frame, Monitor};
 
 /// Runs before each page of the web UI loads, so that no first-use dialog covers it.
 pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");
+
+/// Defines `protectUserData`, for the pages of somebody's own A0.
+pub const USER_DATA_SCRIPT: &str = include_str!("user-data.js");

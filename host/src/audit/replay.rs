@@ -8,7 +8,7 @@ use crate::bundle::{Choice, Source};
 use crate::check::{Checker, Options, Subject};
 use crate::error::{Error, Help, Result};
 use crate::facts::Facts;
-use crate::report::{Inputs, PluginReport, Report, Request, RuleResult, Status, Verdict};
+use crate::report::{Inputs, PluginReport, Report, Request, RuleResult, Status, Verdict, masked};
 use crate::stage::CHECK;
 use crate::util::digest::Digest;
 use crate::wasm::Compiler;
@@ -79,6 +79,7 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
     let mut now = subject.report();
     checker.run_static(&subject, &mut now).await?;
     subject.conclude(&mut now);
+    let now = masked(&now)?;
 
     let mut pairs = BTreeMap::<&String, [Option<&RuleResult>; 2]>::new();
     for (side, report) in [then, &now].into_iter().enumerate() {

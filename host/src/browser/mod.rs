@@ -8,6 +8,7 @@ mod error;
 mod event_log;
 mod keys;
 mod page;
+mod privacy;
 mod process;
 mod serve;
 

@@ -12,8 +12,8 @@ use url::Url;
 
 use super::clip::{Recording, VIEWPORT};
 use super::event_log::{EventLog, NETWORK_CHANGED};
-use super::{ActionError, Browser, Channel, PageError, Served, serve};
-use crate::a0::{Client, RETURNING_USER_SCRIPT};
+use super::{ActionError, Browser, Channel, PageError, Served, privacy, serve};
+use crate::a0::{Client, RETURNING_USER_SCRIPT, UserData};
 use crate::error::{Context, Error, Result};
 use crate::util::mutex::lock;
 
@@ -50,6 +50,7 @@ pub(super) struct Timeouts {
 pub struct Page {
     browser: Arc<Browser>,
     a0: Url,
+    user_data: Option<Arc<UserData>>,
     target: String,
     devtools: Channel,
     /// The browser's own channel and the page's profile, unless another client owns that.
@@ -96,6 +97,7 @@ impl Page {
             driver: OnceCell::new(),
             timeouts: Mutex::new(Timeouts { wait: browser.options.wait, limit: None }),
             a0,
+            user_data: client.user_data().cloned(),
         };
         page.listen(false);
         let cookie =
@@ -110,6 +112,7 @@ impl Page {
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": RETURNING_USER_SCRIPT })),
             ("Network.setCookies", json!({ "cookies": cookies })),
         ];
+        calls.extend(privacy::calls(page.user_data.as_deref()));
         let patterns: Vec<_> = browser.options.served.iter().map(Served::pattern).collect();
         calls.extend(
             (!patterns.is_empty()).then(|| ("Fetch.enable", json!({ "patterns": patterns }))),
@@ -122,8 +125,10 @@ impl Page {
     fn listen(&self, accept_dialogs: bool) {
         let (devtools, events) = (self.devtools.clone(), self.events.clone());
         let served: Arc<[Served]> = self.browser.options.served.as_slice().into();
+        let user_data = self.user_data.clone();
         self.devtools.listen(Some(Arc::new(move |method, event| {
             lock(&events).note(method, &event);
+            user_data.iter().for_each(|data| privacy::note(data, method, &event));
             let (devtools, served) = (devtools.clone(), served.clone());
             match method {
                 "Fetch.requestPaused" => drop(tokio::task::spawn_blocking(move || {

@@ -10,7 +10,7 @@ use super::Checker;
 use crate::bundle::{Catalogue, Loaded};
 use crate::error::Result;
 use crate::repo::Repo;
-use crate::report::{PluginReport, RuleResult, Status, Verdict};
+use crate::report::{PluginReport, RuleResult, Status, Verdict, masked};
 
 #[derive(Debug, Serialize)]
 pub struct VerdictChange {
@@ -63,7 +63,7 @@ impl Checker {
         let mut report = subject.report();
         self.run_static(&subject, &mut report).await?;
         subject.conclude(&mut report);
-        Ok(report)
+        masked(&report)
     }
 }
 

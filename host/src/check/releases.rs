@@ -20,7 +20,7 @@ pub(super) fn range(view: &View, needs: &[Needs]) -> Range {
         let Needs { reason, path, offset, .. } = (*need)?;
         Some(Bound {
             excludes: known[index].clone(),
-            reason: view.secrets.mask(reason),
+            reason: reason.clone(),
             place: sources.place(path.clone(), Spot::Span(*offset..*offset)),
         })
     });

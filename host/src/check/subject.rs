@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use serde_json::Value;
 
@@ -16,6 +17,7 @@ use crate::report::baseline::Baseline;
 use crate::report::waivers::{Coverage, Waivers};
 use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
 use crate::util::digest::Digest;
+use crate::util::secrets;
 use crate::wasm::{Outcome, Reported, Spot, Stop, View};
 
 #[derive(Clone)]
@@ -73,14 +75,13 @@ impl Subject {
             Some(Stop::BadOptions(why)) => return Err(self.bad_options(selected, &why)),
         };
         let level = |lowered| if lowered { selected.lowered_level } else { selected.level };
-        let mask = |text: String| self.view.secrets.mask(text);
         let mut sources = Sources::new(&self.view);
         let finding = |reported: Reported| Finding {
             place: reported.path.map(|path| sources.place(path, reported.spot)).unwrap_or_default(),
             level: level(reported.lowered.is_some()),
-            message: mask(reported.message),
-            help: reported.help.map(mask),
-            lowered: reported.lowered.map(mask),
+            message: reported.message,
+            help: reported.help,
+            lowered: reported.lowered,
             waived: None,
             edits: reported.edits,
         };
@@ -91,7 +92,7 @@ impl Subject {
             case: case.map(str::to_owned),
             component: selected.member.component().digest,
             summary: rule.summary.clone(),
-            reason: reason.map(mask),
+            reason,
             broke: status == Status::Error,
             findings: outcome.findings.into_iter().map(finding).collect(),
             omitted: (outcome.omitted > 0).then(|| Omitted {
@@ -117,7 +118,6 @@ impl Subject {
         report.warnings.extend(self.waivers.review(self.repo(), &coverage, report));
         report.warnings.extend(self.baseline.review(report));
         report.inputs = self.inputs();
-        self.mask_again(report);
         report.derive_status();
     }
 
@@ -153,48 +153,28 @@ impl Subject {
                 in_one_file[0].path.as_ref().and_then(|path| self.repo().read_text(path).ok());
             for reported in in_one_file {
                 if let (Some(text), Spot::Span(range)) = (&text, &reported.spot) {
-                    self.view.secrets.add(text.get(range.clone()).unwrap_or_default());
+                    secrets::add(text.get(range.clone()).unwrap_or_default());
                 }
             }
         }
         if outcome.omitted > 0 && !concealed.is_empty() {
-            self.view.secrets.admit_unknown();
-        }
-    }
-
-    /// A rule may find a secret that the configuration, or an earlier result, shows too.
-    fn mask_again(&self, report: &mut PluginReport) {
-        let mask = |text: &mut String| *text = self.view.secrets.mask(std::mem::take(text));
-        let findings = report.results.iter_mut().flat_map(|result| &mut result.findings);
-        for Finding { message, help, place, lowered, waived, edits, .. } in
-            findings.chain(&mut report.warnings)
-        {
-            let excerpt = place.excerpt.as_mut().map(|excerpt| &mut excerpt.text);
-            let texts = [Some(message), help.as_mut(), lowered.as_mut(), waived.as_mut(), excerpt];
-            texts.into_iter().flatten().for_each(mask);
-            // A masked replacement would be a wrong fix.
-            if edits
-                .iter()
-                .any(|edit| self.view.secrets.mask(&edit.replacement) != edit.replacement)
-            {
-                edits.clear();
-            }
+            self.view.has_unknown_secrets.store(true, Ordering::Relaxed);
         }
     }
 
     fn inputs(&self) -> Inputs {
         let repo = self.repo();
-        let mut config = repo.config().to_json();
+        let mut config = Value::from(repo.config().to_json());
+        secrets::mask_json(&mut config);
         if let Some(Value::Object(variables)) = config.get_mut("e2e_pod_env") {
             variables.values_mut().for_each(|value| *value = "***".into());
         }
-        let masked = self.view.secrets.mask(Value::from(config).to_string());
         let listing = repo.entries().iter().map(|entry| {
             format!("{:?} {} {} {}", entry.kind, entry.size, entry.executable, entry.path)
         });
         Inputs {
             commit: repo.commit.clone(),
-            config: serde_json::from_str(&masked).unwrap_or_default(),
+            config: serde_json::from_value(config).unwrap_or_default(),
             bundles: self.catalogue.bundles().map(|loaded| loaded.bundle.digest).collect(),
             baseline: self.baseline.digest,
             expired_waivers: self.waivers.expired(),
@@ -225,20 +205,23 @@ impl<'a> Sources<'a> {
     }
 
     pub fn place(&mut self, path: String, spot: Spot) -> Place {
-        let View { repo, secrets, .. } = self.view;
-        let shown = secrets.mask(&path);
+        let View { repo, has_unknown_secrets, .. } = self.view;
         let source = match spot {
             Spot::WholeFile => &None,
-            _ => self.read.entry(path).or_insert_with_key(|path| {
-                Some(Source::new(&shown, secrets.mask(repo.read_text(path).ok()?)))
+            _ => self.read.entry(path.clone()).or_insert_with_key(|path| {
+                let text = repo.read_text(path).ok()?;
+                // The rule's message may quote the file too.
+                secrets::learn_source(&text);
+                Some(Source::new(path, secrets::mask(text)))
             }),
         };
         let place = match (source, spot) {
             (Some(source), Spot::Span(range)) => source.span(range),
             (Some(source), Spot::Position { line, column }) => source.at(line, column),
-            (None, Spot::Position { line, column }) => Place::position(shown, line, column),
-            _ => Place::file(shown),
+            (None, Spot::Position { line, column }) => Place::position(path, line, column),
+            _ => Place::file(path),
         };
-        Place { excerpt: place.excerpt.filter(|_| secrets.are_all_known()), ..place }
+        let excerpt = place.excerpt.filter(|_| !has_unknown_secrets.load(Ordering::Relaxed));
+        Place { excerpt, ..place }
     }
 }

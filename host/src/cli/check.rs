@@ -104,9 +104,7 @@ async fn print_patch(checker: &Checker, paths: &[PathBuf]) -> Result<Exit> {
     for path in paths {
         let (subject, report) = judge(checker, path).await?;
         let fixes = fix::plan(&subject, &report);
-        patch.extend(
-            fixes.iter().map(|file| subject.view.secrets.mask(file.diff(&name(path, &file.path)))),
-        );
+        patch.extend(fixes.iter().map(|file| file.diff(&name(path, &file.path))));
     }
     output::print_patch(&patch)?;
     Ok(if patch.is_empty() { Exit::Pass } else { Exit::Fail })

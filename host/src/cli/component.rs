@@ -9,7 +9,7 @@ use crate::process::Permit;
 use crate::toolchain::cases::{self, Tested};
 use crate::toolchain::{Language, Project, Role, sdk};
 use crate::util::escape::plain;
-use crate::util::files;
+use crate::util::{files, secrets};
 use crate::wasm::{Compiler, Runtime};
 
 #[derive(clap::Subcommand)]
@@ -76,7 +76,7 @@ async fn test(dir: &Path) -> Result<Exit> {
     }
     let failed = tested.iter().filter(|it| !it.faults.is_empty()).count();
     let _ = writeln!(text, "{} passed, {failed} failed", tested.len() - failed);
-    output::print(&plain(&text))?;
+    output::print(&plain(&secrets::mask(text)))?;
     Ok(if failed == 0 { Exit::Pass } else { Exit::Fail })
 }
 

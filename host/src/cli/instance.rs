@@ -50,19 +50,26 @@ impl Up {
         let chosen = boot.images.first().map(String::as_str);
         let image = pool.image(chosen, &subject, boot.pull, &progress).await?;
         let needs = Requirements::new(&subject, &dependencies, &boot)?;
-        output::print(&directions(&pool.acquire(&image, &needs, &progress).await?))?;
+        let environment = pool.acquire(&image, &needs, &progress).await?;
+        output::print(&directions(&environment, subject.repo()))?;
         Ok(Exit::Pass)
     }
 }
 
-fn directions(environment: &Environment) -> String {
+fn directions(environment: &Environment, repo: &Repo) -> String {
     let mut text = match environment.instance.as_ref().is_some_and(|instance| instance.is_relayed())
     {
         true => "A0 is up. It has no published port, so only a0kit's commands reach it.\n".into(),
         false => format!("A0 is up at {}\n", environment.client.url()),
     };
     if let Some(login) = environment.client.credentials() {
-        text += &format!("Log in as {} with the password {}\n", login.username, login.password);
+        // The one that a0kit made up opens only this A0, and is of no use unless it is shown.
+        let variables = repo.config().e2e_pod_env.as_ref();
+        let password = match variables.is_some_and(|it| it.0.contains_key("AUTH_PASSWORD")) {
+            true => "that `e2e_pod_env` sets",
+            false => &login.password,
+        };
+        text += &format!("Log in as {} with the password {password}\n", login.username);
     }
     text + "`a0kit install` puts the plugin in, and `a0kit down` removes A0.\n"
 }

@@ -38,6 +38,7 @@ use crate::media::Kind;
 use crate::output;
 use crate::stage::{INSTALL, UNINSTALL, VERIFY_INSTALLED, VERIFY_UNINSTALLED};
 use crate::util::interrupt::Interrupt;
+use crate::util::{console, secrets};
 
 /// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
 const STACK_BYTES: usize = 64 << 20;
@@ -187,6 +188,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<Exit> {
+    // A plugin's `build` and hooks inherit these, and may print them.
+    for (name, value) in std::env::vars_os() {
+        secrets::learn_variable(&name.to_string_lossy(), &value.to_string_lossy());
+    }
     log_to_stderr(if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN });
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
@@ -202,7 +207,7 @@ fn run(cli: Cli) -> Result<Exit> {
 fn log_to_stderr(level: LevelFilter) {
     use tracing_subscriber::prelude::*;
     let ours = tracing_subscriber::filter::Targets::new().with_target("a0kit", level);
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_target(false);
+    let lines = tracing_subscriber::fmt::layer().with_writer(|| console::Log).with_target(false);
     let lines = lines.with_timer(tracing_subscriber::fmt::time::uptime());
     let _ = tracing::subscriber::set_global_default(
         tracing_subscriber::registry().with(lines).with(ours),

@@ -24,10 +24,10 @@ pub use summary::count;
 use self::problem::Problem;
 use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
 use crate::error::{Context, Error, Result};
-use crate::report::Report;
+use crate::report::{Report, masked};
 use crate::util::choice::choice;
 use crate::util::escape::plain;
-use crate::util::files;
+use crate::util::{files, secrets};
 
 choice! {
     #[derive(Default)]
@@ -51,6 +51,7 @@ choice! {
 }
 
 impl Format {
+    /// Every report passes here, and so has its secrets masked.
     fn write(self, report: &Report, out: impl Write) -> io::Result<()> {
         let write = match self {
             Self::Human => human::write,
@@ -62,7 +63,7 @@ impl Format {
             Self::Html => html::write,
         };
         let mut out = BufWriter::with_capacity(64 << 10, out);
-        write(report, &mut out)?;
+        write(&masked(report).map_err(io::Error::other)?, &mut out)?;
         out.flush()
     }
 }
@@ -101,10 +102,12 @@ pub fn print(text: &str) -> Result<()> {
     printed(anstream::stdout().lock().write_all(text.as_bytes()))
 }
 
-/// A patch goes into a pipe byte for byte, so that it applies, and to a terminal as plain text.
+/// But for its secrets, a patch goes into a pipe byte for byte, so that it applies. A terminal gets
+/// it as plain text.
 pub fn print_patch(patch: &str) -> Result<()> {
+    let patch = secrets::mask(patch);
     match io::stdout().is_terminal() {
-        true => print(&plain(patch)),
+        true => print(&plain(&patch)),
         false => printed(io::stdout().write_all(patch.as_bytes())),
     }
 }
@@ -118,5 +121,6 @@ fn printed(written: io::Result<()>) -> Result<()> {
 }
 
 pub fn print_error(error: &Error) {
-    let _ = writeln!(anstream::stderr(), "{}", diagnostic::render(&Problem::of_error(error)));
+    let error = masked(error).unwrap_or_else(|why| why);
+    let _ = writeln!(anstream::stderr(), "{}", diagnostic::render(&Problem::of_error(&error)));
 }

@@ -12,7 +12,7 @@ use tokio::process::Command;
 use tokio::time::timeout;
 
 use super::{Cleanup, Permit, spawn};
-use crate::util::text;
+use crate::util::{secrets, text};
 
 /// How long a child that left the process group may hold the output open.
 const LINGER: Duration = Duration::from_millis(200);
@@ -20,7 +20,7 @@ const LINGER: Duration = Duration::from_millis(200);
 pub struct Ended {
     /// 128 plus the number of a signal. None if it was killed at its time limit.
     pub code: Option<i32>,
-    /// The end of both streams, as they interleaved.
+    /// The end of both streams, as they interleaved, with its secrets masked.
     pub output: String,
 }
 
@@ -51,7 +51,7 @@ pub async fn run(
     let status = waited.ok().transpose()?;
     Ok(Ended {
         code: status.and_then(|status| status.code().or(status.signal().map(|it| 128 + it))),
-        output: String::from_utf8_lossy(tail.make_contiguous()).into(),
+        output: secrets::mask(String::from_utf8_lossy(tail.make_contiguous())),
     })
 }
 

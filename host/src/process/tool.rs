@@ -1,14 +1,16 @@
 //! Runs a compiler or a package manager to its end.
 
 use std::ffi::OsStr;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Output, Stdio};
 
-use tokio::process::Command;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{ChildStderr, Command};
 
 use super::{Cleanup, Permit, spawn};
 use crate::error::{Error, Result};
+use crate::util::console;
 
 pub struct Tool {
     pub command: Command,
@@ -37,7 +39,7 @@ impl Tool {
     /// Runs one of a0kit's own tools, and gives its standard output. What else it says is shown only if it fails, which is then no fault of
     /// the guest's source.
     pub async fn quietly(mut self, task: &str) -> Result<Vec<u8>> {
-        let output = self.finish(Stdio::piped(), Permit::TRUSTED).await?;
+        let output = self.finish(Permit::TRUSTED, false).await?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -49,7 +51,7 @@ impl Tool {
 
     /// Runs a compiler on the guest's source, with its progress and its warnings on show.
     pub async fn compile(mut self, permit: Permit) -> Result<Vec<u8>> {
-        let output = self.finish(io::stderr().into(), permit).await?;
+        let output = self.finish(permit, true).await?;
         if output.status.success() {
             return Ok(output.stdout);
         }
@@ -58,12 +60,13 @@ impl Tool {
             .help("mend what it reports above"))
     }
 
-    async fn finish(&mut self, stderr: Stdio, permit: Permit) -> Result<Output> {
+    async fn finish(&mut self, permit: Permit, shows_progress: bool) -> Result<Output> {
         tracing::debug!(command = ?self.command.as_std(), "running");
-        // `Command::output` would capture standard error whatever was chosen.
         let running = async {
-            let (child, _guard) = spawn(self.command.stderr(stderr), permit, Cleanup::default())?;
-            child.wait_with_output().await
+            let command = self.command.stderr(Stdio::piped());
+            let (mut child, _guard) = spawn(command, permit, Cleanup::default())?;
+            let progress = child.stderr.take_if(|_| shows_progress);
+            tokio::join!(child.wait_with_output(), show(progress)).0
         };
         running.await.map_err(|error| {
             let name = self.name();
@@ -78,5 +81,13 @@ impl Tool {
     fn name(&self) -> String {
         let program = Path::new(self.command.as_std().get_program());
         program.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+}
+
+/// A compiler quotes source lines, so what it says passes the console, which masks secrets.
+async fn show(progress: Option<ChildStderr>) {
+    let Some(mut lines) = progress.map(|it| BufReader::new(it).split(b'\n')) else { return };
+    while let Ok(Some(line)) = lines.next_segment().await {
+        console::note(&String::from_utf8_lossy(&line));
     }
 }

@@ -7,6 +7,7 @@ mod entry;
 mod git;
 mod layout;
 mod limits;
+mod secrets;
 mod settings;
 mod store;
 mod walk;
@@ -88,7 +89,9 @@ impl Repo {
             entries.iter_mut().for_each(|entry| entry.ships = layout::ships(dir, entry));
         }
         let (path, store) = (path.into(), Some(store));
-        Ok(Self { path, settings, plugin_dir, commit, entries, store, ..Self::default() })
+        let repo = Self { path, settings, plugin_dir, commit, entries, store, ..Self::default() };
+        repo.learn_secrets();
+        Ok(repo)
     }
 
     /// Only the configuration and the lock, for commands that may run in any folder, however large.

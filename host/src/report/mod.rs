@@ -1,6 +1,7 @@
 //! The record of a run. Every output is rendered from it, and its JSON is a public format.
 
 pub mod baseline;
+mod masking;
 mod merge;
 mod plugin;
 mod result;
@@ -9,6 +10,7 @@ pub mod waivers;
 
 use std::collections::BTreeSet;
 
+pub use masking::masked;
 pub use merge::merge;
 pub use plugin::{
     A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step, Target,

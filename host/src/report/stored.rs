@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FORMAT, PluginReport, Report};
+use super::{FORMAT, PluginReport, Report, masked};
 use crate::error::{Context, Error, Help, Result};
 use crate::place::Place;
 use crate::util::{files, json};
@@ -19,7 +19,7 @@ impl Report {
             .help(NEXT_STEP)?;
         let report: Self = json::parse_stored(&name, bytes, FORMAT, NEXT_STEP)?;
         match report.contradiction() {
-            None => Ok(report),
+            None => masked(&report),
             Some(what) => Err(Error::usage(format!("`{name}` contradicts itself: {what}"))
                 .at(Place::file(name))
                 .help(NEXT_STEP)),

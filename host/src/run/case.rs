@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::halt::{Diagnosis, Halt};
 use super::plan::Plan;
+use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
 use super::{Case, Environment, Progress};
 use crate::check::Selected;
@@ -69,6 +70,7 @@ impl<'a> CaseRun<'a> {
     /// Runs the plan's stages in order, and gives the outcome of each that ran.
     #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
     pub async fn run(mut self) -> Result<Vec<StageOutcome>, Halted> {
+        let _report_dir = self.context.artifacts.as_ref().map(ReportDir::watch);
         let mut outcomes: Vec<StageOutcome> = Vec::new();
         for stage in self.plan.stages {
             if outcomes.last().is_some_and(|outcome| outcome.ends_case.is_some()) {

@@ -12,6 +12,7 @@ use super::scenarios::ScenarioRuns;
 use super::{Case, Environment, Pool, Progress, Requirements};
 use crate::error::{Error, Result};
 use crate::report::{PluginReport, Status};
+use crate::util::secrets;
 use crate::wasm::live::Access;
 
 pub struct Cases<'a> {
@@ -127,7 +128,7 @@ impl<'a> Cases<'a> {
 
     fn save_log(&self, log: String, report: &mut PluginReport) -> Result<()> {
         if !log.is_empty() {
-            let log = self.plan.subject.view.secrets.mask(log);
+            let log = secrets::mask(log);
             report.evidence.push(self.plan.artifacts.save("a0.log", log)?);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Completes a report, so that it accounts for every rule and no secret is in it.
+//! Completes a report, so that it accounts for every rule.
 
 use crate::check::Subject;
 use crate::error::Error;
@@ -41,7 +41,5 @@ pub fn conclude(subject: &Subject, report: &mut PluginReport) {
             Error::no_verdict(format!("every live rule was skipped, the first as {reason}"));
         report.error.get_or_insert(error.help("select rules that have something to judge"));
     }
-    report.error =
-        report.error.take().map(|error| error.map_text(|it| subject.view.secrets.mask(it)));
     subject.conclude(report);
 }

@@ -67,7 +67,6 @@ impl Executable {
             }
             Err(error) => (HookEnding::GaveUp(format!("it cannot start: {error}")), String::new()),
         };
-        let output = subject.view.secrets.mask(output);
         if let Some(folder) = live.artifacts() {
             folder.save(&format!("{}.log", live.context().stage), &output)?;
         }

@@ -24,6 +24,7 @@ mod plan;
 mod plugin;
 mod pool;
 mod progress;
+mod report_dir;
 mod reproduction;
 mod requirements;
 mod scenarios;

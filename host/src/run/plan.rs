@@ -80,8 +80,6 @@ impl Plan {
 
     /// What hooks know of a case before anything has happened in it.
     pub fn context(&self, environment: &Environment, case: &Case) -> HookContext {
-        let secrets = self.subject.view.secrets.clone();
-        environment.client.credentials().inspect(|login| secrets.add(&login.password));
         HookContext {
             target: environment.target(self.hook_time()),
             baseline: environment.baseline(),
@@ -90,7 +88,6 @@ impl Plan {
             config: case.config.clone().unwrap_or_default(),
             packaged: self.package.files.clone(),
             artifacts: Some(self.artifacts.folder(&case.name)),
-            secrets,
             ..HookContext::default()
         }
     }

@@ -6,8 +6,8 @@ use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
 use crate::container::Event;
 use crate::report::{self, Status};
-use crate::util::console;
 use crate::util::escape::inline;
+use crate::util::{console, secrets};
 
 #[derive(Clone, Default)]
 pub struct Progress {
@@ -39,7 +39,7 @@ impl Progress {
             let style =
                 ProgressStyle::with_template("{spinner} {prefix} {elapsed:.dim} {wide_msg:.dim}");
             bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-            bar.set_prefix(inline(&format!("{}{label}", self.prefix)));
+            bar.set_prefix(inline(&secrets::mask(format!("{}{label}", self.prefix))));
             bar.enable_steady_tick(Duration::from_millis(100));
         }
         Task { progress: self.clone(), bar, label: label.into(), started: Instant::now() }
@@ -58,7 +58,7 @@ impl Task {
     pub fn show(&self, event: Event) {
         match event {
             Event::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
-            Event::Pulling(line) => self.bar.set_message(inline(&line)),
+            Event::Pulling(line) => self.bar.set_message(inline(&secrets::mask(line))),
             Event::Retrying(why) => {
                 self.progress.note(&format!("A0 did not boot, as {why}; trying once more"));
             }

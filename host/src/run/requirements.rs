@@ -29,7 +29,7 @@ impl<'a> Requirements<'a> {
             dependencies.iter().filter(|it| it.package.name != plugin).collect();
         let mut env = BTreeMap::new();
         for repo in dependencies.iter().map(|it| &*it.repo).chain([subject.repo()]) {
-            env.extend(variables::of(repo, &subject.view.secrets)?);
+            env.extend(variables::of(repo)?);
         }
         let boot = Boot { env, network: options.network, time_limit: options.time_limit };
         Ok(Self { plugin, repo: subject.repo().path.clone(), boot, dependencies })

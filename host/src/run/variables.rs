@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::repo::Repo;
-use crate::util::secrets::Secrets;
 
 #[derive(Default, Deserialize)]
 struct Meta {
@@ -22,8 +21,8 @@ struct Variable {
 }
 
 /// The defaults of `meta.yaml` and a stub for each of its secrets, with `e2e_pod_env` laid over
-/// them. Secret values go to `secrets`. Judging `meta.yaml` is left to the rules.
-pub fn of(repo: &Repo, secrets: &Secrets) -> Result<BTreeMap<String, String>> {
+/// them. Judging `meta.yaml` is left to the rules.
+pub fn of(repo: &Repo) -> Result<BTreeMap<String, String>> {
     let document = repo.plugin_path("meta.yaml").and_then(|path| repo.document(&path).ok()?);
     let meta: Meta = document.and_then(|it| it.parse_loosely().ok()).unwrap_or_default();
     let mut env = repo.config().e2e_pod_env.clone().unwrap_or_default().0;
@@ -32,8 +31,6 @@ pub fn of(repo: &Repo, secrets: &Secrets) -> Result<BTreeMap<String, String>> {
             .at(repo.settings.locate(&["e2e_pod_env", name]))
             .help("write a name without `=` or spaces, and a value without NUL"));
     }
-    let set_by_hand = env.iter().filter(|(name, _)| sounds_secret(name));
-    set_by_hand.for_each(|(_, value)| secrets.add(value));
     for Variable { name, kind, default } in meta.env.unwrap_or_default() {
         let is_secret = kind.as_deref() == Some("secret");
         let value = match default {
@@ -44,10 +41,7 @@ pub fn of(repo: &Repo, secrets: &Secrets) -> Result<BTreeMap<String, String>> {
             _ => continue,
         };
         if can_be_set(&name, &value) {
-            let value = env.entry(name).or_insert(value);
-            if is_secret {
-                secrets.add(value);
-            }
+            env.entry(name).or_insert(value);
         }
     }
     Ok(env)
@@ -56,9 +50,4 @@ pub fn of(repo: &Repo, secrets: &Secrets) -> Result<BTreeMap<String, String>> {
 fn can_be_set(name: &str, value: &str) -> bool {
     let is_odd = |c: char| c == '=' || c.is_whitespace() || c.is_control();
     !name.is_empty() && !name.contains(is_odd) && !value.contains('\0')
-}
-
-fn sounds_secret(name: &str) -> bool {
-    let is_telling = |word: &str| matches!(word, "KEY" | "PASSWORD" | "SECRET" | "TOKEN");
-    name.to_ascii_uppercase().split('_').any(is_telling)
 }

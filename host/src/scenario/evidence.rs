@@ -15,6 +15,7 @@ use crate::browser::PageError;
 use crate::error::{Context, Result};
 use crate::repo::Repo;
 use crate::util::digest::Digest;
+use crate::util::secrets;
 use crate::wasm::live::Access;
 
 pub const INSTALLED: &str = "installed.png";
@@ -104,7 +105,10 @@ impl<'a> Evidence<'a> {
         if let Some(in_node) =
             execution.in_node.as_ref().filter(|in_node| keeps_trace && !in_node.was_ended())
         {
-            saved.extend(self.save(&format!("scenarios/{id}.trace.zip"), &in_node.trace().await?)?);
+            saved.extend(self.save(
+                &format!("scenarios/{id}.trace.zip"),
+                &secrets::mask_file(&in_node.trace().await?),
+            )?);
         }
         Ok(saved)
     }
@@ -143,7 +147,7 @@ impl<'a> Evidence<'a> {
             ("scenarios/a0.log", since(&self.a0_log_before, a0_log(self.live).await)),
         ];
         for (name, text) in logs.into_iter().filter(|(_, text)| !text.is_empty()) {
-            let text = self.runner.view.secrets.mask(text);
+            let text = secrets::mask(text);
             let saved = self.save(name, text.as_bytes())?;
             results.logs.push((saved.clone().unwrap_or_else(|| name.into()), text));
             results.evidence.extend(saved);

@@ -7,7 +7,6 @@ use super::library::Binding;
 use super::model::{Ending, Fault, UnboundStep};
 use crate::browser::PageError;
 use crate::report::{self, Status};
-use crate::util::secrets::Secrets;
 
 #[derive(Default)]
 pub struct Results {
@@ -39,7 +38,7 @@ pub(super) struct ScenarioResult {
 }
 
 impl ScenarioResult {
-    pub fn report(&self, scenario: &Scenario, case: &str, secrets: &Secrets) -> report::Scenario {
+    pub fn report(&self, scenario: &Scenario, case: &str) -> report::Scenario {
         let (status, reason) = match &self.ending {
             Some(Ending::Passed) => (Status::Pass, None),
             Some(Ending::Failed(fault)) => (Status::Fail, Some(fault.message.as_str())),
@@ -52,7 +51,7 @@ impl ScenarioResult {
         let ended_in_hook =
             matches!(&self.ending, Some(Ending::Failed(fault)) if fault.step.is_empty());
         let steps = scenario.steps.iter().enumerate().map(|(index, step)| report::Step {
-            text: secrets.mask(step.written()),
+            text: step.written(),
             line: step.at.line,
             status: match self.step_times.len().checked_sub(index + 1) {
                 None => Status::Skipped,
@@ -64,16 +63,14 @@ impl ScenarioResult {
         report::Scenario {
             case: case.into(),
             feature: scenario.feature.clone(),
-            name: secrets.mask(&scenario.name),
+            name: scenario.name.clone(),
             place: scenario.at.place(),
             status,
-            reason: reason.map(|reason| secrets.mask(reason)),
+            reason: reason.map(Into::into),
             seconds: self.time.as_secs_f64(),
             steps: steps.collect(),
             red_at: match &self.without_plugin {
-                Some(Ending::Failed(fault)) if !fault.step.is_empty() => {
-                    Some(secrets.mask(&fault.step))
-                }
+                Some(Ending::Failed(fault)) if !fault.step.is_empty() => Some(fault.step.clone()),
                 _ => None,
             },
             evidence: self.evidence.clone(),

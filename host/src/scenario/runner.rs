@@ -65,7 +65,7 @@ impl Runner {
 
     pub fn report(&self, results: &Results, case: &str) -> Vec<report::Scenario> {
         let runs = self.features.scenarios.iter().zip(&results.scenarios);
-        runs.map(|(scenario, run)| run.report(scenario, case, &self.view.secrets)).collect()
+        runs.map(|(scenario, run)| run.report(scenario, case)).collect()
     }
 
     /// Ends Node. The browser is its owner's to stop.

@@ -10,6 +10,7 @@ use serde_saphyr::{Error as Fault, MessageFormatter, Spanned, UserMessageFormatt
 
 use crate::error::{Error, Result};
 use crate::place::{Place, Source};
+use crate::util::secrets;
 use crate::util::suggest::did_you_mean;
 
 pub const DEFAULT_BYTES: u64 = 1 << 20;
@@ -28,6 +29,8 @@ pub struct Document {
 impl Document {
     pub fn new(path: &str, bytes: Vec<u8>, max_depth: usize) -> Result<Self> {
         let text = a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
+        // An error may quote any line of it.
+        secrets::learn_config(&text);
         Ok(Self { source: Source::new(path, text), max_depth: max_depth.min(GREATEST_DEPTH) })
     }
 
@@ -70,10 +73,16 @@ impl Document {
         let mut place = Place::file(self.path());
         for segment in path.iter().map(AsRef::as_ref) {
             let Some(key) = level.0.iter().find(|key| key.name == segment) else { break };
-            place = self.source.at(key.at.line() as u32, key.at.column() as u32);
+            place = self.place(key.at);
             level = &key.below;
         }
         place
+    }
+
+    /// The line is masked before it is cut to size, which could leave part of a secret.
+    fn place(&self, at: serde_saphyr::Location) -> Place {
+        let masked = Source::new(self.path(), secrets::mask(self.source.text()));
+        masked.at(at.line() as u32, at.column() as u32)
     }
 
     fn options(&self) -> serde_saphyr::Options {
@@ -86,10 +95,10 @@ impl Document {
     }
 
     fn explain(&self, error: &Fault) -> Error {
-        let place = error.location().filter(|at| at.line() > 0).map_or_else(
-            || Place::file(self.path()),
-            |at| self.source.at(at.line() as u32, at.column() as u32),
-        );
+        let place = error
+            .location()
+            .filter(|at| at.line() > 0)
+            .map_or_else(|| Place::file(self.path()), |at| self.place(at));
         let (cause, help) = match error.original_error() {
             Fault::Budget { breach: BudgetBreach::Depth { .. }, .. } => (
                 format!("it is nested deeper than the limit of {} levels", self.max_depth),

@@ -8,6 +8,7 @@ use super::{Needs, Reported, Spot};
 use crate::facts::Fact;
 use crate::finding::Edit;
 use crate::repo::{Entry, Kind, ReadError};
+use crate::util::secrets;
 
 pub(super) mod bindings {
     wasmtime::component::bindgen!({
@@ -52,7 +53,7 @@ impl repo::Host for State {
     }
 
     fn log(&mut self, message: String) {
-        tracing::debug!(guest = ?self.view.secrets.mask(&message));
+        tracing::debug!(guest = ?secrets::mask(&message));
         self.remember(message);
     }
 }

@@ -1,6 +1,7 @@
 //! All that static rules can learn about one repository, and the record of what they asked for.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
@@ -10,14 +11,14 @@ use crate::repo::{ReadError, Repo};
 use crate::rule::Profile;
 use crate::util::digest::Digest;
 use crate::util::mutex::lock;
-use crate::util::secrets::Secrets;
 
 /// Shared by every component that judges the repository.
 pub struct View {
     pub repo: Arc<Repo>,
     pub facts: Arc<Facts>,
     pub profile: Profile,
-    pub secrets: Arc<Secrets>,
+    /// Whether a rule found more secrets than a report keeps, so that no source is safe to quote.
+    pub has_unknown_secrets: Arc<AtomicBool>,
     pub(super) settings: Map<String, Value>,
     reads: Mutex<BTreeMap<String, Digest>>,
 }
@@ -25,8 +26,8 @@ pub struct View {
 impl View {
     pub fn new(repo: Arc<Repo>, facts: Arc<Facts>, profile: Profile) -> Arc<Self> {
         let settings = repo.config().to_json();
-        let (secrets, reads) = Default::default();
-        Arc::new(Self { repo, facts, profile, secrets, settings, reads })
+        let (has_unknown_secrets, reads) = Default::default();
+        Arc::new(Self { repo, facts, profile, has_unknown_secrets, settings, reads })
     }
 
     /// The same repository, judged against another A0.
@@ -44,7 +45,7 @@ impl View {
             repo: self.repo.clone(),
             facts: self.facts.clone(),
             profile: self.profile,
-            secrets: self.secrets.clone(),
+            has_unknown_secrets: self.has_unknown_secrets.clone(),
             settings: self.settings.clone(),
             reads: self.reads().into(),
         }

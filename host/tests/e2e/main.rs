@@ -33,6 +33,7 @@ mod run;
 mod saved_forms;
 mod scenarios;
 mod schemas;
+mod secrets;
 mod standard;
 mod stored;
 mod support;

@@ -12,8 +12,10 @@ use url::Url;
 
 use super::message::{Answer, Refusal, Request, Response, read};
 use super::session::{self, Credentials, Session, was_lost};
+use super::user_data::UserData;
 use crate::error::{Context, Error, Result, with_causes};
 use crate::util::mutex::lock;
+use crate::util::secrets;
 
 /// How often A0's health is checked while it works on a request.
 const WATCH_INTERVAL: Duration = Duration::from_secs(2);
@@ -30,6 +32,7 @@ pub struct Client {
     /// How long A0 may take over a request that runs no plugin code.
     max_silence: Duration,
     time_limit: Duration,
+    user_data: Option<Arc<UserData>>,
 }
 
 impl Client {
@@ -44,6 +47,7 @@ impl Client {
         credentials: Option<Credentials>,
         max_silence: Duration,
     ) -> Result<Self> {
+        credentials.iter().for_each(|login| secrets::add(&login.password));
         crate::util::tls::prepare();
         // A0 answers a lost session with a redirect. An idle connection that it closed would look
         // like its death.
@@ -59,6 +63,7 @@ impl Client {
             session: Arc::new(Mutex::new(Session::anonymous(url.clone()))),
             max_silence,
             time_limit: Duration::from_secs(10 * 60),
+            user_data: None,
         };
         client.version().await?;
         client.log_in_at(url).await?;
@@ -68,6 +73,15 @@ impl Client {
     /// The same client with another limit for each request, in place of ten minutes.
     pub fn with_time_limit(&self, time_limit: Duration) -> Self {
         Self { time_limit, ..self.clone() }
+    }
+
+    pub(super) fn with_user_data(&self, data: UserData) -> Self {
+        Self { user_data: Some(data.into()), ..self.clone() }
+    }
+
+    /// None for an A0 that a0kit booted.
+    pub fn user_data(&self) -> Option<&Arc<UserData>> {
+        self.user_data.as_ref()
     }
 
     pub fn url(&self) -> Url {
@@ -110,17 +124,27 @@ impl Client {
     /// Any request to this A0, with the session and the CSRF token added. Any status is a
     /// [`Response`].
     pub async fn request(&self, request: &Request) -> Result<Answer<Response>> {
+        let request = match self.user_data.as_ref().map(|data| data.screen_request(request)) {
+            Some(Ok(screened)) => &{ screened },
+            Some(Err(refusal)) => return Ok(Err(refusal)),
+            None => request,
+        };
         let Ok(method) = Method::from_bytes(request.method.as_bytes()) else {
             return Ok(Err(Refusal::new(format!("`{}` is not an HTTP method", request.method))));
         };
-        self.send(method, &request.path, |builder| {
+        let answer = self.send(method, &request.path, |builder| {
             let builder = request
                 .headers
                 .iter()
                 .fold(builder, |builder, (name, value)| builder.header(name, value));
             builder.body(request.body.clone())
-        })
-        .await
+        });
+        let answer = answer.await?;
+        if let Ok(response) = &answer {
+            secrets::learn_json(&serde_json::from_slice(&response.body).unwrap_or_default());
+            self.user_data.iter().for_each(|data| data.note_response(&request.path, response));
+        }
+        Ok(answer)
     }
 
     /// Opens a chat, which runs every `agent_init` extension, and returns its id.

@@ -8,6 +8,7 @@ use url::Url;
 
 use super::Response;
 use crate::error::{Error, Result};
+use crate::util::secrets;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Credentials {
@@ -45,6 +46,7 @@ impl Session {
     }
 
     pub fn set_token(&mut self, runtime_id: &str, token: String) {
+        secrets::add(&token);
         self.cookies.insert(format!("csrf_token_{runtime_id}"), token.clone());
         self.token = token;
     }
@@ -53,7 +55,10 @@ impl Session {
         let pairs = response
             .header_values("set-cookie")
             .filter_map(|cookie| cookie.split(';').next()?.split_once('='));
-        self.cookies.extend(pairs.map(|(name, value)| (name.into(), value.into())));
+        for (name, value) in pairs {
+            secrets::add(value);
+            self.cookies.insert(name.into(), value.into());
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use super::failure::{CallFailure, accepted};
 use crate::a0::Request;
 use crate::artifacts::Artifacts;
 use crate::rule::Grant;
+use crate::util::secrets;
 use crate::wasm::state::State;
 
 impl http::Host for State {
@@ -118,7 +119,7 @@ impl artifacts::Host for State {
                     "it is over `limits.file_bytes`, {limit}"
                 )));
             }
-            Ok(folder.save(&name, &content).map(drop)?)
+            Ok(folder.save(&name, secrets::mask_file(&content)).map(drop)?)
         };
         live.call((Grant::Artifacts, "save"), &name, done, saving).await
     }

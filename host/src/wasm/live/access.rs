@@ -16,6 +16,7 @@ use crate::report::Call;
 use crate::rule::Grant;
 use crate::util::digest::Digest;
 use crate::util::mutex::lock;
+use crate::util::secrets;
 
 /// A guest that calls in a loop must not fill the report.
 const CALLS_PER_CALLER: usize = 200;
@@ -98,7 +99,7 @@ impl Access {
     /// Notes a call for the report, with its secrets masked.
     pub fn record(&self, function: &str, arguments: &str, outcome: &str) {
         let Some(caller) = &self.caller else { return };
-        let brief = |text: &str| self.context.secrets.mask(text).chars().take(CALL_CHARS).collect();
+        let brief = |text: &str| secrets::mask(text).chars().take(CALL_CHARS).collect();
         let mut log = self.log();
         let count = log.counts.entry(caller.name.clone()).or_default();
         *count += 1;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::access::done;
 use super::bindings::api::a0kit::hook::errors::CallError;
 use super::bindings::api::a0kit::hook::{exec, snapshots};
@@ -108,14 +110,24 @@ impl snapshots::Host for State {
     async fn a0_settings(&mut self) -> Result<snapshots::SettingsPair, CallError> {
         let live = &self.live;
         let reading = async {
-            let after = accepted(live.a0_client()?.settings().await)?.to_string();
-            Ok(snapshots::SettingsPair {
-                before: live.context.baseline.settings.to_string(),
-                after,
-            })
+            let mut after = accepted(live.a0_client()?.settings().await)?;
+            let mut before = live.context.baseline.settings.clone();
+            if live.instance().is_none() {
+                hide_values(&mut before, &mut after);
+            }
+            Ok(snapshots::SettingsPair { before: before.to_string(), after: after.to_string() })
         };
         live.call((Grant::Snapshots, "a0-settings"), "", done, reading).await
     }
+}
+
+/// Of somebody's own settings, a rule learns only which of them have changed.
+fn hide_values(before: &mut Value, after: &mut Value) {
+    const HIDDEN: &str = "(hidden)";
+    for (name, value) in after.as_object_mut().into_iter().flatten() {
+        *value = if before.get(name) == Some(&*value) { HIDDEN } else { "(changed)" }.into();
+    }
+    before.as_object_mut().into_iter().flatten().for_each(|(_, value)| *value = HIDDEN.into());
 }
 
 fn to_wit(changes: Changes, restarted: bool) -> snapshots::ContainerChanges {

@@ -12,7 +12,6 @@ use crate::a0::{ApiState, Client, Instance};
 use crate::artifacts::Artifacts;
 use crate::browser::Browser;
 use crate::error::Result;
-use crate::util::secrets::Secrets;
 
 /// One stage of one case, and the A0 that it runs in.
 #[derive(Clone, Default)]
@@ -32,7 +31,6 @@ pub struct HookContext {
     pub browser: Option<Arc<Browser>>,
     pub behaviour: Arc<Record>,
     pub artifacts: Option<Artifacts>,
-    pub secrets: Arc<Secrets>,
 }
 
 /// The A0 that a hook's calls go to.

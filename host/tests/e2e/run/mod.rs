@@ -9,8 +9,10 @@ mod locks;
 mod package;
 mod process;
 mod rules;
+mod secrets;
 mod stages;
 mod third_party;
+mod user_data;
 
 use serde_json::Value;
 

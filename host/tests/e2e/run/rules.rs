@@ -172,8 +172,7 @@ fn variables_come_from_defaults_stubs_and_the_configuration_and_secrets_stay_hid
             "default: fail install/env: `UNSET` is not set in A0's container",
             "default: fail install/env: `EMPTY` is empty in A0's container",
             &format!(
-                "default: fail install/doctor: the doctor exits with 1: given 8 {} {} {}",
-                masked(22),
+                "default: fail install/doctor: the doctor exits with 1: given 8 a0kit-stub-for-stubbed {} {}",
                 masked(8),
                 masked(24)
             ),

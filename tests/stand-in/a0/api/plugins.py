@@ -35,8 +35,10 @@ def save_config(name: str, input: Input) -> Output:
     return {"ok": True}
 
 
-def list_configs(name: str, _input: Input) -> Output:
-    return {"ok": True, "data": [{"path": str(path)} for path in plugins.saved_configs(name)]}
+def list_configs(name: str, input: Input) -> Output:
+    toggles = Path("/a0/usr").glob(f"**/plugins/{name}/.toggle-[01]")
+    paths = plugins.saved_configs(name) if input.get("asset_type", "config") == "config" else toggles
+    return {"ok": True, "data": [{"path": str(path)} for path in paths]}
 
 
 def delete_config(name: str, input: Input) -> Output:

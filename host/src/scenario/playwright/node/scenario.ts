@@ -47,7 +47,9 @@ export class Scenario {
   static async open(browser: Browser, opening: Opening): Promise<Scenario> {
     const [width, height] = opening.viewport;
     const context = await browser.newContext({ baseURL: process.env.A0_BASE_URL ?? "", viewport: { width, height } });
-    if (opening.trace) await context.tracing.start({ title: opening.title, snapshots: true });
+    // Snapshots hold the page and all that A0 sent it, which under `--url` is the user's data.
+    const snapshots = Boolean(process.env.A0_CONTAINER);
+    if (opening.trace) await context.tracing.start({ title: opening.title, snapshots });
     return new Scenario(await context.newPage(), opening);
   }
 

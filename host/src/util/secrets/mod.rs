@@ -1,0 +1,18 @@
+//! Keeps secrets out of all that a0kit prints or saves.
+//!
+//! A secret is masked wherever it stands once a0kit has learnt its value, and in any case where
+//! its shape or the name beside it gives it away. What is learnt holds for the whole process, as
+//! its terminal does. Text is masked on its way out, so no verdict depends on what is known.
+
+mod encodings;
+mod file;
+mod json;
+mod known;
+mod names;
+mod patterns;
+mod text;
+
+pub use file::mask_file;
+pub use json::{learn_json, mask_json};
+pub use known::{add, add_quoted, values};
+pub use text::{learn_config, learn_source, learn_variable, mask};
