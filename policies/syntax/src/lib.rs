@@ -5,10 +5,12 @@ pub mod nesting;
 pub mod paths;
 pub mod requirements;
 pub mod settings;
+mod unbuilt;
 mod words;
 pub mod yaml;
 
 pub use manifest::Manifest;
+pub use unbuilt::Unbuilt;
 pub use words::mentions;
 
 /// Parsers allocate much, and the default allocator is slow. Every rule crate links this one.

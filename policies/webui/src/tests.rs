@@ -32,6 +32,15 @@ fn scripts_are_checked_in_every_form_of_import() {
 }
 
 #[test]
+fn a_file_that_the_build_will_make_is_not_missing() {
+    let plugin = plugin().file("webui/a.js", "import './out/app.js'");
+    let check =
+        |unbuilt| plugin.clone().setting("a0kit:unbuilt", unbuilt).check(&UNRESOLVED_IMPORT);
+    assert!(check("[\"webui/out\"]").passed());
+    assert_eq!(check("[\"webui/other\"]").places, ["webui/a.js:1"]);
+}
+
+#[test]
 fn what_resolves_or_cannot_be_judged_passes() {
     for code in [
         "import './own.js?v=2'",

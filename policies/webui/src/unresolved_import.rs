@@ -1,8 +1,8 @@
 //! `webui/unresolved-import`
 
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use a0kit_sdk::{Finding, Kind, Level, Levels, Outcome, Repo, Rule};
 use a0kit_text::nearest;
-use syntax::{Manifest, paths};
+use syntax::{Manifest, Unbuilt, paths};
 
 use crate::outline::{Outline, Reference, Usage};
 
@@ -30,7 +30,7 @@ const SERVED: [&str; 2] = ["webui/", "extensions/webui/"];
 fn check(repo: &Repo) -> Outcome {
     let manifest = Manifest::load(repo).ok();
     let name = manifest.as_ref().and_then(Manifest::name).unwrap_or("-");
-    let site = Site { repo, name, folder: repo.plugin_path("")? };
+    let site = Site { repo, name, folder: repo.plugin_path("")?, unbuilt: Unbuilt::load(repo) };
     for (inner, entry) in repo.shipped()?.filter(|(path, _)| is_served(path) && !is_vendored(path))
     {
         let mut is_whole_page = false;
@@ -69,6 +69,7 @@ struct Site<'a> {
     name: &'a str,
     /// What repository paths of the plugin start with.
     folder: String,
+    unbuilt: Unbuilt,
 }
 
 /// Where a URL leads.
@@ -138,8 +139,9 @@ impl Site<'_> {
     }
 
     fn serves(&self, inner: &str) -> bool {
-        is_served(inner)
-            && self.repo.entry(&(self.folder.clone() + inner)).is_some_and(|it| it.ships)
+        let path = self.folder.clone() + inner;
+        let is_packed = self.repo.entry(&path).is_some_and(|it| it.ships && it.kind == Kind::File);
+        is_served(inner) && (is_packed || self.unbuilt.covers(&path))
     }
 
     fn not_in_plugin(&self, url: &str, inner: &str) -> Finding {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::BitOr;
 use std::rc::Rc;
 
-use a0kit_sdk::{A0, Kind, Outcome, Repo};
+use a0kit_sdk::{A0, Outcome, Repo};
 use python::{FxHashMap, ModuleName, Symbol, is_identifier, join, split_root};
 
 use super::File;
@@ -40,8 +40,8 @@ impl Names {
             }
         }
         add(package.to_owned(), Symbol::Module(Vec::new()));
-        for (inner, entry) in repo.shipped()? {
-            let is_opaque = entry.kind != Kind::File || inner.ends_with(".so");
+        for (inner, _) in repo.shipped()? {
+            let is_opaque = inner.ends_with(".so");
             if is_opaque || inner.ends_with(".py") {
                 let name = ModuleName::new(package, inner.split('.').next().unwrap_or(inner));
                 let folders = name.packages().take_while(|it| it.len() > package.len());

@@ -8,6 +8,7 @@ mod imports;
 mod layout;
 mod network;
 mod own_name;
+mod unbuilt;
 
 use a0kit_sdk::Rule;
 use a0kit_sdk::testing::{Fixture, assert_catalogue_on};

@@ -1,8 +1,8 @@
 //! `layout/nothing-loadable`
 
-use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use python::Module;
-use syntax::{Manifest, paths};
+use syntax::{Manifest, Unbuilt, paths};
 
 use crate::plugin::{Plugin, Prompts};
 use crate::releases::lower_if_facts_are_inexact;
@@ -36,6 +36,9 @@ fn check(repo: &Repo) -> Outcome {
     let plugin = Plugin::load(repo)?;
     if plugin.file("hooks.py").is_some_and(|file| file.module().is_none_or(does_something)) {
         return Ok(());
+    }
+    if !Unbuilt::load(repo).is_empty() {
+        return skip("the plugin is not built yet");
     }
     let finding = Finding::new("A0 loads nothing from this plugin, so enabling it has no effect");
     let finding = match repo.shipped()?.find(|(inner, _)| inner.starts_with("prompts/")) {

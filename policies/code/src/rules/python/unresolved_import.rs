@@ -2,6 +2,7 @@
 
 use a0kit_sdk::{A0, Finding, Outcome, Repo, Rule};
 use python::{Import, Module, join};
+use syntax::Unbuilt;
 
 use crate::plugin::{File, Importable, Plugin, Resolved, Spelling, Target};
 use crate::releases::{self, lower_if_facts_are_inexact};
@@ -27,6 +28,7 @@ never loads the file. An import with a working alternative in `try` or `except` 
 
 fn check(repo: &Repo) -> Outcome {
     let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
+    let (unbuilt, folder) = (Unbuilt::load(repo), repo.plugin_path("")?);
     for (file, module) in plugin.parsed() {
         let mut last_place = None;
         for (import, resolved) in file.imports() {
@@ -37,7 +39,10 @@ fn check(repo: &Repo) -> Outcome {
             let Some(finding) = check_import(&plugin, a0, file, import, resolved) else { continue };
             // The names that one statement takes from a missing module are one fault.
             let is_new = last_place.replace(finding.place.clone()).as_ref() != Some(&finding.place);
-            if is_new && !plugin.has_alternative(file, import) {
+            if is_new
+                && !plugin.has_alternative(file, import)
+                && !files_for(&plugin, resolved).any(|it| unbuilt.covers(&(folder.clone() + &it)))
+            {
                 let finding =
                     file.lower_if_never_loaded(lower_if_optional(module, import, finding));
                 file.exclude_all_releases(repo, &finding);
@@ -46,6 +51,18 @@ fn check(repo: &Repo) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// The files that would make a missing module of the plugin exist.
+fn files_for(plugin: &Plugin, resolved: &Resolved) -> impl Iterator<Item = String> {
+    let path = |name: &str| Some(plugin.names.in_plugin(name)?.replace('.', "/"));
+    let module = path(&resolved.module);
+    let is_missing = !resolved.support.on_target
+        && module.as_ref().is_some_and(|it| plugin.file(&format!("{it}.py")).is_none());
+    let paths = [module, path(&resolved.full_name())].into_iter().flatten();
+    paths
+        .filter(move |_| is_missing)
+        .flat_map(|it| [format!("{it}.py"), format!("{it}/__init__.py")])
 }
 
 fn is_needed(module: &Module, import: &Import) -> bool {
