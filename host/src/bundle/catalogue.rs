@@ -7,6 +7,7 @@ use super::conventions::Conventions;
 use super::{Bundle, Component, ImagePin, Source};
 use crate::error::{Error, Result};
 use crate::facts::Table;
+use crate::repo::Packing;
 use crate::rule::{Grant, Rule};
 use crate::wasm::Program;
 
@@ -112,6 +113,16 @@ impl Catalogue {
     pub fn conventions(&self) -> Result<Conventions> {
         let stated = self.bundles().find_map(|it| it.bundle.manifest.conventions.clone());
         stated.map_or_else(Conventions::implied, Ok)
+    }
+
+    /// Which files ship, as the first bundle that states it says.
+    pub fn packing(&self) -> Result<Packing> {
+        let mut conventions =
+            self.bundles().filter_map(|it| it.bundle.manifest.conventions.as_ref());
+        match conventions.find_map(|it| it.package.clone()) {
+            Some(stated) => Ok(stated),
+            None => Ok(Conventions::implied()?.package.unwrap_or_default()),
+        }
     }
 
     /// The facts of the first bundle that has any.

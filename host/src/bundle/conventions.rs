@@ -4,12 +4,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
+use crate::repo::Packing;
 use crate::util::yaml::{self, Document};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Conventions {
     /// The text of the bundled step with which the host looks around the web UI.
     pub tour: String,
+    /// Which files ship.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<Packing>,
 }
 
 impl Conventions {

@@ -12,6 +12,8 @@ use super::{Options, SELECT_OTHERS, Selected, Subject, releases, selection};
 use crate::bundle::{Catalogue, Loader};
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Table};
+use crate::package::left_out;
+use crate::process::HostCode;
 use crate::repo::Repo;
 use crate::report::baseline::Baseline;
 use crate::report::waivers::Waivers;
@@ -39,10 +41,18 @@ impl Checker {
     pub async fn open(&self, path: &Path) -> Result<Subject> {
         let repo = Repo::open(path)?.with_host_code(self.options.host_code);
         let catalogue = self.loader.catalogue(&repo).await?;
-        self.prepare(Arc::new(repo), catalogue).await
+        self.prepare(repo, catalogue).await
     }
 
-    pub async fn prepare(&self, repo: Arc<Repo>, catalogue: Catalogue) -> Result<Subject> {
+    /// Opens a repository only to pack it, as the bundles of its own lock say.
+    pub async fn open_to_pack(path: &Path, host_code: HostCode) -> Result<Repo> {
+        let repo = Repo::open(path)?.with_host_code(host_code);
+        let catalogue = Self::new(Options::default())?.loader.catalogue(&repo).await?;
+        repo.with_packing(catalogue.packing()?)
+    }
+
+    pub async fn prepare(&self, repo: Repo, catalogue: Catalogue) -> Result<Subject> {
+        let repo = Arc::new(repo.with_packing(catalogue.packing()?)?);
         let selection::Selection { mut rules, warnings } =
             selection::select(&catalogue, &repo, &self.options)?;
         rules.retain(|selected| selected.level != Level::Off);
@@ -75,6 +85,8 @@ impl Checker {
     /// The concluded report of the static rules alone. Selecting none of them is an error.
     pub async fn check(&self, subject: &Subject) -> Result<PluginReport> {
         let mut report = subject.report();
+        let repo = subject.view.repo.clone();
+        let left_out = tokio::task::spawn_blocking(move || left_out::find(&repo));
         self.run_static(subject, &mut report).await?;
         if report.results.is_empty() {
             let profile = subject.view.profile;
@@ -89,6 +101,7 @@ impl Checker {
                 Error::no_verdict("no plugin was found, and every selected rule was skipped");
             report.error = Some(error.help("run a0kit in a plugin's repository"));
         }
+        report.warnings.extend(left_out.await.or_no_verdict(|| "a0kit failed")??);
         subject.conclude(&mut report);
         Ok(report)
     }
@@ -97,6 +110,7 @@ impl Checker {
     /// Components run side by side.
     #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %CHECK))]
     pub async fn run_static(&self, subject: &Subject, report: &mut PluginReport) -> Result<Status> {
+        subject.repo().require_plugin_dir()?;
         let started = Instant::now();
         let rules: Vec<_> =
             subject.rules.iter().filter(|it| it.rule().is_static()).cloned().collect();

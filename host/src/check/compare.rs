@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -33,9 +32,8 @@ pub struct ResultChange {
 impl Checker {
     /// Judges the repository with each bundle alone, under its own levels and waivers.
     pub async fn compare(&self, path: &Path, old: &Loaded, new: &Loaded) -> Result<VerdictChange> {
-        let repo = Arc::new(Repo::open(path)?);
         let (before, after) =
-            (self.judge_with(&repo, old).await?, self.judge_with(&repo, new).await?);
+            (self.judge_with(path, old).await?, self.judge_with(path, new).await?);
         let mut pairs = BTreeMap::<String, [Option<RuleResult>; 2]>::new();
         for (side, results) in [before.results, after.results].into_iter().enumerate() {
             for result in results {
@@ -57,9 +55,9 @@ impl Checker {
         })
     }
 
-    async fn judge_with(&self, repo: &Arc<Repo>, loaded: &Loaded) -> Result<PluginReport> {
+    async fn judge_with(&self, path: &Path, loaded: &Loaded) -> Result<PluginReport> {
         let subject =
-            self.prepare(repo.clone(), Catalogue::new(vec![loaded.clone()], None)?).await?;
+            self.prepare(Repo::open(path)?, Catalogue::new(vec![loaded.clone()], None)?).await?;
         let mut report = subject.report();
         self.run_static(&subject, &mut report).await?;
         subject.conclude(&mut report);

@@ -10,7 +10,7 @@ use super::Selected;
 use super::selection::settings_for;
 use crate::bundle::Catalogue;
 use crate::error::{Error, Result};
-use crate::finding::Finding;
+use crate::finding::{Edit, Finding};
 use crate::place::{Place, Source};
 use crate::repo::Repo;
 use crate::report::baseline::Baseline;
@@ -83,7 +83,7 @@ impl Subject {
             help: reported.help,
             lowered: reported.lowered,
             waived: None,
-            edits: reported.edits,
+            edits: self.outside_links(reported.edits),
         };
         let mut result = RuleResult {
             rule: rule.id.clone(),
@@ -106,6 +106,12 @@ impl Subject {
         }
         result.derive_status();
         Ok(result)
+    }
+
+    /// A file behind a link may serve other plugins too, so no fix to it is safe.
+    fn outside_links(&self, edits: Vec<Edit>) -> Vec<Edit> {
+        let is_linked = |edit: &Edit| self.repo().entry(&edit.path).is_some_and(|it| it.is_linked);
+        if edits.iter().any(is_linked) { Vec::new() } else { edits }
     }
 
     /// Completes a report once no more rules will run.

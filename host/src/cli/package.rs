@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use super::flags;
 use crate::artifacts::{self, Artifacts};
+use crate::check::Checker;
 use crate::error::{Error, Exit, Result};
+use crate::finding::Finding;
 use crate::output;
-use crate::package::{Package, build};
+use crate::package::{Package, build, require_replaceable};
 use crate::place::Place;
 use crate::repo::{MANIFEST, Repo};
 use crate::util::escape::inline;
@@ -34,7 +36,7 @@ pub struct Pack {
 impl Build {
     pub async fn run(self) -> Result<Exit> {
         let Some(repo) = self.built().await? else { return Ok(Exit::Fail) };
-        console::note(if repo.config().build.is_some() {
+        console::note(if repo.build_command().is_some() {
             "built"
         } else {
             "there is no `build` to run"
@@ -44,7 +46,7 @@ impl Build {
 
     /// None if the build failed, which is then shown.
     async fn built(&self) -> Result<Option<Repo>> {
-        let repo = Repo::open(&self.path)?.with_host_code(flags::host_code(self.no_host_code));
+        let repo = Checker::open_to_pack(&self.path, flags::host_code(self.no_host_code)).await?;
         Ok(match build::run(&repo).await? {
             build::Outcome::NothingToBuild => Some(repo),
             build::Outcome::Built(built) => Some(*built),
@@ -68,14 +70,24 @@ impl Pack {
             .help("`a0kit check` shows what is wrong with it"));
         }
         let path = match self.output {
-            Some(path) => files::write_output(&path, &package.zip).map(|()| path)?,
+            Some(path) => {
+                require_replaceable(&path, repo.limits())?;
+                files::write_output(&path, &package.zip).map(|()| path)?
+            }
             None => {
-                let (dist, name) =
-                    (Artifacts::in_repo(&repo, "dist")?, artifacts::file_name(&package.name));
-                dist.location().join(dist.save(&format!("{name}.zip"), &package.zip)?)
+                let dist = Artifacts::in_repo(&repo, "dist")?;
+                let name = format!("{}.zip", artifacts::file_name(&package.name));
+                require_replaceable(&dist.location().join(&name), repo.limits())?;
+                dist.location().join(dist.save(&name, &package.zip)?)
             }
         };
-        package.warnings.iter().for_each(|it| console::note(&format!("warning: {}", it.message)));
+        for name in &package.outputs {
+            console::note(&format!("packed `{name}`, a build output that Git does not list"));
+        }
+        for Finding { message, place, help, .. } in &package.warnings {
+            console::note(&format!("warning: {place}: {message}"));
+            help.iter().for_each(|help| console::note(&format!("  help: {help}")));
+        }
         console::note(&format!("packed {} files, {}", package.files.len(), package.digest));
         output::print(&format!("{}\n", inline(&path.to_string_lossy())))?;
         Ok(Exit::Pass)

@@ -1,15 +1,10 @@
 //! The `build:` command of a repository.
 
-use std::time::{Duration, SystemTime};
-
 use tokio::process::Command;
 
 use crate::error::{Context, Error, Result};
 use crate::process::{Permit, captured};
 use crate::repo::Repo;
-
-/// File times come from a clock that lags by up to a tick.
-const CLOCK_TICK: Duration = Duration::from_millis(20);
 
 pub enum Outcome {
     /// The repository has no `build`, or is a zip and so built already.
@@ -22,11 +17,7 @@ pub enum Outcome {
 
 /// The repository's command, if it has one. It is an error if that may not run.
 pub fn script(repo: &Repo) -> Result<Option<(&str, Permit)>> {
-    let script = repo.config().build.as_deref();
-    let Some(script) = script.filter(|script| !script.trim().is_empty() && repo.dir().is_ok())
-    else {
-        return Ok(None);
-    };
+    let Some(script) = repo.build_command() else { return Ok(None) };
     let permit = repo.host_code.permit(
         "run `build` on this machine",
         repo.settings.locate(&["build"]),
@@ -37,18 +28,14 @@ pub fn script(repo: &Repo) -> Result<Option<(&str, Permit)>> {
 
 pub async fn run(repo: &Repo) -> Result<Outcome> {
     let Some((script, permit)) = script(repo)? else { return Ok(Outcome::NothingToBuild) };
-    let started = SystemTime::now();
-    tokio::time::sleep(CLOCK_TICK).await;
+    let before = repo.before_build()?;
     let mut bash = Command::new("bash");
     bash.args(["-ec", script]).current_dir(&repo.path);
     let limits = repo.limits();
     let ended = captured::run(bash, permit, limits.hook_time(), limits.output_bytes);
     let ended = ended.await.or_no_verdict(|| "cannot start bash")?;
     let how = match ended.code {
-        Some(0) => {
-            let built = repo.after_build(started)?.with_host_code(repo.host_code);
-            return Ok(Outcome::Built(Box::new(built)));
-        }
+        Some(0) => return Ok(Outcome::Built(Box::new(repo.after_build(before)?))),
         Some(code) => format!("it exited with {code}"),
         None => limits.hook_overran(),
     };
@@ -56,6 +43,6 @@ pub async fn run(repo: &Repo) -> Result<Outcome> {
         Error::no_verdict(format!("the build failed: {how}"))
             .at(repo.settings.locate(&["build"]))
             .detail(captured::last_lines(&ended.output))
-            .help("mend it; `a0kit build` runs it alone"),
+            .help("fix the command; `a0kit build` runs it alone"),
     ))
 }

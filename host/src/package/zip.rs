@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
+use std::path::Path;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use super::left_out;
 use crate::error::{Context, Error, Help, Result};
 use crate::finding::Finding;
-use crate::place::Place;
-use crate::repo::{Entry, Kind, Repo};
-use crate::report;
+use crate::repo::{Entry, Kind, Limits, MANIFEST, Repo};
+use crate::report::{self, PluginReport};
 use crate::util::digest::Digest;
+use crate::util::files;
 
 #[derive(Clone)]
 pub struct Package {
@@ -23,12 +25,17 @@ pub struct Package {
     pub digest: Digest,
     /// Sorted, each with its path inside the plugin.
     pub files: Arc<[String]>,
-    /// One for each link or special file that was left out.
+    /// Those of them that Git ignores.
+    pub outputs: Vec<String>,
+    /// What is left out, although the plugin may need it.
     pub warnings: Vec<Finding>,
+    /// What each file held, by its path in the repository.
+    contents: Arc<BTreeMap<String, Digest>>,
 }
 
 impl Package {
     pub fn of(repo: &Repo) -> Result<Self> {
+        repo.require_plugin_dir()?;
         if repo.plugin_dir.is_none() {
             return Err(Error::usage(format!(
                 "`{}` has no plugin, or several",
@@ -36,27 +43,32 @@ impl Package {
             ))
             .help("put `plugin.yaml` at the root, or name its folder as `plugin_dir`"));
         }
-        let (members, warnings) = members(repo);
-        let limit = repo.limits().package_bytes;
-        if members.values().fold(0, |sum: u64, entry| sum.saturating_add(entry.size)) > limit {
-            return Err(Error::usage(format!(
-                "the plugin is larger than the limit of {limit} bytes"
+        let mut members = repo.packed()?;
+        let warnings = left_out::warnings(repo, &members)?;
+        members.retain(|(_, entry)| entry.kind == Kind::File);
+        let (zip, contents) = write(repo, &members, repo.limits().package_bytes)?;
+        let outputs = members.iter().filter(|(_, entry)| entry.is_output);
+        Ok(Self {
+            name: Self::name_of(repo),
+            digest: Digest::of(&zip),
+            zip: zip.into(),
+            outputs: outputs.map(|(name, _)| name.clone()).collect(),
+            files: members.into_iter().map(|(name, _)| name).collect(),
+            warnings,
+            contents: Arc::new(contents),
+        })
+    }
+
+    /// Fails if a file that the rules read, given with its digest, is not what was packed.
+    pub fn require_same_as(&self, judged: &BTreeMap<String, Digest>) -> Result<()> {
+        let differs = |path, digest| self.contents.get(path).is_some_and(|packed| packed != digest);
+        match judged.iter().find(|&(path, digest)| differs(path, digest)) {
+            Some((path, _)) => Err(Error::no_verdict(format!(
+                "`{path}` changed while it was checked"
             ))
-            .help("name what should not ship in `.gitignore`, or raise `limits.package_bytes`"));
+            .help("run again; if `build` starts a program that writes it, wait for that program")),
+            None => Ok(()),
         }
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, Entry { path, executable, .. }) in &members {
-            let cannot = || format!("cannot pack `{path}`");
-            let content = repo.read_up_to(path, limit).or_usage(cannot).help("make it readable")?;
-            let options = SimpleFileOptions::default()
-                .last_modified_time(DateTime::default())
-                .unix_permissions(if *executable { 0o755 } else { 0o644 });
-            zip.start_file(name, options).or_usage(cannot)?;
-            zip.write_all(&content).or_no_verdict(cannot)?;
-        }
-        let zip = Bytes::from(zip.finish().or_no_verdict(|| "cannot finish the zip")?.into_inner());
-        let (name, digest) = (Self::name_of(repo), Digest::of(&zip));
-        Ok(Self { name, zip, digest, files: members.into_keys().collect(), warnings })
     }
 
     /// The same, off the threads that keep A0's boot going.
@@ -71,55 +83,57 @@ impl Package {
     }
 
     pub fn summary(&self) -> report::Package {
-        report::Package {
-            digest: self.digest,
-            files: self.files.len(),
-            bytes: self.zip.len() as u64,
-        }
+        let (files, bytes) = (self.files.len(), self.zip.len() as u64);
+        report::Package { digest: self.digest, files, bytes }
+    }
+
+    pub fn add_to(&self, report: &mut PluginReport) {
+        report.package = Some(self.summary());
+        report.warnings.extend(self.warnings.iter().cloned());
     }
 }
 
-/// Each member's name with the file that fills it.
-fn members(repo: &Repo) -> (BTreeMap<String, Entry>, Vec<Finding>) {
-    let (mut members, mut warnings) = (BTreeMap::new(), Vec::new());
-    for (name, entry) in repo.shipped().filter(|(name, _)| !is_local_state(name)) {
-        let files = match entry.kind {
-            Kind::File => vec![(name.to_owned(), entry)],
-            Kind::Link => behind_link(repo, name, entry),
-            Kind::Submodule | Kind::Special => Vec::new(),
-        };
-        if files.is_empty() {
-            let message =
-                format!("`{name}` is left out of the package: it leads to no file that may ship");
-            let warning = Finding::warning(message).at(Place::file(&entry.path));
-            warnings.push(warning.help("put a regular file in its place, or remove it"));
-        }
-        members.extend(files.into_iter().map(|(name, entry)| (name, entry.clone())));
+/// The zip, and the digest of each file in it.
+fn write(
+    repo: &Repo,
+    members: &[(String, Entry)],
+    limit: u64,
+) -> Result<(Vec<u8>, BTreeMap<String, Digest>)> {
+    if members.iter().fold(0, |sum: u64, (_, entry)| sum.saturating_add(entry.size)) > limit {
+        return Err(Error::usage(format!("the plugin is larger than the limit of {limit} bytes"))
+            .help("name what should not ship in `.gitignore`, or raise `limits.package_bytes`"));
     }
-    (members, warnings)
+    let (mut zip, mut contents) = (ZipWriter::new(Cursor::new(Vec::new())), BTreeMap::new());
+    for (name, entry) in members {
+        let cannot = || format!("cannot pack `{}`", entry.path);
+        let content = repo.read_entry(entry, limit).or_usage(cannot).help("make it readable")?;
+        let options = SimpleFileOptions::default()
+            .last_modified_time(DateTime::default())
+            .unix_permissions(if entry.executable { 0o755 } else { 0o644 });
+        zip.start_file(name, options).or_usage(cannot)?;
+        zip.write_all(&content).or_no_verdict(cannot)?;
+        contents.insert(entry.path.clone(), Digest::of(content));
+    }
+    Ok((zip.finish().or_no_verdict(|| "cannot finish the zip")?.into_inner(), contents))
 }
 
-/// A0 would unpack a link as a text file, so it gets the listed files that the link leads to.
-fn behind_link<'a>(repo: &'a Repo, name: &str, link: &Entry) -> Vec<(String, &'a Entry)> {
-    let target = repo.dir().ok().and_then(|dir| dir.canonicalize(&link.path).ok());
-    let Some(target) = target.as_deref().and_then(|path| path.to_str()) else { return Vec::new() };
-    let files =
-        repo.entries().iter().filter(|it| it.kind == Kind::File && !is_local_state(&it.path));
-    let renamed = files.filter_map(|entry| {
-        let rest = entry.path.strip_prefix(target)?;
-        (rest.is_empty() || rest.starts_with('/')).then(|| (format!("{name}{rest}"), entry))
-    });
-    renamed.collect()
+/// Fails if writing a package to `path` would destroy something other than an earlier package.
+pub fn require_replaceable(path: &Path, limits: Limits) -> Result<()> {
+    let Some(old) = path.symlink_metadata().ok().filter(|_| !files::is_stream(path)) else {
+        return Ok(());
+    };
+    if old.is_file() && (old.len() == 0 || is_package(path, old.len(), limits.package_bytes)) {
+        return Ok(());
+    }
+    let message = format!("`{}` exists, and is not a package that a0kit wrote", path.display());
+    Err(Error::usage(message).help("give another file with `-o`, or delete this one"))
 }
 
-/// Whether it is a developer's secrets, bytecode, or what A0 wrote into an installed copy.
-fn is_local_state(name: &str) -> bool {
-    let file = name.rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-    let is_sample = [".example", ".sample", ".template"].iter().any(|end| file.ends_with(end));
-    (file == ".env" || (file.starts_with(".env.") && !is_sample))
-        || name.split('/').any(|part| part == "__pycache__")
-        || file.ends_with(".pyc")
-        || file.ends_with(".pyo")
-        || matches!(name, "config.json" | "execute_record.json")
-        || name.starts_with(".toggle-")
+/// Only a zip that a0kit wrote comes out the same, byte for byte, when it is packed again.
+fn is_package(path: &Path, size: u64, limit: u64) -> bool {
+    let Ok(old) = Repo::open(path) else { return false };
+    let members: Vec<_> = old.entries().iter().map(|it| (it.path.clone(), it.clone())).collect();
+    old.entry(MANIFEST).is_some()
+        && write(&old, &members, limit)
+            .is_ok_and(|(again, _)| files::read(path, size).is_ok_and(|bytes| bytes == again))
 }

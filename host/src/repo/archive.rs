@@ -6,7 +6,7 @@ use std::io::{self, BufReader};
 use std::path::Path;
 use std::sync::Mutex;
 
-use zip::ZipArchive;
+use zip::{DateTime, ZipArchive};
 
 use super::{Entry, Kind, MANIFEST};
 use crate::util::files;
@@ -16,12 +16,14 @@ pub(super) struct Archive {
     zip: Mutex<ZipArchive<BufReader<File>>>,
     /// Each member's index in the zip, by its path.
     members: BTreeMap<String, (usize, Entry)>,
+    /// Whether it is a finished package, as a0kit packs it, and not an archive of a repository.
+    pub is_package: bool,
 }
 
 impl Archive {
     pub fn open(path: &Path) -> io::Result<Self> {
         let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
-        let mut members = Vec::new();
+        let (mut members, mut is_undated) = (Vec::new(), true);
         for index in 0..zip.len() {
             let member = zip.by_index_raw(index)?;
             let name = String::from_utf8_lossy(member.name_raw());
@@ -32,6 +34,7 @@ impl Archive {
             if member.is_dir() || parts.contains(&"__MACOSX") || parts.contains(&".git") {
                 continue;
             }
+            is_undated &= member.last_modified() == Some(DateTime::default());
             let kind = if member.is_symlink() { Kind::Link } else { Kind::File };
             let executable = member.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
             members.push((index, Entry::new(parts.join("/"), kind, member.size(), executable)));
@@ -41,7 +44,9 @@ impl Archive {
             entry.path = entry.path.strip_prefix(&wrapper)?.to_owned();
             Some((entry.path.clone(), (index, entry)))
         };
-        Ok(Self { zip: Mutex::new(zip), members: members.into_iter().filter_map(unwrap).collect() })
+        let members: BTreeMap<_, _> = members.into_iter().filter_map(unwrap).collect();
+        let is_package = is_undated && wrapper.is_empty() && members.contains_key(MANIFEST);
+        Ok(Self { zip: Mutex::new(zip), members, is_package })
     }
 
     pub fn entries(&self) -> Vec<Entry> {

@@ -31,7 +31,7 @@ pub struct Config {
     pub e2e_pod_env: Option<PodEnv>,
     /// A shell command that runs at the repository's root before packaging.
     pub build: Option<String>,
-    /// Files, folders or globs that ship although Git ignores them. The default is what `build` writes.
+    /// Files, folders or globs that ship although Git ignores them. The default is what `build` creates or changes.
     pub build_outputs: Vec<String>,
     /// Other plugins that this one needs.
     pub depends_on: Option<Value>,

@@ -1,97 +1,173 @@
-//! What Git tracks, read from its files. Running `git` would obey a stranger's `.git/config`.
+//! What Git knows of a folder. gix reads it, since `git` would run what a stranger's configuration
+//! names.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::os::unix::fs::FileTypeExt;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use gix::discover::path::{from_gitdir_file, from_plain_file_relative_to_file};
+use gix::index::entry::Flags;
+use gix::odb::store::init::Slots;
+use gix::open::Options;
 
-use crate::error::{Context, Help, Result};
-use crate::util::files::read_in;
+use super::ignores::Ignores;
+use crate::error::{Context, Error, Help, Result};
 
-const INDEX_BYTES: u64 = 256 << 20;
-const TEXT_BYTES: u64 = 16 << 20;
+const FILE_BYTES: u64 = 256 << 20;
+const NEXT_STEP: &str = "run `git status` to see whether the checkout is whole";
 
 pub(super) struct Git {
-    /// Holds `HEAD` and the index.
-    own: Dir,
-    /// Holds the references. It is another folder only for a linked work tree.
-    common: Option<Dir>,
+    repo: gix::Repository,
+    /// The top of the work tree.
+    top: PathBuf,
+    /// The folder's path from the top, with a slash at its end. Empty for the top itself.
+    prefix: String,
 }
 
-/// The paths in the index, each with whether it is a submodule.
-pub(super) type Tracked = BTreeMap<String, bool>;
+/// What the index says of a folder. Paths count from that folder.
+#[derive(Default)]
+pub(super) struct Index {
+    /// Each path with whether it is a submodule.
+    pub tracked: BTreeMap<String, bool>,
+    /// What a sparse checkout lacks.
+    pub absent: Vec<String>,
+}
 
 impl Git {
-    pub fn find(root: &Dir, root_path: &Path) -> Option<Self> {
-        let own = root.open_dir(".git").ok().or_else(|| elsewhere(root, root_path))?;
-        let common = text(&own, "commondir")
-            .filter(|path| path == "../.." && !root.is_dir(".git"))
-            .and_then(|_| own.open_parent_dir(ambient_authority()).ok())
-            .and_then(|worktrees| worktrees.open_parent_dir(ambient_authority()).ok());
-        Some(Self { own, common })
+    /// The repository that holds the folder, which may start further up.
+    pub fn find(folder: &Path) -> Result<Option<Self>> {
+        let folder =
+            folder.canonicalize().or_usage(|| format!("cannot open `{}`", folder.display()))?;
+        for top in folder.ancestors() {
+            let dot_git = top.join(".git");
+            let own = match dot_git.is_file() {
+                true => from_gitdir_file(&dot_git).ok(),
+                false => Some(dot_git.clone()),
+            };
+            let Some(own) = own.filter(|own| own.is_dir()) else { continue };
+            require_ordinary_files(&own)?;
+            if let Some(Ok(common)) = from_plain_file_relative_to_file(&own.join("commondir")) {
+                require_ordinary_files(&common)?;
+            }
+            if gix::discover::is_git(&dot_git).is_err() {
+                continue;
+            }
+            // No object is read. The environment and `include` could lead to any other file.
+            let options = Options::isolated().object_store_slots(Slots::Given(1));
+            let repo = (options.open(&dot_git))
+                .or_usage(|| format!("cannot read the Git repository `{}`", dot_git.display()))
+                .help(NEXT_STEP)?;
+            let below = folder.components().skip(top.components().count());
+            let prefix = below.map(|it| format!("{}/", it.as_os_str().display())).collect();
+            return Ok(Some(Self { repo, top: top.into(), prefix }));
+        }
+        Ok(None)
     }
 
-    pub fn tracked(&self) -> Result<Tracked> {
-        if !self.own.exists("index") {
-            return Ok(Tracked::new());
-        }
-        const NEXT_STEP: &str = "run `git status` to see whether the checkout is whole";
-        let cannot = || "cannot read Git's index";
-        let bytes = read_in(&self.own, "index", INDEX_BYTES).or_usage(cannot).help(NEXT_STEP)?;
-        let options = gix_index::decode::Options {
+    pub fn index(&self) -> Result<Index> {
+        let options = gix::index::decode::Options {
             thread_limit: Some(1),
-            alloc_limit_bytes: Some(INDEX_BYTES as usize),
+            alloc_limit_bytes: Some(FILE_BYTES as usize),
             ..Default::default()
         };
-        let written = std::time::UNIX_EPOCH.into();
-        let decoded = gix_index::State::from_bytes(&bytes, written, gix_hash::Kind::Sha1, options);
-        let (index, _) = decoded.or_usage(cannot).help(NEXT_STEP)?;
-        let entries = index.entries().iter();
-        Ok(entries
-            .map(|entry| (entry.path(&index).to_string(), entry.mode.is_submodule()))
-            .collect())
+        let (path, hash) = (self.repo.git_dir().join("index"), self.repo.object_hash());
+        let file = gix::index::File::at_or_default(path, hash, false, options)
+            .or_usage(|| "cannot read Git's index")
+            .help(NEXT_STEP)?;
+        let mut index = Index::default();
+        for entry in file.entries() {
+            let path = String::from_utf8_lossy(entry.path(&file));
+            // A sparse index has one entry for a whole folder that is left out.
+            let is_absent = || {
+                entry.mode.is_sparse()
+                    || (entry.flags.contains(Flags::SKIP_WORKTREE)
+                        && self.top.join(&*path).symlink_metadata().is_err())
+            };
+            if let Some(inner) = path.strip_prefix(&self.prefix).filter(|it| !it.is_empty()) {
+                index.absent.extend(is_absent().then(|| inner.to_owned()));
+                index.tracked.insert(inner.to_owned(), entry.mode.is_submodule());
+            } else if self.prefix.starts_with(path.strip_suffix(".gitignore").unwrap_or(&path))
+                && (entry.mode.is_sparse() || path.ends_with(".gitignore"))
+                && is_absent()
+            {
+                index.absent.push(path.into_owned());
+            }
+        }
+        Ok(index)
     }
 
-    /// The ignore patterns that hold for this clone only.
-    pub fn excludes(&self) -> Vec<u8> {
-        read_in(self.common(), "info/exclude", TEXT_BYTES).unwrap_or_default()
+    /// The patterns from outside the folder: the user's, the clone's and those of each parent.
+    pub fn ignores(&self) -> Result<Ignores> {
+        let users = gix::config(Some(self.repo.git_dir()), &Options::default())
+            .or_usage(|| "cannot read your Git configuration")
+            .help("run `git config --list` to see what is wrong with it")?;
+        let snapshot = self.repo.config_snapshot();
+        let configs = [snapshot.plumbing(), &users];
+        let home = gix::path::env::home_dir();
+        let context = gix::config::path::interpolate::Context {
+            home_dir: home.as_deref(),
+            ..Default::default()
+        };
+        let global = match configs.iter().find_map(|it| it.path("core.excludesFile")) {
+            Some(path) => path.interpolate(context).ok(),
+            None => gix::path::env::xdg_config("ignore", &mut |name| {
+                env::var_os(name).filter(|value| !value.is_empty())
+            }),
+        };
+        let any_case = configs.iter().find_map(|it| it.boolean("core.ignoreCase").ok()?);
+
+        let mut ignores = Ignores::new(self.prefix.clone(), any_case == Some(true));
+        for file in global.into_iter().chain([self.repo.common_dir().join("info/exclude")]) {
+            ignores.add_outer("", &self.top.join(file))?;
+        }
+        let mut parent = String::new();
+        for name in self.prefix.split_inclusive('/') {
+            ignores.add_outer(&parent, &self.top.join(&parent).join(".gitignore"))?;
+            parent += name;
+        }
+        Ok(ignores)
     }
 
     pub fn commit(&self) -> Option<String> {
-        let head = text(&self.own, "HEAD")?;
-        let commit = match head.strip_prefix("ref: ") {
-            None => head,
-            Some(branch) => text(self.common(), branch).or_else(|| {
-                let packed = text(self.common(), "packed-refs")?;
-                let mut references = packed.lines().filter_map(|line| line.split_once(' '));
-                Some(references.find(|&(_, name)| name == branch)?.0.to_owned())
-            })?,
-        };
-        (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
-            .then_some(commit)
-    }
-
-    fn common(&self) -> &Dir {
-        self.common.as_ref().unwrap_or(&self.own)
-    }
-}
-
-/// Follows the `.git` file of a work tree or a submodule, but only to a folder that points back:
-/// a stranger's file could name any other.
-fn elsewhere(root: &Dir, root_path: &Path) -> Option<Dir> {
-    let path = root_path.join(text(root, ".git")?.strip_prefix("gitdir: ")?);
-    let dir = Dir::open_ambient_dir(&path, ambient_authority()).ok()?;
-    let back = match text(&dir, "gitdir") {
-        Some(dot_git) => path.join(dot_git).parent()?.to_owned(),
-        None => {
-            let config = text(&dir, "config")?;
-            path.join(config.lines().find_map(|line| line.trim().strip_prefix("worktree = "))?)
+        let mut head = self.repo.find_reference("HEAD").ok().filter(|_| self.points_back())?;
+        if let Some(branch) = head.target().try_name().map(ToString::to_string) {
+            let folders = [self.repo.git_dir(), self.repo.common_dir()];
+            let is_safe = folders.iter().all(|it| is_ordinary(&it.join(&branch)));
+            head = is_safe.then(|| head.follow())??.ok()?;
         }
-    };
-    (back.canonicalize().ok()? == root_path.canonicalize().ok()?).then_some(dir)
+        Some(head.try_id()?.to_string())
+    }
+
+    /// A stranger's `.git` file could name any repository, and so put its commit into a report.
+    fn points_back(&self) -> bool {
+        let own = self.repo.git_dir();
+        let submodule = self.repo.config_snapshot().string("core.worktree");
+        let back = match (from_plain_file_relative_to_file(&own.join("gitdir")), submodule) {
+            (Some(Ok(dot_git)), _) => dot_git.with_file_name(""),
+            (_, Some(top)) => own.join(top.to_string()),
+            _ => own.join(".."),
+        };
+        back.canonicalize().is_ok_and(|back| back == self.top)
+    }
 }
 
-fn text(dir: &Dir, path: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&read_in(dir, path, TEXT_BYTES).ok()?).trim().to_owned())
+/// gix reads files to their end, which a pipe or a device in a stranger's `.git` never reaches.
+fn require_ordinary_files(git_dir: &Path) -> Result<()> {
+    let mut paths = fs::read_dir(git_dir).into_iter().flatten().flatten().map(|it| it.path());
+    match paths.find(|path| !is_ordinary(path)) {
+        Some(path) => {
+            Err(Error::usage(format!("`{}` is not a file that Git wrote", path.display()))
+                .help("remove it, or clone the repository again"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_ordinary(path: &Path) -> bool {
+    // The endless files in `/proc` claim to be empty.
+    let sizes = u64::from(path.is_symlink())..=FILE_BYTES;
+    path.metadata().ok().is_none_or(|it| {
+        it.is_dir() || it.file_type().is_socket() || (it.is_file() && sizes.contains(&it.len()))
+    })
 }

@@ -1,46 +1,7 @@
-//! Where the plugin is in its repository, and which files are the plugin.
+//! Where the plugin is in its repository.
 
-use super::{Entry, Kind, MANIFEST, Settings};
+use super::{Entry, MANIFEST, Settings};
 use crate::error::{Error, Result};
-
-/// Names at the top of the plugin's folder that serve its development and not its users.
-const SCAFFOLDING: &[&str] = &[
-    ".a0kit",
-    ".agents",
-    ".ci",
-    ".claude",
-    ".codex",
-    ".devcontainer",
-    ".devkit.yaml",
-    ".devkit.yml",
-    ".editorconfig",
-    ".gemini",
-    ".gitattributes",
-    ".github",
-    ".gitignore",
-    ".gitmodules",
-    ".idea",
-    ".pre-commit-config.yaml",
-    ".skills",
-    ".venv",
-    ".vscode",
-    "AGENTS.md",
-    "CLAUDE.md",
-    "DEVELOPING.md",
-    "Makefile",
-    "a0kit.baseline.json",
-    "a0kit.lock",
-    "a0kit.mk",
-    "a0kit.yaml",
-    "a0kit.yml",
-    "artifacts",
-    "dist",
-    "tests",
-];
-
-/// The same at any depth.
-const TOOL_LITTER: &[&str] =
-    &[".DS_Store", ".mypy_cache", ".pytest_cache", ".ruff_cache", "node_modules"];
 
 /// The configured folder, else the root if it has a manifest, else the only one in `usr/plugins/`.
 pub(super) fn plugin_dir(entries: &[Entry], settings: &Settings) -> Result<Option<String>> {
@@ -62,19 +23,15 @@ pub(super) fn plugin_dir(entries: &[Entry], settings: &Settings) -> Result<Optio
     Ok(candidates.next().filter(|_| candidates.next().is_none()).map(str::to_owned))
 }
 
-/// The path that an entry has inside the plugin.
-pub(super) fn inside<'a>(plugin_dir: &str, path: &'a str) -> Option<&'a str> {
-    match plugin_dir {
+/// The rest of a path that is in `folder`.
+pub(super) fn inside<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    match folder {
         "" => Some(path),
-        dir => path.strip_prefix(dir)?.strip_prefix('/'),
+        folder => path.strip_prefix(folder)?.strip_prefix('/'),
     }
 }
 
-pub(super) fn ships(plugin_dir: &str, entry: &Entry) -> bool {
-    inside(plugin_dir, &entry.path).is_some_and(|path| {
-        let top = path.split('/').next().unwrap_or_default();
-        entry.kind != Kind::Submodule
-            && !SCAFFOLDING.iter().any(|name| name.eq_ignore_ascii_case(top))
-            && !path.split('/').any(|part| TOOL_LITTER.contains(&part))
-    })
+/// Whether `path` is `folder`, or is in it.
+pub(super) fn is_within(folder: &str, path: &str) -> bool {
+    path == folder || inside(folder, path).is_some()
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::a0::Client;
+use crate::check::Checker;
 use crate::error::{Context, Help, Result};
 use crate::package::{Package, build};
 use crate::process::HostCode;
@@ -26,7 +27,7 @@ impl Dependency {
     }
 
     async fn pack(path: &Path, host_code: HostCode) -> Result<Self> {
-        let repo = Repo::open(path)?.with_host_code(host_code);
+        let repo = Checker::open_to_pack(path, host_code).await?;
         let repo = Arc::new(match build::run(&repo).await? {
             build::Outcome::NothingToBuild => repo,
             build::Outcome::Built(built) => *built,

@@ -42,7 +42,7 @@ impl Installation {
 
 /// Of all files that a build could read.
 pub fn sources(repo: &Repo) -> Digest {
-    let files = repo.entries().iter().filter(|entry| !entry.path.starts_with("tests/"));
+    let files = repo.entries().iter().filter(|it| !it.is_output && !it.path.starts_with("tests/"));
     Digest::of_parts(files.map(|entry| {
         let content = repo.read_up_to(&entry.path, entry.size).unwrap_or_default();
         format!("{} {}", Digest::of(&content), entry.path)

@@ -41,8 +41,7 @@ impl Plan {
         report: &mut PluginReport,
     ) -> Result<Self> {
         let (cases, warnings) = case_file::load(subject.repo(), &options.names)?;
-        report.warnings.extend(warnings.into_iter().chain(package.warnings.clone()));
-        report.package = Some(package.summary());
+        report.warnings.extend(warnings);
         let mut hooks = BTreeMap::new();
         for stage in stages {
             let rules = subject.rules_in(stage.name);

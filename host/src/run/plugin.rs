@@ -144,7 +144,7 @@ impl PluginRun<'_> {
         Ok(subject)
     }
 
-    /// Checks, builds and packs the plugin while A0 boots.
+    /// Builds, packs and checks the plugin while A0 boots.
     async fn prepare(
         &self,
         pool: &mut Pool,
@@ -159,11 +159,12 @@ impl PluginRun<'_> {
         let image = url.is_none().then(|| images::reference(self.image, subject));
         report.target = Some(report::Target { image, offline, ..Default::default() });
 
-        // A plugin that the build generates cannot be checked before that.
+        // The boot needs the plugin's name, so a build that makes the manifest comes first.
         let manifest = subject.repo().plugin_path(MANIFEST);
         let builds_first = manifest.is_none_or(|path| subject.repo().entry(&path).is_none());
         if builds_first {
             self.build(subject, report).await?;
+            subject.repo().require_plugin_dir()?;
         }
         let source = match url {
             Some(url) => Source::Url(url),
@@ -180,11 +181,22 @@ impl PluginRun<'_> {
             Ok((environment, started.elapsed().as_secs_f64()))
         };
         let planning = async {
-            let check_status = self.check(subject, &source, report).await?;
+            let mut check_status = Status::Pass;
+            let rules_see_package = subject.repo().packing.rules_see_package;
+            if !rules_see_package {
+                check_status = self.check(subject, &source, report).await?;
+            }
             if !builds_first {
                 self.build(subject, report).await?;
             }
-            let plan = self.plan(subject, report).await?;
+            // A rule may explain why there is nothing to pack, so that error waits for the check.
+            let mut package = self.pack(subject, report).await;
+            if rules_see_package {
+                check_status = self.check(subject, &source, report).await?;
+                package =
+                    package.and_then(|it| it.require_same_as(&subject.view.reads()).map(|()| it));
+            }
+            let plan = self.plan(subject, package?, report).await?;
             let scenarios = ScenarioRuns::prepare(&plan, &case.scenarios, offline).await?;
             scenarios.warm_up().await?;
             Ok::<_, Halt>((plan, scenarios, check_status))
@@ -268,11 +280,21 @@ impl PluginRun<'_> {
         result
     }
 
-    async fn plan(&self, subject: &Subject, report: &mut PluginReport) -> Result<Plan> {
+    async fn pack(&self, subject: &Subject, report: &mut PluginReport) -> Result<Package> {
         let task = self.progress.task("package");
         let package = Package::pack(subject.view.repo.clone()).await?;
+        package.add_to(report);
         report.stages.push(task.stage_result(None, "package", Status::Pass));
         task.finish(Status::Pass);
+        Ok(package)
+    }
+
+    async fn plan(
+        &self,
+        subject: &Subject,
+        package: Package,
+        report: &mut PluginReport,
+    ) -> Result<Plan> {
         let (runtime, options) = (&self.checker.runtime, &self.options.case);
         Plan::new(runtime, subject, package, stage::ALL, &self.artifacts, options, report).await
     }

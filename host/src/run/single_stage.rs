@@ -101,6 +101,7 @@ impl SingleStage<'_> {
     ) -> Result<PluginReport> {
         let (mut report, target) = (subject.report(), environment.describe().await?);
         report.artifacts = Some(artifacts.location().to_string_lossy().into());
+        package.add_to(&mut report);
         let (runtime, options) = (&self.checker.runtime, &self.options);
         let stages = slice::from_ref(self.stage);
         let plan = Plan::new(runtime, subject, package, stages, artifacts, options, &mut report);

@@ -50,16 +50,20 @@ pub(crate) fn read_capped(reader: impl Read, size: u64, limit: u64) -> io::Resul
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Writes to where the user asked. A device or a pipe, such as `/dev/stdout`, is not replaced.
-pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let is_stream = path.metadata().is_ok_and(|it| {
+/// Whether it is a device or a pipe, such as `/dev/stdout`.
+pub fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| {
         // These lead to a regular file when the shell has redirected them.
         let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
             .iter()
             .any(|name| path.starts_with(name));
         is_descriptor || !(it.is_file() || it.is_dir())
-    });
-    if !is_stream {
+    })
+}
+
+/// Writes to where the user asked. A device or a pipe is not replaced.
+pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    if !is_stream(path) {
         return write(path, bytes);
     }
     let stream = OpenOptions::new().append(true).open(path);

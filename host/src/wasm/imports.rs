@@ -25,6 +25,9 @@ pub(super) mod bindings {
     });
 }
 
+/// The entries of `build_outputs` that `build` has yet to make.
+const UNBUILT_SETTING: &str = "a0kit:unbuilt";
+
 /// More edits than this are no safe fix.
 const EDITS_PER_FINDING: usize = 100;
 
@@ -157,6 +160,7 @@ impl settings::Host for State {
     fn get(&mut self, key: String) -> Option<String> {
         match key.as_str() {
             super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
+            UNBUILT_SETTING => Some(serde_json::json!(self.view.repo.unbuilt()).to_string()),
             _ => self.view.settings.get(&key).map(ToString::to_string),
         }
     }

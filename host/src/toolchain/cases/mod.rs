@@ -8,12 +8,12 @@ use std::sync::Arc;
 use self::case::{Case, Found, Observed};
 use super::Project;
 use super::project::file_names;
-use crate::bundle::builtin;
+use crate::bundle::{Catalogue, Loaded, Source, builtin};
 use crate::check::Sources;
 use crate::error::{Context, Error, Result};
 use crate::facts::Facts;
 use crate::process::{Permit, TempFolder};
-use crate::repo::Repo;
+use crate::repo::{Packing, Repo};
 use crate::rule::{Grant, Profile, Rule};
 use crate::util::files;
 use crate::wasm::live::Access;
@@ -30,6 +30,7 @@ pub struct Tested {
 struct Harness {
     runtime: Arc<Runtime>,
     facts: Arc<Facts>,
+    packing: Packing,
     components: Vec<(Program, Vec<Rule>)>,
 }
 
@@ -80,8 +81,10 @@ impl Harness {
             return Err(Error::usage(format!("`{}` has no rule or hook", project.dir.display()))
                 .help("declare one; steps are tested by their scenarios, with `a0kit run`"));
         }
-        let facts = Facts::of_release(builtin::current()?.facts().unwrap_or_default(), None)?;
-        Ok(Self { runtime, facts: Arc::new(facts), components })
+        let builtin =
+            Catalogue::new(vec![Loaded::new(builtin::current()?, Source::Builtin)], None)?;
+        let facts = Arc::new(Facts::of_release(builtin.facts(), None)?);
+        Ok(Self { runtime, facts, packing: builtin.packing()?, components })
     }
 
     async fn judge(
@@ -90,6 +93,7 @@ impl Harness {
         case: &Case,
         runs: impl Fn(&Rule) -> bool,
     ) -> Result<Observed> {
+        let repo = repo.with_packing(self.packing.clone())?;
         let profile = repo.config().profile.unwrap_or(Profile::Plugin);
         let live = Access::new(case.context(&repo));
         let view = View::new(Arc::new(repo), self.facts.clone(), profile);

@@ -121,7 +121,7 @@ fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let played = ["install", "verify-installed", "uninstall", "verify-uninstalled"];
     let cases =
         ["default", "french"].map(|case| played.map(|stage| format!("{case} {stage} pass")));
-    assert_eq!(stages(plugin)[..3], ["check pass", "package pass", "up pass"]);
+    assert_eq!(stages(plugin)[..3], ["package pass", "check pass", "up pass"]);
     assert_eq!(stages(plugin)[3..], cases.concat());
     let residue = list(&plugin["results"]).iter().filter(|it| it["rule"] == "residue/files");
     assert_eq!(residue.map(|it| text(&it["case"])).collect::<Vec<_>>(), ["default", "french"]);

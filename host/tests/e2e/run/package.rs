@@ -91,6 +91,24 @@ fn a_plugin_that_the_build_generates_is_checked_and_run() {
 }
 
 #[test]
+fn the_check_of_a_run_judges_what_the_build_left() {
+    let sandbox = plugin().with(".gitignore", "made.py\n");
+    sandbox.write("a0kit.yml", "build: echo 'def (' > made.py\n");
+    let output = sandbox.run("--only python").exits(1);
+    assert_eq!(output.rules_that("fail"), ["python/syntax"]);
+    assert_eq!(
+        stages(&output.json()["plugins"][0])[..3],
+        ["build pass", "package pass", "check fail"]
+    );
+    sandbox.a0kit("audit artifacts/report.json --replay").exits(0);
+
+    // Before the build an output may be missing, but not after it.
+    sandbox.write("a0kit.yml", "build: rm made.py\nbuild_outputs: [made.py]\n");
+    sandbox.write("hooks.py", "import usr.plugins.demo.made\n");
+    assert_eq!(sandbox.run("--only python").rules_that("fail"), ["python/unresolved-import"]);
+}
+
+#[test]
 fn a_package_needs_a_named_plugin_within_the_limit() {
     Sandbox::empty().a0kit("package").exits(2).says("has no plugin");
     plugin().with("plugin.yaml", "title: Demo\n").a0kit("package").exits(2).says("no `name`");

@@ -74,6 +74,18 @@ impl Sandbox {
         Output::of(&mut self.command(args))
     }
 
+    /// The members of a plugin's package. The user's Git settings are those in `home/`.
+    #[track_caller]
+    pub fn packs(&self, plugin: &str) -> Vec<String> {
+        let elsewhere = Self::empty();
+        let zip = elsewhere.path("plugin.zip");
+        let mut package = self.command(&format!("package {plugin} -o {}", zip.display()));
+        package.env("HOME", self.path("home"));
+        Output::of(package.env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL")).exits(0);
+        let zip = zip::ZipArchive::new(fs::File::open(zip).unwrap()).unwrap();
+        zip.file_names().map(|name| name.unwrap().into()).collect()
+    }
+
     /// a0kit with 1 GiB of memory and two minutes of CPU time, which only a runaway needs.
     pub fn capped(&self, args: &str) -> Output {
         let mut prlimit = Command::new("prlimit");
