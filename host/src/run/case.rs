@@ -199,6 +199,13 @@ impl<'a> CaseRun<'a> {
                 self.record(selected, outcome)?;
             }
         }
+        // A rule of a later stage may want the scenarios, which can run with the plugin only now.
+        if stage.scenarios == Scenarios::WithPlugin
+            && !rules.iter().any(|selected| selected.rule().after().needs_browser())
+            && self.plan.rules().any(|selected| selected.rule().after() == After::Scenarios)
+        {
+            self.run_scenarios(stage, &[]).await?;
+        }
         Ok(())
     }
 
