@@ -138,7 +138,7 @@ fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_har
     let before = volumes();
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
         let mut command =
-            plugin.command(&format!("run --no-check --offline --engine {engine} --image {image}"));
+            plugin.command(&format!("run --no-check --no-browser --offline --engine {engine} --image {image}"));
         Output::of(command.env(variable, &service.address)).exits(0);
         assert_eq!(volumes(), before, "with {engine}");
     }
@@ -190,5 +190,5 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
 }
 
 fn run(plugin: &Sandbox, flags: &str) -> Command {
-    plugin.booting(&format!("run --no-check {flags}"))
+    plugin.booting(&format!("run --no-check --no-browser {flags}"))
 }
