@@ -88,7 +88,8 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
     }
     pairs.retain(|_, [then, now]| then.map(gist) != now.map(gist));
     let mut inputs = differences(&then.inputs, &now.inputs, &subject);
-    if then.a0.release != now.a0.release {
+    // Facts that were read from an image do not name its release.
+    if now.a0.release.is_some() && then.a0.release != now.a0.release {
         inputs.push("the A0 that the rules judge against is another".into());
     }
     // Saving the report in the repository is enough to change the listing.

@@ -137,8 +137,9 @@ fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_har
     let volumes = || local.sh("podman volume ls --quiet").stdout;
     let before = volumes();
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
-        let mut command =
-            plugin.command(&format!("run --no-check --no-browser --offline --engine {engine} --image {image}"));
+        let mut command = plugin.command(&format!(
+            "run --no-check --no-browser --offline --engine {engine} --image {image}"
+        ));
         Output::of(command.env(variable, &service.address)).exits(0);
         assert_eq!(volumes(), before, "with {engine}");
     }

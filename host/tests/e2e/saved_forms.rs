@@ -1,6 +1,6 @@
 //! Every static rule finds the same in a file that was saved with a byte order mark and CRLF.
 
-use crate::support::Sandbox;
+use crate::support::{MANIFEST, Sandbox};
 
 fn as_on_windows(path: &str, text: &str) -> String {
     match path.ends_with(".gif") {
@@ -20,7 +20,11 @@ fn a_byte_order_mark_and_crlf_change_no_result_of_any_rule() {
         for example in ["bad_example", "good_example"] {
             let check = |save: fn(&str, &str) -> String| {
                 let repo = Sandbox::empty();
-                for (path, text) in rule[example].as_object().unwrap() {
+                let files = rule[example].as_object().unwrap();
+                if !files.keys().any(|path| path.contains("plugin.y")) {
+                    repo.write("plugin.yaml", save("plugin.yaml", MANIFEST));
+                }
+                for (path, text) in files {
                     repo.write(path, save(path, text.as_str().unwrap()));
                 }
                 let profile = if rule["levels"]["strict"] == "off" { "hub" } else { "strict" };
