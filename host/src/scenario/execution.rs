@@ -42,13 +42,22 @@ pub struct Execution<'a> {
     pub in_node: Option<NodeScenario>,
     /// By their position among the runner's components.
     guests: HashMap<usize, Guest>,
+    /// The component of each Wasm step that is still to run.
+    upcoming: Vec<usize>,
 }
 
 impl<'a> Execution<'a> {
     /// For Wasm steps only.
     pub async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
         let page = Page::open(&runner.browser, client(live)?).await?;
-        Ok(Self { runner, live, page: Arc::new(page), in_node: None, guests: HashMap::new() })
+        Ok(Self {
+            runner,
+            live,
+            page: Arc::new(page),
+            in_node: None,
+            guests: HashMap::new(),
+            upcoming: Vec::new(),
+        })
     }
 
     pub async fn open(
@@ -58,10 +67,11 @@ impl<'a> Execution<'a> {
         bindings: &[Binding],
         trace: bool,
     ) -> Result<Self> {
+        let upcoming = bindings.iter().filter_map(Binding::component).collect();
         let Some(playwright) =
             runner.playwright.as_ref().filter(|_| !bindings.iter().all(Binding::is_wasm))
         else {
-            return Self::without_node(runner, live).await;
+            return Ok(Self { upcoming, ..Self::without_node(runner, live).await? });
         };
         let (in_node, target) = playwright.open(scenario, trace).await?;
         let page = Page::adopt(&runner.browser, client(live)?, &target).await?;
@@ -71,6 +81,7 @@ impl<'a> Execution<'a> {
             page: Arc::new(page),
             in_node: Some(in_node),
             guests: HashMap::new(),
+            upcoming,
         })
     }
 
@@ -150,8 +161,11 @@ impl<'a> Execution<'a> {
             self.live.for_caller(&caller, component.program.digest, component.grants.clone());
         guest.connect(live.on_page(self.page.clone()));
         self.page.limit_waits(limits.wait);
-        let outcome =
-            guest.run_step(index, wit::step(step, &binding.arguments), limits.whole).await;
+        if let Some(this) = self.upcoming.iter().position(|&it| it == position) {
+            self.upcoming.remove(this);
+        }
+        let (step, more) = (wit::step(step, &binding.arguments), self.upcoming.contains(&position));
+        let outcome = guest.run_step(index, step, limits.whole, more).await;
         match (live.host_error(), outcome) {
             (Some(error), _) => Err(error),
             (None, StepOutcome::Crashed(how)) if component.own => Ok(StepOutcome::Failed(how)),

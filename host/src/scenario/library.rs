@@ -187,6 +187,12 @@ impl Definition {
 }
 
 impl Binding {
+    /// The position of its Wasm component.
+    pub fn component(&self) -> Option<usize> {
+        let Body::Wasm { component, .. } = self.body else { return None };
+        Some(component)
+    }
+
     pub fn is_wasm(&self) -> bool {
         matches!(self.body, Body::Wasm { .. })
     }

@@ -31,10 +31,18 @@ impl Guest {
         Ok(defined.await.map_err(|crash| crash.cause)?.0)
     }
 
-    /// A finding that the step makes fails it too.
-    pub async fn run_step(&mut self, index: u32, step: Step, limit: Duration) -> StepOutcome {
+    /// A finding that the step makes fails it too. `more_steps` says whether the scenario has
+    /// another for this guest, since the SDKs judge at the last what is left unchecked.
+    pub async fn run_step(
+        &mut self,
+        index: u32,
+        step: Step,
+        limit: Duration,
+        more_steps: bool,
+    ) -> StepOutcome {
+        let options = serde_json::json!({ "more_steps": more_steps }).to_string();
         let indices = GuestIndices::new(&self.linked);
-        let ran = self.call(limit, "{}", |store, instance| {
+        let ran = self.call(limit, &options, |store, instance| {
             Box::pin(async move {
                 indices?.load(&mut *store, instance)?.call_run(store, index, &step).await
             })
