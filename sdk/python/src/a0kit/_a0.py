@@ -10,6 +10,7 @@ from urllib.parse import quote
 from wit_world.imports import artifacts, exec, http, lifecycle, plugin, snapshots
 
 from ._calls import call
+from ._output import Output, expect_read
 from ._page import Page
 from ._repo import REPO, Repo
 
@@ -21,6 +22,10 @@ class Response:
     """Names are in lower case."""
     body: bytes
 
+    def _holds(self) -> bool:
+        """What `assert response` means."""
+        return self.status < 400
+
     @property
     def text(self) -> str:
         return self.body.decode(errors="replace")
@@ -30,14 +35,6 @@ class Response:
             return json_text.loads(self.body)
         except ValueError:
             raise AssertionError(f"expected JSON, found the status {self.status} with {self.text[:200]!r}") from None
-
-
-@dataclass(frozen=True)
-class Output:
-    exit_code: int | None
-    """None if it was killed at its time limit."""
-    stdout: str
-    stderr: str
 
 
 class Http:
@@ -66,15 +63,19 @@ class Container:
         cwd: str | None = None,
         input: str = "",
         seconds: float | None = None,
+        may_fail: bool = False,
     ) -> Output:
-        """Runs a program, without a shell. One that fails is an output like any other."""
+        """Runs a program, without a shell. If it fails, so does the test, unless it reads the exit code."""
         limit = None if seconds is None else round(seconds * 1000)
-        output = call(exec.run, exec.Command(list(argv), list((env or {}).items()), cwd, input.encode(), limit))
-        return Output(output.exit_code, output.stdout.decode(errors="replace"), output.stderr.decode(errors="replace"))
+        ran = call(exec.run, exec.Command(list(argv), list((env or {}).items()), cwd, input.encode(), limit))
+        output = Output(ran.exit_code, ran.stdout.decode(errors="replace"), ran.stderr.decode(errors="replace"))
+        if not may_fail:
+            expect_read(output, argv)
+        return output
 
-    def python(self, code: str, *, seconds: float | None = None) -> Output:
+    def python(self, code: str, *, seconds: float | None = None, may_fail: bool = False) -> Output:
         """Runs code in the interpreter and the folder of A0 itself."""
-        return self.run(exec.python(), "-B", "-c", code, cwd="/a0", seconds=seconds)
+        return self.run(exec.python(), "-B", "-c", code, cwd="/a0", seconds=seconds, may_fail=may_fail)
 
     def read(self, path: str) -> bytes | None:
         """None if no regular file is at this absolute path."""

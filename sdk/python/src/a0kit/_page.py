@@ -87,6 +87,11 @@ class Locator(Scope):
     def expect_enabled(self, enabled: bool = True) -> None:
         self._expect(browser.Condition_Enabled(enabled))
 
+    def _holds(self) -> bool:
+        """What `assert locator` means."""
+        self.expect_visible()
+        return True
+
     def _expect(self, condition: browser.Condition) -> None:
         call(browser.expect, list(self._queries), condition)
 

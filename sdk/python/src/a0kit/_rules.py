@@ -20,6 +20,8 @@ class Declared:
 
 
 DECLARED: dict[str, Declared] = {}
+RUNNING: list[str] = []
+"""The rules that have started. a0kit has listed them all by then."""
 
 
 def rule(
@@ -53,6 +55,8 @@ def rule(
 def declare(
     id: str, stage: str, level: Level | Mapping[str, Level], function: Callable[..., Any], check: Callable[[], None]
 ) -> rules.Rule:
+    if RUNNING:
+        raise TypeError(f"`{function.__name__}` is declared inside a test, so it never runs; move it to the top level")
     if id in DECLARED:
         raise ValueError(f"two rules have the id `{id}`")
     demand_plain(function)

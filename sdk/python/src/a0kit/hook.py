@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
-from ._a0 import A0, Output, Response
+from ._a0 import A0, Response
 from ._calls import Refused
+from ._judge import judge
+from ._output import Output
 from ._rules import Level, declare
 
 __all__ = ["A0", "Output", "Refused", "Response", "Stage", "hook", "live_rule"]
@@ -15,7 +17,7 @@ Hook = TypeVar("Hook", bound=Callable[[A0], None])
 
 def hook(function: Hook) -> Hook:
     """Makes a function one of the plugin's own hooks. They run in the order of the file."""
-    declare(f"hook/{function.__name__.replace('_', '-')}", "", "error", function, lambda: _verify(function))
+    declare(f"hook/{function.__name__.replace('_', '-')}", "", "error", function, lambda: judge(function, A0()))
     return function
 
 
@@ -23,13 +25,7 @@ def live_rule(id: str, stage: Stage, *, level: Level | Mapping[str, Level] = "er
     """Makes a function the rule `family/name` of a bundle. Its docstring is its manual."""
 
     def decorate(function: Hook) -> Hook:
-        declare(id, stage, level, function, lambda: _verify(function))
+        declare(id, stage, level, function, lambda: judge(function, A0()))
         return function
 
     return decorate
-
-
-def _verify(function: Callable[[A0], object]) -> None:
-    # `return` in place of `assert` would otherwise always pass.
-    if function(A0()) is False:
-        raise AssertionError(f"`{function.__name__}` returned False")

@@ -1,10 +1,13 @@
 """Rewrites `assert`, so that a failure says what was expected and what was found."""
 
 import ast
+import inspect
 import operator
 import reprlib
 from collections.abc import Callable
 from typing import Any
+
+from .._judge import is_unstarted
 
 GLOBAL = "__a0kit_asserts__"
 """The name under which a script's modules know this one."""
@@ -40,9 +43,14 @@ def compare(left: Any, comparison: str, right: Any) -> bool:
 
 def is_true(value: Any) -> bool:
     global _mismatch
-    if value:
+    # An object is always true, so the SDK's own say what they stand for.
+    is_ours = str(getattr(value, "__module__", "")).startswith("a0kit.")
+    if is_unstarted(value) or (is_ours and inspect.ismethod(value)):
+        _mismatch = f"expected something that can be false, found a {type(value).__name__}"
+    elif value._holds() if is_ours and hasattr(value, "_holds") else value:
         return True
-    _mismatch = f"expected something true, found {_brief.repr(value)}"
+    else:
+        _mismatch = f"expected something true, found {_brief.repr(value)}"
     return False
 
 

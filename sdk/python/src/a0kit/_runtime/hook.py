@@ -9,6 +9,7 @@ from wit_world.exports import steps
 
 from .. import hook as hook
 from .._errors import Skip, Trouble
+from .._judge import judge
 from ..steps import DEFINED, a0
 from . import script
 from .policy import Rules as Rules
@@ -26,14 +27,14 @@ class Steps(exports.Steps):
         script.load()
         _, function = DEFINED[index]
         try:
-            function(a0.page, *_arguments(function, step))
+            judge(function, a0.page, *_arguments(function, step), is_last=not a0.repo.options.get("more_steps"))
         except Skip as why:
             raise Err(steps.Failure_Skipped(str(why))) from None
         except Trouble as why:
             raise Err(steps.Failure_Other(str(why))) from None
         except BaseException as error:  # noqa: BLE001 - `sys.exit` must be shown too
             failure = script.Failure.of(error)
-            asserted = f"{failure.summary} ({failure.path}:{failure.line})"
+            asserted = f"{failure.summary} ({failure.path}:{failure.line})" if failure.path else failure.summary
             raise Err(
                 steps.Failure_Failed(asserted if isinstance(error, AssertionError) else failure.traceback)
             ) from None

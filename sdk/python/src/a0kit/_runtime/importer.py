@@ -4,6 +4,7 @@ import ast
 import importlib.abc
 import importlib.util
 import linecache
+import re
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
@@ -11,7 +12,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
-from . import asserts
+from . import asserts, slips, undeclared
 
 USELESS_IN_A_SANDBOX = {"_pyrepl", "ensurepip", "idlelib", "pydoc_data", "test", "tkinter", "turtledemo", "venv"}
 
@@ -42,9 +43,16 @@ class Sources(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 class ScriptSources(Sources):
+    entries: Sequence[str] = ()
+
     def prepare(self, source: str, module: ModuleType) -> ast.Module:
-        setattr(module, asserts.GLOBAL, asserts)
-        tree = ast.parse(source, str(module.__file__))
+        vars(module).update({asserts.GLOBAL: asserts, slips.GLOBAL: slips, undeclared.GLOBAL: undeclared.STARTED})
+        path = str(module.__file__)
+        tree = ast.parse(source, path)
+        # A package that was copied into the folder keeps its own habits.
+        if re.search(r"\ba0(kit)?\b", source):
+            slips.Rewriter().visit(tree)
+            undeclared.watch(tree, path, holds_hooks=path in self.entries or "@hook" in source)
         asserts.Rewriter().visit(tree)
         return tree
 
@@ -60,6 +68,7 @@ def remember_standard_library() -> None:
 def run(root: str, files: Mapping[str, str], entries: Sequence[str]) -> None:
     """Imports each of `entries`. `root` is empty, or a folder with its last `/`."""
     sources = ScriptSources(root, {path: zlib.compress(text.encode(), 0) for path, text in files.items()})
+    sources.entries = entries
     sys.meta_path.append(sources)
     for path in entries:
         # An entry may well be called `install.py` or `select.py`, so it is not looked up by name.

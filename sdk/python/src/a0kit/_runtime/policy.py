@@ -8,7 +8,7 @@ from wit_world.exports import rules
 
 from .._errors import BadOptions, Skip, Trouble
 from .._repo import REPO
-from .._rules import DECLARED
+from .._rules import DECLARED, RUNNING
 from . import importer, script
 
 # What is imported now is in the memory image, and costs a script no time.
@@ -25,6 +25,7 @@ class Rules(exports.Rules):
     def check(self, id: str) -> None:
         script.load()
         declared = DECLARED[id]
+        RUNNING.append(id)
         try:
             declared.check()
         except Skip as why:
@@ -42,7 +43,7 @@ def _blame(stage: str, error: BaseException) -> None:
     failure = script.Failure.of(error)
     asserted = isinstance(error, AssertionError) and stage != "check"
     if not stage:
-        help = None if asserted else failure.traceback
+        help = failure.help if asserted else failure.traceback
         REPO.report(failure.summary, path=failure.path, line=failure.line, column=failure.column, help=help)
     elif asserted:
         REPO.report(failure.summary)

@@ -11,15 +11,15 @@ from typing import NoReturn
 
 from wit_world.imports import repo, settings
 
-from . import importer
+from .._places import OWN_FILES, FailedAt
+from .._rules import DECLARED, declare
+from . import importer, undeclared
 
 # `a0kit component build` writes the script over this, in the component's memory image. It is
 # made in place, so that the image holds it only once.
 SLOT = bytearray(b" ") * (2 << 20)
 SLOT[:12] = b"a0kit:script"
 SLOT[-1:] = b"\n"
-
-OWN_FILES: set[str] = set()
 
 
 class Log(io.TextIOBase):
@@ -41,6 +41,10 @@ def load() -> None:
         importer.run(script["root"], script["files"], script["entries"])
     except BaseException as error:  # noqa: BLE001 - `sys.exit` must be shown too
         crash(Failure.of(error).traceback)
+    has_hooks = any(not declared.manual.stage for declared in DECLARED.values())
+    if has_hooks and (tests := undeclared.unnamed(script["files"])):
+        # It comes last, when every hook has had its chance to call them.
+        declare("hook/every-test-runs", "", "error", undeclared.report, lambda: undeclared.report(tests))
 
 
 def crash(last_words: str) -> NoReturn:
@@ -56,9 +60,13 @@ class Failure:
     path: str | None
     line: int | None
     column: int
+    help: str | None = None
 
     @staticmethod
     def of(error: BaseException) -> "Failure":
+        if isinstance(error, FailedAt):
+            path, line = error.place or (None, None)
+            return Failure(str(error), str(error), path, line, 1, error.help)
         trace = traceback.TracebackException.from_exception(error)
         own = [index for index, frame in enumerate(trace.stack) if frame.filename in OWN_FILES]
         innermost = trace.stack[own[-1]] if own else None
