@@ -9,6 +9,7 @@ import * as snapshots from "a0kit:hook/snapshots@0.1.0";
 
 import { call } from "./calls.ts";
 import { Failure } from "./errors.ts";
+import { expectRead, type Output } from "./output.ts";
 import { Page } from "./page.ts";
 import { repo } from "./repo.ts";
 
@@ -43,18 +44,13 @@ export class Response {
   }
 }
 
-export interface Output {
-  /** Undefined if it was killed at its time limit. */
-  exitCode: number | undefined;
-  stdout: string;
-  stderr: string;
-}
-
 export interface RunOptions {
   env?: Record<string, string>;
   cwd?: string;
   input?: string;
   seconds?: number;
+  /** Lets the program fail although nothing reads its exit code. */
+  mayFail?: boolean;
 }
 
 /** Requests as A0's logged-in user. Any status is a response. */
@@ -70,11 +66,12 @@ const http = {
 
 /** Programs and files in A0's container, as root. */
 const container = {
-  /** Runs a program, without a shell. One that fails is an output like any other. */
-  run(argv: string[], { env = {}, cwd, input = "", seconds }: RunOptions = {}): Output {
+  /** Runs a program, without a shell. If it fails, so does the test, unless it reads the exit code. */
+  run(argv: string[], { env = {}, cwd, input = "", seconds, mayFail }: RunOptions = {}): Output {
     const timeLimitMs = seconds === undefined ? undefined : Math.round(seconds * 1000);
-    const output = call(exec.run, { argv, env: Object.entries(env), cwd, input: encode(input), timeLimitMs });
-    return { exitCode: output.exitCode, stdout: decode(output.stdout), stderr: decode(output.stderr) };
+    const ran = call(exec.run, { argv, env: Object.entries(env), cwd, input: encode(input), timeLimitMs });
+    const output = { exitCode: ran.exitCode, stdout: decode(ran.stdout), stderr: decode(ran.stderr) };
+    return mayFail ? output : expectRead(output, argv);
   },
 
   /** Runs code in the interpreter and the folder of A0 itself. */

@@ -1,7 +1,15 @@
 /** The ways in which a rule, a hook or a step ends early. */
 
 /** The plugin did not behave. */
-export class Failure extends Error {}
+export class Failure extends Error {
+  /** The next step for the author. */
+  readonly help: string | undefined;
+
+  constructor(message: string, help?: string) {
+    super(message);
+    this.help = help;
+  }
+}
 
 /** It lacks its input, and is reported as skipped with this reason. */
 export class Skip extends Error {}

@@ -1,6 +1,7 @@
 /** Assertions that say what was expected and what was found. */
 
 import { Failure } from "./errors.ts";
+import { unchecked } from "./unchecked.ts";
 
 const LONGEST_SHOWN = 300;
 
@@ -18,9 +19,11 @@ export class Expectation {
     this.#found = found;
     this.#subject = subject;
     this.#negated = negated;
+    unchecked.set(this, new Failure("this `expect` checks nothing", "end it with a call such as `.toBe(200)`"));
   }
 
   get not(): Expectation {
+    unchecked.delete(this);
     return new Expectation(this.#found, this.#subject, !this.#negated);
   }
 
@@ -34,6 +37,10 @@ export class Expectation {
   }
 
   toBeTruthy(): void {
+    const found = this.#found;
+    if (typeof found === "function" || (found instanceof Object && "expectVisible" in found)) {
+      this.#fail(`expected something that can be false, found a value of the type ${found.constructor.name}`);
+    }
     this.#demand(Boolean(this.#found), "something true");
   }
 
@@ -67,11 +74,14 @@ export class Expectation {
   }
 
   #demand(holds: boolean, expected: string): void {
+    unchecked.delete(this);
+    if (this.#found instanceof Promise) this.#fail("expected a value, found a promise; put `await` before it");
     if (holds !== this.#negated) return;
     this.#fail(`expected ${this.#negated ? "anything but " : ""}${expected}, found ${show(this.#found)}`);
   }
 
   #fail(mismatch: string): never {
+    unchecked.delete(this);
     throw new Failure(this.#subject === undefined ? mismatch : `${this.#subject}: ${mismatch}`);
   }
 }

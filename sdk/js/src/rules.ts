@@ -28,6 +28,9 @@ export interface Manual {
 
 export const declared = new Map<string, { manual: wit.Rule; check: () => unknown }>();
 
+/** a0kit lists the rules once, when the script's top level has run. */
+export const listing = { isClosed: false };
+
 /** Declares a static rule. */
 export function rule(manual: Manual, check: (repo: Repo) => void | Promise<void>): void {
   declare(manual, "check", () => check(repo));
@@ -35,6 +38,7 @@ export function rule(manual: Manual, check: (repo: Repo) => void | Promise<void>
 
 export function declare(manual: Manual, stage: string, check: () => unknown): void {
   const { id, summary, explanation = "", level = "error", bad = {}, good = {}, enforces = [] } = manual;
+  if (listing.isClosed) throw new Error(`\`${id}\` is declared too late to run; declare it at the top level, before any \`await\``);
   if (declared.has(id)) throw new Error(`two rules have the id \`${id}\``);
   const levels = Object.entries<Level>(typeof level === "string" ? { plugin: level, strict: "error" } : level);
   const flags = Object.entries({ mandatory: manual.mandatory, "report-only": manual.reportOnly });

@@ -8,6 +8,7 @@ import { Failure, Skip, Trouble } from "../errors.ts";
 import * as hookSdk from "../hook.ts";
 import * as a0kit from "../index.ts";
 import * as stepsSdk from "../steps.ts";
+import { judge } from "../unchecked.ts";
 import { exportRules } from "./rules.ts";
 import { explain, load, returning } from "./script.ts";
 
@@ -31,7 +32,7 @@ export const steps = {
     if (!step) throw returning({ tag: "other", val: `this component has no step ${index}` });
     const extras = [...(table.length > 0 ? [table] : []), ...(docString === undefined ? [] : [docString])];
     try {
-      await step.run(a0.page, ...texts, ...extras);
+      await judge(step.pattern, () => step.run(a0.page, ...texts, ...extras), !a0.repo.options.more_steps);
     } catch (error) {
       if (error instanceof Skip) throw returning({ tag: "skipped", val: error.message });
       if (error instanceof Trouble) throw returning({ tag: "other", val: error.message });

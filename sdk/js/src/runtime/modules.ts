@@ -2,13 +2,18 @@
 
 import { transform } from "sucrase";
 
+import { globals } from "./promises.ts";
+import { __a0kit, rewrite } from "./rewrite.ts";
+
 export type Exports = Record<string, unknown>;
 
 export class Modules {
   readonly #files: Record<string, string>;
+  readonly #entries: string[];
   readonly #loaded: Map<string, Exports>;
 
-  constructor(files: Record<string, string>, sdk: Record<string, Exports>) {
+  constructor(files: Record<string, string>, entries: string[], sdk: Record<string, Exports>) {
+    this.#entries = entries;
     this.#files = files;
     this.#loaded = new Map(Object.entries(sdk));
   }
@@ -18,14 +23,16 @@ export class Modules {
     if (known) return known;
     const exports: Exports = {};
     this.#loaded.set(path, exports);
-    // The transform keeps each statement on its line, so that stack traces stay true.
-    const { code } = transform(this.#files[path] ?? "", {
-      filePath: path,
-      transforms: path.endsWith(".ts") ? ["typescript", "imports"] : ["imports"],
-      disableESTransforms: true,
-    });
-    const run = globalThis.eval(`(function (exports, require) {${code}\n})\n//# sourceURL=${encodeURI(path)}`);
-    run(exports, (specifier: string) => this.load(this.#resolve(specifier, path)));
+    // The transforms keep each statement on its line, so that stack traces stay true.
+    const options = { filePath: path, disableESTransforms: true };
+    const plain = transform(this.#files[path] ?? "", { ...options, transforms: path.endsWith(".ts") ? ["typescript"] : [] });
+    const watched = rewrite(path, plain.code, this.#entries.includes(path));
+    const { code } = transform(watched, { ...options, transforms: ["imports"] });
+    const require = (specifier: string): Exports => this.load(this.#resolve(specifier, path));
+    // In an outer scope, so that the module may define the same names.
+    const scope = { ...globals, __a0kit };
+    const wrapped = `((${Object.keys(scope).join()}) => function (exports, require) {${code}\n})`;
+    globalThis.eval(`${wrapped}\n//# sourceURL=script:${encodeURI(path)}`)(...Object.values(scope))(exports, require);
     return exports;
   }
 

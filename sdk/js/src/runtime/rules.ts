@@ -34,7 +34,7 @@ export function exportRules(load: () => void): { describe(): Rule[]; check(id: s
 function blame(stage: string, error: unknown): void {
   const { summary, trace, at } = explain(error);
   const asserted = error instanceof Failure && stage !== "check";
-  if (stage === "") repo.report(summary, { ...at, help: asserted ? undefined : trace });
+  if (stage === "") repo.report(summary, { ...at, help: asserted ? error.help : trace });
   else if (asserted) repo.report(summary);
   else throw returning({ tag: "other", val: trace });
 }

@@ -4,7 +4,10 @@ import { log } from "a0kit:policy/repo@0.1.0";
 import * as settings from "a0kit:policy/settings@0.1.0";
 
 import { Failure } from "../errors.ts";
+import { declare, declared, listing } from "../rules.ts";
 import { type Exports, Modules } from "./modules.ts";
+import { original } from "./rewrite.ts";
+import * as undeclared from "./undeclared.ts";
 
 interface Script {
   entries: string[];
@@ -34,7 +37,14 @@ export function load(sdk: Record<string, Exports>, adopt?: (exports: Exports) =>
   for (const level of ["debug", "log", "info", "warn", "error"] as const) {
     console[level] = (...values: unknown[]) => log(values.map(text).join(" "));
   }
-  const modules = new Modules(files, sdk);
+  console.assert = (holds?: unknown, ...values: unknown[]) => {
+    if (!holds) throw new Failure(values.map(text).join(" ") || "the assertion is false");
+  };
+  const { toString } = Function.prototype;
+  Function.prototype.toString = function () {
+    return original(toString.call(this));
+  };
+  const modules = new Modules(files, entries, sdk);
   try {
     for (const exports of entries.map((entry) => modules.load(entry))) adopt?.(exports);
   } catch (error) {
@@ -42,6 +52,12 @@ export function load(sdk: Record<string, Exports>, adopt?: (exports: Exports) =>
     log(explain(error).trace);
     throw new Error("the script does not load", { cause: error });
   }
+  const suspects = undeclared.unnamed(files, entries);
+  if (suspects.length > 0 && [...declared.values()].some(({ manual }) => manual.stage === "")) {
+    // It comes last, when every hook has had its chance to call them.
+    declare({ id: "hook/every-test-runs", summary: "A test function never runs" }, "", () => undeclared.report(suspects));
+  }
+  listing.isClosed = true;
 }
 
 export interface Explained {
@@ -55,7 +71,8 @@ export interface Explained {
 export function explain(error: unknown): Explained {
   const summary = error instanceof Failure ? error.message : text(error);
   const stack = error instanceof Error ? (error.stack ?? "") : "";
-  const frames = [...stack.matchAll(/^(.*?)@(.*):(\d+):\d+$/gm)]
+  // The mark tells a script called `hook.js` from the interpreter's own file of that name.
+  const frames = [...stack.matchAll(/^(.*?)@script:(.*):(\d+):\d+$/gm)]
     .map(([, name, path = "", line]) => ({ name, path: decodeURI(path), line: Number(line) }))
     .filter(({ path }) => Object.hasOwn(script?.files ?? {}, path));
   const lines = frames.map(({ name, path, line }) => `    at ${name || "<anonymous>"} (${path}:${line})`);
