@@ -2,6 +2,7 @@
 package export_a0kit_policy_rules
 
 import (
+	findings "a0kit/a0kit_policy_findings"
 	rules "a0kit/a0kit_policy_rules"
 	"a0kit/wit/types"
 )
@@ -19,3 +20,12 @@ func Done() Outcome { return types.Ok[types.Unit, rules.Stop](types.Unit{}) }
 
 // Stopped ends a rule that has no verdict.
 func Stopped(why rules.Stop) Outcome { return types.Err[types.Unit](why) }
+
+// Judge is how a0kit calls Check. A failed call whose result was never read is a finding.
+func Judge(id string) Outcome {
+	outcome := Check(id)
+	if message, found := types.TakeUnread(); found && outcome.IsOk() {
+		findings.MakeFinding(message).Drop()
+	}
+	return outcome
+}

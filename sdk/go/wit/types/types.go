@@ -39,17 +39,34 @@ func (o Option[T]) Tag() uint8 {
 type Result[T, E any] struct {
 	ok  Option[T]
 	err Option[E]
+	// A test fails unless it asks whether there is an error, and takes a value that has a fault.
+	errFault, okFault *string
 }
 
-func Ok[T, E any](value T) Result[T, E] { return Result[T, E]{ok: Some(value)} }
-func Err[T, E any](err E) Result[T, E]  { return Result[T, E]{err: Some(err)} }
+func Ok[T, E any](value T) Result[T, E] {
+	return Result[T, E]{ok: Some(value), okFault: noteFault(value)}
+}
 
-func (r Result[T, E]) IsOk() bool  { return r.err.IsNone() }
-func (r Result[T, E]) IsErr() bool { return r.err.IsSome() }
-func (r Result[T, E]) Tag() uint8  { return r.err.Tag() }
+func Err[T, E any](err E) Result[T, E] {
+	return Result[T, E]{err: Some(err), errFault: noteFault(err)}
+}
+
+func (r Result[T, E]) IsOk() bool  { return r.Tag() == ResultOk }
+func (r Result[T, E]) IsErr() bool { return r.Tag() == ResultErr }
+
+func (r Result[T, E]) Tag() uint8 {
+	markRead(r.errFault)
+	return r.err.Tag()
+}
 
 // Ok panics on an error.
-func (r Result[T, E]) Ok() T { return r.ok.Some() }
+func (r Result[T, E]) Ok() T {
+	markRead(r.okFault)
+	return r.ok.Some()
+}
 
 // Err panics on a value.
-func (r Result[T, E]) Err() E { return r.err.Some() }
+func (r Result[T, E]) Err() E {
+	markRead(r.errFault)
+	return r.err.Some()
+}

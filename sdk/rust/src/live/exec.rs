@@ -1,11 +1,11 @@
 //! Programs and files in A0's container, as root.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use super::CallError;
 use super::bindings::a0kit::hook::exec;
-pub use super::bindings::a0kit::hook::exec::{Command, Output, read_file};
+pub use super::bindings::a0kit::hook::exec::{Command, read_file};
+pub use super::output::{Exit, Output};
 
 impl Command {
     /// A program and its arguments. No shell reads them.
@@ -40,24 +40,14 @@ impl Command {
         Self { time_limit_ms: Some(limit.as_millis().try_into().unwrap_or(u32::MAX)), ..self }
     }
 
-    /// A program that fails is an output like any other.
+    /// If the program fails, so does a plugin's own hook or step, unless it looks at the output.
     pub fn run(&self) -> Result<Output, CallError> {
-        exec::run(self)
-    }
-}
-
-impl Output {
-    pub fn succeeded(&self) -> bool {
-        self.exit_code == Some(0)
+        let exec::Output { exit_code, stdout, stderr, truncated } = exec::run(self)?;
+        Ok(Output::new(&self.argv, exit_code, stdout, stderr, truncated))
     }
 
-    /// Its standard output.
-    pub fn text(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.stdout)
-    }
-
-    /// Its standard output, then its standard error.
-    pub fn transcript(&self) -> String {
-        format!("{}{}", self.text(), String::from_utf8_lossy(&self.stderr))
+    /// For a program whose failure does not matter, such as one that cleans up.
+    pub fn run_may_fail(&self) -> Result<Output, CallError> {
+        self.run().inspect(Output::mark_read)
     }
 }

@@ -21,12 +21,15 @@ pub mod browser;
 pub mod exec;
 mod failure;
 pub mod http;
+mod output;
 pub mod plugin;
 pub mod steps;
 
 pub use bindings::a0kit::hook::errors::CallError;
 pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, snapshots};
 pub use failure::{Failure, Result, expect, expect_contains, expect_eq};
+#[doc(hidden)]
+pub use output::demand_all_read;
 pub use serde_json::{Value, json};
 
 use crate::component::bindings::exports::a0kit::policy::rules;
@@ -84,7 +87,10 @@ macro_rules! export_hook {
                 }
 
                 fn check(_: String) -> $crate::Outcome {
-                    $crate::component::with_repo(|repo| $crate::live::conclude(repo, $verify()))
+                    $crate::component::with_repo(|repo| {
+                        let result = $verify().and_then(|()| $crate::live::demand_all_read());
+                        $crate::live::conclude(repo, result)
+                    })
                 }
             }
 

@@ -19,7 +19,7 @@ use std::str::FromStr;
 use bindings::exports::a0kit::hook::steps;
 pub use bindings::exports::a0kit::hook::steps::{Step, StepKind};
 
-use super::{Failure, Result};
+use super::{Failure, Result, Value, demand_all_read};
 
 #[doc(hidden)]
 pub mod bindings {
@@ -116,8 +116,14 @@ pub fn run(definitions: &[Definition], index: u32, step: &Step) -> Result<(), st
     let Some(definition) = definitions.get(index as usize) else {
         return Err(steps::Failure::Other(format!("this component has no step {index}")));
     };
+    let run = |repo: &crate::Repo| {
+        (definition.run)(step)?;
+        // A later step of the scenario may still read what this one has run.
+        let has_more = repo.options::<Value>().is_ok_and(|options| options["more_steps"] == true);
+        if has_more { Ok(()) } else { demand_all_read() }
+    };
     // That also sets the hook which reports a panic.
-    crate::component::with_repo(|_| (definition.run)(step)).map_err(|failure| match failure {
+    crate::component::with_repo(run).map_err(|failure| match failure {
         Failure::Failed(why) => steps::Failure::Failed(why),
         Failure::Skipped(why) => steps::Failure::Skipped(why),
         Failure::Other(why) => steps::Failure::Other(why),
