@@ -53,7 +53,7 @@ impl Command {
 }
 
 async fn build(dir: &Path, output: &Path) -> Result<Exit> {
-    let built = Project::open(dir)?.build(Permit::TRUSTED).await?;
+    let built = Project::open(dir)?.build_stamped(Permit::TRUSTED).await?;
     let is_file = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("wasm"));
     if is_file && built.len() > 1 {
         return Err(Error::usage(format!("`{}` has {} components", dir.display(), built.len()))

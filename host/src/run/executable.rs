@@ -1,51 +1,70 @@
 //! A hook that is a program for this machine.
 
 use std::ffi::OsString;
-use std::fs;
-use std::path::{self, Path};
+use std::path::Path;
+use std::sync::Arc;
 
 use tokio::process::Command;
 
+use super::tidy_copy::{self, TidyCopy};
 use crate::check::Subject;
 use crate::error::{Context, Result};
 use crate::place::Place;
 use crate::process::{Cleanup, CleanupGuard, Marker, Permit, TempFolder, captured};
 use crate::repo::Repo;
+use crate::util::files;
 use crate::wasm::live::{Access, HookEnding, HookRun};
+
+const STRICT_BASH: &str = "strict.sh";
 
 pub struct Executable {
     /// In the repository.
     path: String,
     argv: Vec<OsString>,
+    /// Holds what bash reads first, if the hook has no `#!` line.
+    startup: Option<TempFolder>,
     permit: Permit,
     marker: Marker,
     /// A daemon that the hook starts may serve the scenarios, so it ends only with the plan.
     _guard: CleanupGuard,
-    _copy: Option<TempFolder>,
+    _copy: Option<Arc<TidyCopy>>,
 }
 
 impl Executable {
-    pub fn new(repo: &Repo, path: &str, content: Vec<u8>) -> Result<Self> {
-        let permit = repo.host_code.permit(
+    pub fn permit(repo: &Repo, path: &str) -> Result<Permit> {
+        repo.host_code.permit(
             &format!("run `{path}`"),
             Place::file(path),
             "write it as a Wasm hook, turn its rule off, or drop the flag",
-        )?;
-        repo.dir()?;
+        )
+    }
+
+    pub fn new(
+        repo: &Repo,
+        path: &str,
+        content: &[u8],
+        copy: Option<Arc<TidyCopy>>,
+    ) -> Result<Self> {
+        let permit = Self::permit(repo, path)?;
         let cannot = || format!("cannot prepare `{path}`");
-        let mut file = path::absolute(repo.path.join(path)).or_no_verdict(cannot)?;
-        let text = a0kit_text::decode(content.clone()).ok();
-        let mut copy = None;
-        // A shell chokes on a byte order mark and on CRLF, so it gets a copy without them.
-        if let Some(tidy) = text.as_ref().filter(|text| text.as_bytes() != content) {
-            file = copy.insert(TempFolder::new()?).path().join("hook");
-            fs::write(&file, tidy).or_no_verdict(cannot)?;
-        }
+        let file = match (&copy, Path::new(path).file_name()) {
+            (Some(copy), Some(name)) => copy.path(name),
+            _ => std::path::absolute(repo.path.join(path)).or_no_verdict(cannot)?,
+        };
+        let (interpreter, startup) = match interpreter(content) {
+            Some(named) => (named, None),
+            None => {
+                let folder = TempFolder::new()?;
+                files::write(&folder.path().join(STRICT_BASH), include_str!("strict.sh"))?;
+                (vec!["bash".into()], Some(folder))
+            }
+        };
         let marker = Marker::new().or_no_verdict(cannot)?;
         let guard = CleanupGuard::spawn(Cleanup { marker: Some(&marker), ..Cleanup::default() });
         Ok(Self {
             path: path.into(),
-            argv: argv(&file, text.as_deref()),
+            argv: interpreter.into_iter().chain([file.into()]).collect(),
+            startup,
             _guard: guard.or_no_verdict(cannot)?,
             _copy: copy,
             marker,
@@ -58,6 +77,7 @@ impl Executable {
         let mut command = Command::new(&self.argv[0]);
         command.args(&self.argv[1..]).current_dir(&repo.path);
         command.envs(live.context().hook_env()?).envs([self.marker.variable()]);
+        command.envs(self.startup.as_ref().map(|it| ("BASH_ENV", it.path().join(STRICT_BASH))));
         let limits = repo.limits();
         let ended = captured::run(command, self.permit, limits.hook_time(), limits.output_bytes);
         let (ending, output) = match ended.await {
@@ -75,14 +95,15 @@ impl Executable {
     }
 }
 
-/// A script needs no execute bit, and without `#!` it is for bash. What is not text runs by itself.
-fn argv(file: &Path, text: Option<&str>) -> Vec<OsString> {
-    let interpreter =
-        match text.map(|text| text.lines().next().and_then(|it| it.strip_prefix("#!"))) {
-            None => Vec::new(),
-            Some(None) => vec!["bash"],
-            // As the kernel reads it: a program, and at most one argument.
-            Some(Some(line)) => line.trim().splitn(2, [' ', '\t']).map(str::trim).collect(),
-        };
-    interpreter.into_iter().map(Into::into).chain([file.into()]).collect()
+/// What the `#!` line names, so that a script needs no execute bit. It is empty for a binary, which
+/// runs by itself, and None for a script without such a line.
+fn interpreter(content: &[u8]) -> Option<Vec<OsString>> {
+    if !tidy_copy::is_text(content) {
+        return Some(Vec::new());
+    }
+    let script = tidy_copy::without_marks(content);
+    let text = String::from_utf8_lossy(&script);
+    let line = text.lines().next()?.strip_prefix("#!")?;
+    // As the kernel reads it: a program, and at most one argument.
+    Some(line.trim().splitn(2, [' ', '\t']).map(|word| word.trim().into()).collect())
 }

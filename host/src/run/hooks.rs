@@ -1,19 +1,22 @@
 //! A plugin's own hooks, in `tests/e2e/hooks/`. They are run here and judged by a rule.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::executable::Executable;
+use super::hook_file::{FOLDER, HookFile};
+use super::stray_hooks;
+use super::tidy_copy::TidyCopy;
 use crate::check::Subject;
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
+use crate::finding::Finding;
 use crate::place::{Place, Source};
 use crate::repo::Repo;
-use crate::rule::Grant;
-use crate::stage;
-use crate::toolchain::{Role, own};
+use crate::rule::{After, Grant};
+use crate::stage::{self, Stage};
+use crate::toolchain::{Role, own, sources};
 use crate::wasm::live::{Access, HookEnding, HookFinding, HookRun};
 use crate::wasm::{Guest, Program, Reported, Runtime, Spot, Stop};
-
-const FOLDER: &str = "tests/e2e/hooks";
 
 pub enum Hook {
     /// With the ids of its rules for the stage.
@@ -21,53 +24,120 @@ pub enum Hook {
     Executable(Executable),
 }
 
-/// The hooks of a stage, compiled.
-pub async fn find(runtime: &Arc<Runtime>, subject: &Subject, stage: &str) -> Result<Vec<Hook>> {
-    let (repo, stem) = (subject.repo(), format!("{FOLDER}/{stage}"));
-    let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
-    let executable =
-        if is_folder { None } else { repo.own_file(&stem, repo.limits().bundle_bytes)? };
-    let mut hooks = Vec::new();
-    for program in components(repo, &stem, executable.is_some()).await? {
-        let rules = rules_for(stage, runtime.guest(&program, subject.view.clone()).await?).await;
-        let rules = rules.map_err(|why| {
-            Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
-                .at(Place::file(&program.name))
-                .help("export one rule with an empty stage, as the SDKs' hook helpers do")
-        })?;
-        hooks.push(Hook::Component(program, rules));
+/// The compiled hooks of those `stages` in which a selected rule judges them. A file that was meant
+/// as a hook and would never run is an error.
+pub async fn find(
+    runtime: &Arc<Runtime>,
+    subject: &Subject,
+    stages: &[Stage],
+    warnings: &mut Vec<Finding>,
+) -> Result<BTreeMap<&'static str, Vec<Hook>>> {
+    let is_judged = |stage: &Stage| {
+        subject.rules_in(stage.name).iter().any(|it| it.rule().after() == After::Hooks)
+    };
+    let (repo, mut found) = (subject.repo(), BTreeMap::new());
+    if !stages.iter().any(is_judged) {
+        return Ok(found);
     }
-    if let Some(content) = executable {
-        hooks.push(Hook::Executable(Executable::new(repo, &stem, content)?));
+    let files = sources::on_disk(repo, FOLDER)?;
+    let layouts = stage::ALL
+        .iter()
+        .filter(|stage| stray_hooks::STAGES.contains(&stage.name) || is_judged(stage));
+    let layouts = layouts.map(|stage| Layout::of(repo, stage.name, &files));
+    let layouts = layouts.collect::<Result<Vec<_>>>()?;
+    let in_use: Vec<_> = layouts.iter().flat_map(Layout::paths).collect();
+    warnings.extend(stray_hooks::check(repo, &files, &in_use)?);
+
+    let mut copy = None;
+    for layout in &layouts {
+        if !stages.iter().any(|stage| stage.name == layout.stage && is_judged(stage)) {
+            continue;
+        }
+        warnings.extend(layout.scripts.iter().filter_map(|path| warn_if_ignored(repo, path)));
+        let mut hooks = Vec::new();
+        for program in layout.programs(repo).await? {
+            hooks.push(Hook::component(runtime, subject, layout.stage, program).await?);
+        }
+        if let Some(content) = &layout.executable {
+            Executable::permit(repo, &layout.stem)?;
+            // The stages share it, as they would share the folder.
+            if copy.is_none() {
+                copy = tidy_copy(repo, &files)?.map(Arc::new);
+            }
+            hooks.push(Hook::Executable(Executable::new(
+                repo,
+                &layout.stem,
+                content,
+                copy.clone(),
+            )?));
+        }
+        found.insert(layout.stage, hooks);
     }
-    // An author who wrote a hook must not get a pass without it.
-    let mut lookalikes =
-        repo.entries().iter().filter(|it| it.path.to_lowercase().starts_with(&stem));
-    match lookalikes.next().filter(|_| hooks.is_empty()) {
-        Some(entry) => Err(Error::usage(format!("`{}` would not run as a hook", entry.path))
-            .at(Place::file(&entry.path))
-            .help(format!(
-                "name it `{stem}`, alone or with `.py`, `.js`, `.ts` or `.wasm`; a folder of that \
-                 name must be a project as from `a0kit new hook`"
-            ))),
-        None => Ok(hooks),
+    Ok(found)
+}
+
+/// The files that are one stage's hooks by their names. All of them run.
+struct Layout {
+    stage: &'static str,
+    /// The path of the executable or the project's folder, and of the others without an extension.
+    stem: String,
+    executable: Option<Vec<u8>>,
+    built: Option<String>,
+    /// The file that makes the folder a project.
+    project: Option<String>,
+    scripts: Vec<String>,
+}
+
+impl Layout {
+    fn of(repo: &Repo, stage: &'static str, files: &BTreeSet<String>) -> Result<Self> {
+        let stem = format!("{FOLDER}/{stage}");
+        let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(&stem));
+        let executable = match is_folder {
+            true => None,
+            false => repo.own_file(&stem, repo.limits().bundle_bytes)?,
+        };
+        let named = |extension| files.get(&format!("{stem}.{extension}")).cloned();
+        let mut scripts: Vec<_> = ["py", "js", "ts"].into_iter().filter_map(named).collect();
+        // An executable hook may have a helper of the same name, which is for the host.
+        scripts.retain(|path| executable.is_none() || HookFile::read(repo, path).imports_sdk);
+        let project = own::main_file(repo, &stem)?;
+        Ok(Self { stage, built: named("wasm"), stem, executable, project, scripts })
+    }
+
+    fn paths(&self) -> impl Iterator<Item = &str> {
+        let executable = self.executable.is_some().then_some(&self.stem);
+        let others = self.built.iter().chain(&self.project).chain(&self.scripts);
+        executable.into_iter().chain(others).map(String::as_str)
+    }
+
+    async fn programs(&self, repo: &Repo) -> Result<Vec<Program>> {
+        let built = self.built.as_ref().map(|path| own::component(repo, path)).transpose()?;
+        let mut programs = Vec::from_iter(built.flatten().map(|(program, _)| program));
+        if !own::is_built(repo, &self.stem)? {
+            programs.extend(own::project(repo, &self.stem).await?);
+        }
+        for path in &self.scripts {
+            programs.extend(own::scripts(repo, FOLDER, &[path], Role::Hook).await?);
+        }
+        Ok(programs)
     }
 }
 
-/// `<stem>.wasm` or else the project in `<stem>/`, then the scripts of that name.
-async fn components(repo: &Repo, stem: &str, has_executable: bool) -> Result<Vec<Program>> {
-    let mut programs = match own::component(repo, &format!("{stem}.wasm"))? {
-        Some((built, _)) => vec![built],
-        None => own::project(repo, stem).await?,
-    };
-    for path in ["py", "js", "ts"].map(|extension| format!("{stem}.{extension}")) {
-        // An executable hook may have a helper of the same name, which is for the host.
-        let is_helper = || !repo.read_text(&path).is_ok_and(|text| text.contains("a0kit"));
-        if repo.entry(&path).is_some() && !(has_executable && is_helper()) {
-            programs.extend(own::scripts(repo, FOLDER, &[&path], Role::Hook).await?);
-        }
-    }
-    Ok(programs)
+fn tidy_copy(repo: &Repo, files: &BTreeSet<String>) -> Result<Option<TidyCopy>> {
+    repo.dir()?;
+    let folder = repo.path.join(FOLDER).canonicalize();
+    let folder = folder.or_usage(|| format!("cannot open `{FOLDER}`"))?;
+    let inside = files.iter().filter_map(|path| path.strip_prefix(FOLDER)?.strip_prefix('/'));
+    TidyCopy::of(&folder, &Vec::from_iter(inside), repo.limits().file_bytes)
+}
+
+fn warn_if_ignored(repo: &Repo, path: &str) -> Option<Finding> {
+    let real = repo.dir().ok()?.canonicalize(path).ok()?;
+    repo.entry(real.to_str()?).is_none().then(|| {
+        Finding::warning(format!("Git ignores `{path}`, so it runs here but not in a clone"))
+            .at(Place::file(path))
+            .help("take it out of `.gitignore`, and commit it")
+    })
 }
 
 async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String> {
@@ -80,6 +150,24 @@ async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String>
 }
 
 impl Hook {
+    async fn component(
+        runtime: &Arc<Runtime>,
+        subject: &Subject,
+        stage: &str,
+        program: Program,
+    ) -> Result<Self> {
+        let rules = rules_for(stage, runtime.guest(&program, subject.view.clone()).await?).await;
+        let rules = rules.map_err(|why| {
+            Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
+                .at(Place::file(&program.name))
+                .help(
+                    "declare each test with `@hook` in Python, `hook(…)` in JavaScript or \
+                     `export_hook!` in Rust; in Go or C, describe a rule with an empty stage",
+                )
+        })?;
+        Ok(Self::Component(program, rules))
+    }
+
     /// One run for an executable, and one for each rule of a component.
     pub async fn run(
         &self,

@@ -16,6 +16,7 @@ mod evidence;
 mod executable;
 mod fleet;
 mod halt;
+mod hook_file;
 mod hooks;
 mod images;
 mod installation;
@@ -29,6 +30,8 @@ mod reproduction;
 mod requirements;
 mod scenarios;
 mod single_stage;
+mod stray_hooks;
+mod tidy_copy;
 mod variables;
 mod watch;
 

@@ -11,7 +11,6 @@ use crate::check::{Selected, Subject};
 use crate::error::Result;
 use crate::package::Package;
 use crate::report::PluginReport;
-use crate::rule::After;
 use crate::stage::Stage;
 use crate::wasm::Runtime;
 use crate::wasm::live::HookContext;
@@ -42,12 +41,9 @@ impl Plan {
     ) -> Result<Self> {
         let (cases, warnings) = case_file::load(subject.repo(), &options.names)?;
         report.warnings.extend(warnings);
-        let mut hooks = BTreeMap::new();
+        let hooks = hooks::find(runtime, subject, stages, &mut report.warnings).await?;
         for stage in stages {
             let rules = subject.rules_in(stage.name);
-            if rules.iter().any(|selected| selected.rule().after() == After::Hooks) {
-                hooks.insert(stage.name, hooks::find(runtime, subject, stage.name).await?);
-            }
             for selected in rules.iter().filter(|it| !it.rule().after().needs_browser()) {
                 // One that does not compile says so when it is to run.
                 drop(runtime.guest(&selected.member.program(), subject.view.clone()).await);

@@ -18,6 +18,9 @@ pub(super) fn write_module(role: Role, into: &Path) -> Result<()> {
     let options = wit_bindgen_go::Opts { pkg_name: Some("a0kit".into()), ..Default::default() };
     wit::bindings(options.build(), role)?.iter().try_for_each(|(name, content)| {
         let source = String::from_utf8_lossy(content).replace(SUPPORT_MODULE, "a0kit/");
+        // The SDK stands between each export and the guest's function.
+        let source = (source.replace("_rules.Check(", "_rules.Judge("))
+            .replace("_steps.Run(", "_steps.Judge(");
         files::write(&into.join(name), source)
     })
 }

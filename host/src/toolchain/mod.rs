@@ -12,9 +12,12 @@ mod language;
 pub mod own;
 mod project;
 mod rust;
+mod rust_warnings;
 pub mod scaffold;
 mod script;
 pub mod sdk;
+pub mod sources;
+mod stamp;
 mod wit;
 
 pub use language::{Language, Role};

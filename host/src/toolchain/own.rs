@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::script::is_source;
-use super::{Language, Project, Role, Script, rust};
-use crate::error::Result;
+use super::{Language, Project, Role, Script, rust, sources, stamp};
+use crate::error::{Error, Result};
 use crate::place::Place;
 use crate::repo::Repo;
 use crate::rule::World;
@@ -38,11 +37,41 @@ pub async fn scripts(
     Ok(programs)
 }
 
+fn find_project(repo: &Repo, folder: &str) -> Result<Option<Project>> {
+    match repo.dir().is_ok_and(|dir| dir.is_dir(folder)) {
+        true => Project::find(&repo.path.join(folder)),
+        false => Ok(None),
+    }
+}
+
+/// The file that makes `folder` a guest project, if it is one.
+pub fn main_file(repo: &Repo, folder: &str) -> Result<Option<String>> {
+    Ok(find_project(repo, folder)?.map(|project| format!("{folder}/{}", project.main_file())))
+}
+
+/// Whether `<folder>.wasm` stands in for the project in `folder`. One that was built from other
+/// source is an error, since the tests in the folder would never run.
+pub fn is_built(repo: &Repo, folder: &str) -> Result<bool> {
+    let path = format!("{folder}.wasm");
+    let Some(wasm) = repo.own_file(&path, repo.limits().bundle_bytes)? else { return Ok(false) };
+    let Some(project) = find_project(repo, folder)? else { return Ok(true) };
+    match stamp::read(&wasm) {
+        Some(source) if source == project.source_digest()? => Ok(true),
+        Some(_) => {
+            Err(Error::usage(format!("`{path}` was not built from what `{folder}` holds now"))
+                .at(Place::file(&path))
+                .help(format!(
+                    "run `a0kit component build {folder} -o {path}`, or delete the file"
+                )))
+        }
+        // Another tool built it. A script needs no toolchain, so it can run as well.
+        None => Ok(project.script_file().is_none()),
+    }
+}
+
 /// The components of the guest project in `folder`; none if it holds no project.
 pub async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
-    let is_folder = repo.dir().is_ok_and(|dir| dir.is_dir(folder));
-    let project = is_folder.then(|| Project::find(&repo.path.join(folder))).transpose()?;
-    let Some(project) = project.flatten() else { return Ok(Vec::new()) };
+    let Some(project) = find_project(repo, folder)? else { return Ok(Vec::new()) };
     if let Some((file, role)) = project.script_file() {
         return scripts(repo, folder, &[&format!("{folder}/{file}")], role).await;
     }
@@ -61,19 +90,22 @@ pub async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
 /// The steps under `folder`: the scripts that import the SDK's `steps`, and each project in a
 /// compiled language. A `NAME.wasm` stands in for the source in `NAME/`.
 pub async fn steps(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
-    let is_built =
+    let has_wasm =
         |name: &str| repo.dir().is_ok_and(|dir| dir.is_file(format!("{folder}/{name}.wasm")));
-    let (mut entries, mut projects) = (Vec::new(), BTreeSet::new());
+    let (mut entries, mut projects, mut built) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for path in repo.entries().iter().map(|entry| entry.path.as_str()) {
         let Some(inside) = path.strip_prefix(folder).and_then(|it| it.strip_prefix('/')) else {
             continue;
         };
         match inside.split_once('/') {
-            Some((name, _)) if is_built(name) => {}
+            Some((name, _)) if has_wasm(name) => drop(built.insert(name)),
             Some((name, rust::MANIFEST | "steps.go" | "steps.c")) => drop(projects.insert(name)),
-            _ if is_source(inside) && imports_steps(repo, path) => entries.push(path),
+            _ if sources::is_own(inside) && imports_steps(repo, path) => entries.push(path),
             _ => {}
         }
+    }
+    for name in built {
+        is_built(repo, &format!("{folder}/{name}"))?;
     }
     let mut programs = scripts(repo, folder, &entries, Role::Steps).await?;
     for name in projects {

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use strum::VariantArray;
 
 use super::interpreter::Interpreter;
-use super::{Built, Language, Role, Script, c, go, rust, sdk};
+use super::{Built, Language, Role, Script, c, go, rust, sdk, sources, stamp};
 use crate::bundle::folder_name;
 use crate::error::{Context, Error, Result};
 use crate::process::Permit;
 use crate::repo::Repo;
+use crate::util::digest::Digest;
 use crate::wasm::Program;
 use crate::wasm::shape::Shape;
 
@@ -78,6 +79,26 @@ impl Project {
             }
         };
         Ok(vec![(folder_name(&self.dir), wasm)])
+    }
+
+    /// The same, each marked with its source so that a run notices when it is out of date.
+    pub async fn build_stamped(&self, permit: Permit) -> Result<Vec<Built>> {
+        let (mut built, source) = (self.build(permit).await?, self.source_digest()?);
+        built.iter_mut().for_each(|(_, wasm)| stamp::append(wasm, source));
+        Ok(built)
+    }
+
+    /// The same in every checkout, whatever its line ends.
+    pub(super) fn source_digest(&self) -> Result<Digest> {
+        let repo = Repo::open(&self.dir)?;
+        let paths = repo.entries().iter().map(|entry| entry.path.as_str());
+        let code = paths.filter(|path| Language::of(path).is_some() && sources::is_own(path));
+        let parts = code.flat_map(|path| [path.into(), repo.read_text(path).unwrap_or_default()]);
+        Ok(Digest::of_parts(parts))
+    }
+
+    pub(super) fn main_file(&self) -> &str {
+        self.main.as_ref().map_or(rust::MANIFEST, |main| &main.file)
     }
 
     /// Its components for use in this process, which spares a script all compiling.

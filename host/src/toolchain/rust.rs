@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::{Message, Metadata};
 use serde_json::json;
 
-use super::sdk;
+use super::{rust_warnings, sdk};
 use crate::error::{Context, Error, Result};
 use crate::process::{Permit, Tool};
 use crate::repo::Limits;
+use crate::rule::World;
 use crate::util::files;
 use crate::wasm::shape::{self, Shape};
 
@@ -33,12 +34,15 @@ pub(super) async fn build(dir: &Path, permit: Permit) -> Result<Vec<Built>> {
         serde_json::from_slice(&workspace).or_no_verdict(|| "cannot read `cargo metadata`")?;
     let _alone = claim(&workspace, permit).await?;
     let flags = format!("target.{TARGET}.rustflags={}", json!(anonymous_paths(&workspace)));
-    let mut cargo = tool("cargo", dir)
-        .args(["build", "--release", "--target", TARGET, "--config", &flags])
-        .args(["--message-format=json-render-diagnostics"]);
-    // These would replace the flags above, and are meant for native code.
-    cargo.command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
-    let messages = cargo.compile(permit).await?;
+    let build = |message_format| {
+        let mut cargo = tool("cargo", dir)
+            .args(["build", "--release", "--target", TARGET, "--config", &flags])
+            .args(["--message-format", message_format]);
+        // These would replace the flags above, and are meant for native code.
+        cargo.command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
+        cargo
+    };
+    let messages = build("json-render-diagnostics").compile(permit).await?;
     let artifacts = Message::parse_stream(&messages[..]).filter_map(|message| match message {
         Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
         _ => None,
@@ -52,6 +56,14 @@ pub(super) async fn build(dir: &Path, permit: Permit) -> Result<Vec<Built>> {
     if built.is_empty() {
         return Err(Error::usage(format!("`{}` builds no WebAssembly", dir.display()))
             .help("put `crate-type = [\"cdylib\"]` under `[lib]` in its `Cargo.toml`"));
+    }
+    if built
+        .iter()
+        .any(|(name, wasm)| Shape::of(name, wasm).is_ok_and(|it| it.world == World::Hook))
+    {
+        // Cargo shows its warnings or hands them over, never both. This time it only repeats them.
+        let warnings = build("json").args(["--quiet"]).compile(permit).await?;
+        rust_warnings::refuse_hollow_tests(&warnings)?;
     }
     Ok(built)
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::interpreter::Interpreter;
-use super::{Language, Role, cases};
-use crate::error::{Context, Error, Help, Result};
+use super::{Language, Role, sources};
+use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::wasm::{Program, SCRIPT_SETTING};
 
@@ -26,14 +26,17 @@ impl Script {
         let language = Language::of(first);
         let Some(interpreter) = language.and_then(Interpreter::of) else { return Ok(None) };
         let root = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let paths = repo.entries().iter().map(|entry| entry.path.as_str());
-        let modules = paths.filter(|path| {
-            Language::of(path) == language && path.strip_prefix(&root).is_some_and(is_source)
+        let mut paths = sources::listed(repo, folder);
+        // Where Git ignores a hook, it most likely ignores what the hook imports.
+        if entries.iter().any(|path| !paths.contains(*path)) {
+            paths = sources::on_disk(repo, folder)?;
+        }
+        let modules = paths.iter().map(String::as_str).filter(|path| {
+            Language::of(path) == language && path.strip_prefix(&root).is_some_and(sources::is_own)
         });
         let mut files = BTreeMap::new();
         for path in modules.chain(entries.iter().copied()) {
-            let text = repo.read_text(path).or_usage(|| format!("cannot read `{path}`"));
-            files.insert(path, text.help("make it a regular UTF-8 file that Git does not ignore")?);
+            files.insert(path, sources::text(repo, path)?);
         }
         let json = json!({ "root": root, "entries": entries, "files": files }).to_string();
         Ok(Some(Self { interpreter, name: entries.join(", "), json }))
@@ -58,12 +61,6 @@ impl Script {
         start.copy_from_slice(self.json.as_bytes());
         Ok(wasm)
     }
-}
-
-/// Whether a path inside the guest's folder is its own code.
-pub(super) fn is_source(path: &str) -> bool {
-    let is_foreign = |part: &str| part.starts_with('.') || ["node_modules", "venv"].contains(&part);
-    !path.split('/').any(is_foreign) && path.split('/').next() != Some(cases::FOLDER)
 }
 
 /// An interpreter keeps room for a script: a mark, then spaces up to a line break.

@@ -7,6 +7,7 @@ mod invalid;
 mod languages;
 mod sandbox;
 mod scripts;
+mod slips;
 
 use serde_json::Value;
 

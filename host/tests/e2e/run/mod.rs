@@ -4,6 +4,7 @@ mod audit;
 mod examples;
 mod faults;
 mod fleets;
+mod hook_files;
 mod hooks;
 mod locks;
 mod package;
