@@ -65,7 +65,8 @@ def borrowed_files() -> dict[str, Path]:
     files.update({f"/usr/bin/{tool}": Path(shutil.which(tool, path="/usr/bin:/bin") or tool) for tool in TOOLS.split()})
 
     programs = [path for name, path in files.items() if name.endswith(".so") or name.startswith("/usr/bin/")]
-    loaded = subprocess.run(["ldd", *programs], capture_output=True, text=True, check=False).stdout
+    # Perl is there for its libcrypt, which sets root's password.
+    loaded = subprocess.run(["ldd", "/usr/bin/perl", *programs], capture_output=True, text=True, check=False).stdout
     files.update({name: Path(name) for name in re.findall(r"(/\S+) \(0x", loaded)})
     return files
 

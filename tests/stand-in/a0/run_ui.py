@@ -5,7 +5,7 @@ import re
 import secrets
 from http.server import ThreadingHTTPServer
 
-from helpers import extension, files
+from helpers import extension, files, settings
 from helpers.print_style import PrintStyle
 from helpers.server import Handler
 
@@ -17,9 +17,9 @@ def prepare() -> None:
         secret = secrets.token_hex(16)
         files.write_file("usr/.env", f"ROOT_PASSWORD={secret}\nA0_PERSISTENT_RUNTIME_ID={secret[::-1]}\n")
         files.write_file("usr/scheduler/tasks.json", '{"tasks":[]}')
-    files.write_file("/etc/shadow", f"root:{secrets.token_hex(16)}:20000:0:99999:7:::\n")
     # The file wins over the container's environment.
     os.environ.update(re.findall(r"^(\w+)=(.*)$", files.read_file("usr/.env"), re.MULTILINE))
+    settings.set_root_password(os.environ["ROOT_PASSWORD"])
 
 
 @extension.extensible

@@ -28,6 +28,9 @@ class Handler(BaseHTTPRequestHandler):
         except Exception:  # noqa: BLE001 - a handler that cannot be imported gives a page that does not say why
             traceback.print_exc()
             response = Response("<h1>Internal Server Error</h1>", 500)
+        except SystemExit:
+            print(f"ERROR:    Exception in ASGI application\n{traceback.format_exc()}", end="", flush=True)
+            response = Response("Internal Server Error", 500)
 
         content = response.response.encode() if isinstance(response.response, str) else response.response
         self.send_response_only(response.status)

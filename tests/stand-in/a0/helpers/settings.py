@@ -1,10 +1,12 @@
 """A few of A0's settings."""
 
+import ctypes
 import json
 import os
+import secrets
 from typing import Any
 
-from helpers import files
+from helpers import dotenv, files
 
 SETTINGS_FILE = "usr/settings.json"
 DEFAULTS = {"agent_profile": "agent0", "update_check_enabled": True, "workdir_path": "/a0/usr/workdir"}
@@ -27,7 +29,20 @@ def get_settings() -> dict[str, Any]:
 
 
 def set_settings(settings: dict[str, Any]) -> None:
+    """Also writes the logins and the secrets, whether or not they have changed."""
     files.write_file(SETTINGS_FILE, json.dumps(settings))
+    for name in ("API_KEY_OPENAI", "AUTH_LOGIN", "AUTH_PASSWORD", "RFC_PASSWORD"):
+        dotenv.save_dotenv_value(name, os.environ.get(name, ""))
+    if not files.exists("usr/secrets.env"):
+        files.write_file("usr/secrets.env", "")
+    set_root_password(os.environ["ROOT_PASSWORD"])
+
+
+def set_root_password(password: str) -> None:
+    crypt = ctypes.CDLL("libcrypt.so.1").crypt
+    crypt.restype = ctypes.c_char_p
+    hashed = crypt(password.encode(), f"$6${secrets.token_hex(8)}".encode())
+    files.write_file("/etc/shadow", f"root:{hashed.decode()}:20000:0:99999:7:::\n")
 
 
 def set_settings_delta(delta: dict[str, Any]) -> None:
