@@ -11,6 +11,9 @@ use crate::repo::Repo;
 use crate::util::suggest::did_you_mean;
 
 const FILES: [&str; 2] = ["tests/e2e/cases.yaml", "tests/e2e/cases.yml"];
+const DEFAULTS: &str = "default_config.yaml";
+
+type Config = Map<String, Value>;
 
 /// One install, verified and removed again.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -18,7 +21,7 @@ pub struct Case {
     pub name: String,
     /// Laid over the plugin's defaults, and saved after the install.
     #[serde(default)]
-    pub config: Option<Map<String, Value>>,
+    pub config: Option<Config>,
     /// Whether A0 restarts once the plugin is installed and configured.
     #[serde(default)]
     pub requires_reboot: bool,
@@ -30,7 +33,8 @@ impl Default for Case {
     }
 }
 
-/// The cases that `wanted` names, or all, in the file's order; and a warning for each unknown key.
+/// The cases that `wanted` names, or all, in the file's order; and a warning for each key that
+/// a0kit or the plugin's defaults do not know.
 pub fn load(repo: &Repo, wanted: &[String]) -> Result<(Vec<Case>, Vec<Finding>)> {
     let (mut cases, warnings) = read(repo)?;
     if cases.is_empty() {
@@ -61,7 +65,7 @@ fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
         }
     };
     let (cases, unknown_keys) = document.parse::<Vec<Case>>()?;
-    let warnings: Vec<_> = unknown_keys.into_iter().map(Finding::warning_of).collect();
+    let mut warnings: Vec<_> = unknown_keys.into_iter().map(Finding::warning_of).collect();
     for (index, Case { name, .. }) in cases.iter().enumerate() {
         let fault = if name.trim().is_empty() || name.contains(char::is_control) {
             "a case's name is blank or holds a control character".into()
@@ -73,5 +77,43 @@ fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
         let place = document.locate(&[&index.to_string(), "name"]);
         return Err(Error::usage(fault).at(place).help("give each case a name of its own"));
     }
+    if let Some(defaults) = defaults(repo) {
+        for (index, Case { name, config, .. }) in cases.iter().enumerate() {
+            for (keys, help) in config.iter().flat_map(|config| lacking(config, &defaults)) {
+                let place =
+                    document.locate(&[&[&*index.to_string(), "config"][..], &keys].concat());
+                let key = keys.join(".");
+                let message = format!("the case `{name}` sets `{key}`, which `{DEFAULTS}` lacks");
+                warnings.push(Finding::warning(message).at(place).help(help));
+            }
+        }
+    }
     Ok((cases, warnings))
+}
+
+/// Empty without the file. None if it does not load, which is for the rules to say.
+fn defaults(repo: &Repo) -> Option<Config> {
+    match repo.document(&repo.plugin_path(DEFAULTS)?).ok()? {
+        Some(document) => Some(document.parse_loosely::<Option<_>>().ok()?.unwrap_or_default()),
+        None => Some(Config::new()),
+    }
+}
+
+/// The path of each key that the defaults lack, with the next step. A mapping that is empty in the
+/// defaults is the user's to fill, so it takes any key.
+fn lacking<'a>(config: &'a Config, defaults: &Config) -> Vec<(Vec<&'a str>, String)> {
+    let in_key = |(key, value): (&'a String, &'a Value)| match (value, defaults.get(key)) {
+        (_, None) => {
+            let known = defaults.keys().map(String::as_str);
+            let otherwise = format!("remove it, or add it to `{DEFAULTS}` if the plugin reads it");
+            vec![(vec![key.as_str()], did_you_mean(key, known, &otherwise))]
+        }
+        (Value::Object(config), Some(Value::Object(defaults))) if !defaults.is_empty() => {
+            let mut below = lacking(config, defaults);
+            below.iter_mut().for_each(|(keys, _)| keys.insert(0, key));
+            below
+        }
+        _ => Vec::new(),
+    };
+    config.iter().flat_map(in_key).collect()
 }
