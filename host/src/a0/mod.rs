@@ -7,6 +7,7 @@
 mod api_state;
 mod boot;
 mod client;
+mod hook_exit;
 mod instance;
 pub mod layout;
 mod monitor;

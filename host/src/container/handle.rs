@@ -19,6 +19,9 @@ use crate::util::digest::Digest;
 use crate::util::mutex::lock;
 use crate::util::random;
 
+/// How much of the log an error shows.
+const LOG_LINES_SHOWN: usize = 60;
+
 /// Shorter than for other calls: this may be all that stands between Ctrl-C and the prompt.
 const REMOVE_LIMIT: Duration = Duration::from_secs(60);
 
@@ -206,7 +209,10 @@ impl Container {
     /// Adds the end of the log to an error, if it can still be had.
     pub async fn with_log(&self, error: Error) -> Error {
         match self.log().await {
-            Ok(log) if !log.trim().is_empty() => error.detail(log),
+            Ok(log) if !log.trim().is_empty() => {
+                let start = log.rmatch_indices('\n').nth(LOG_LINES_SHOWN).map_or(0, |it| it.0 + 1);
+                error.detail(&log[start..])
+            }
             _ => error,
         }
     }

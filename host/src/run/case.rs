@@ -121,9 +121,15 @@ impl<'a> CaseRun<'a> {
         let client = self.environment.client.with_time_limit(self.plan.hook_time());
         let HookContext { plugin, packaged, config, refusals, .. } = &mut self.context;
         *packaged = package.files.clone();
-        match client.install(&package.name, &package.zip).await? {
+        let failed_before = self.environment.failed_connections().await?;
+        let answer = client.install(&package.name, &package.zip).await?;
+        if self.environment.failed_connections().await? > failed_before {
+            refusals.insert("download", "the container is offline".into());
+        }
+        match answer {
             Ok(installed) => *plugin = installed.name,
             Err(refusal) => {
+                let refusal = self.environment.with_hook_exit(refusal, plugin).await;
                 refusals.insert("install", refusal.message.clone());
                 let consequence = "the plugin was not installed";
                 return Ok(Some(Refused { message: refusal.message, consequence }));
@@ -146,6 +152,7 @@ impl<'a> CaseRun<'a> {
     async fn uninstall(&mut self) -> Result<Option<Refused>> {
         let client = self.environment.client.with_time_limit(self.plan.hook_time());
         let Err(refusal) = client.uninstall(&self.context.plugin).await? else { return Ok(None) };
+        let refusal = self.environment.with_hook_exit(refusal, &self.context.plugin).await;
         self.context.refusals.insert("uninstall", refusal.message.clone());
         Ok(Some(Refused { message: refusal.message, consequence: "the plugin was not removed" }))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Requirements;
-use crate::a0::{ApiState, Client, Instance, ListedPlugin};
+use crate::a0::{ApiState, Client, Instance, ListedPlugin, Refusal};
 use crate::container::{Changes, Image, Network, OnEvent, STATE_DIR};
 use crate::error::{Context, Error, Result};
 use crate::package::Package;
@@ -176,6 +176,22 @@ impl Environment {
         match result {
             Err(error) => Err(self.check_alive().await.err().unwrap_or(error)),
             done => done,
+        }
+    }
+
+    /// Adds what a hook that ended itself had to say, where there is a log to read it from.
+    pub(super) async fn with_hook_exit(&self, refusal: Refusal, plugin: &str) -> Refusal {
+        match &self.instance {
+            Some(instance) => instance.with_hook_exit(refusal, plugin).await,
+            None => refusal,
+        }
+    }
+
+    /// How often a connection has failed so far. Only an offline container is counted.
+    pub(super) async fn failed_connections(&self) -> Result<u64> {
+        match self.instance.as_ref().filter(|it| it.network() == Network::Offline) {
+            Some(instance) => instance.container().failed_connections().await,
+            None => Ok(0),
         }
     }
 

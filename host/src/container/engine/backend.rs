@@ -17,8 +17,8 @@ pub type BackendResult<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 /// The label that every container of a0kit carries, and that says which process made it.
 pub const OWNER_LABEL: &str = "a0kit.owner";
 
-/// How many lines of a container's log are fetched.
-pub const LOG_LINES: &str = "60";
+/// How many lines of a container's log are fetched. One traceback of A0's has over a hundred.
+pub const LOG_LINES: &str = "300";
 
 /// Seconds that A0 gets to stop before a restart. It has nothing to flush, and would take six.
 pub const STOP_SECONDS: u8 = 1;
