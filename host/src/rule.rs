@@ -76,6 +76,11 @@ impl Rule {
         self.has("report-only")
     }
 
+    /// Whether its findings are what `keeps` hid, which are listed and never counted.
+    pub fn lists_kept(&self) -> bool {
+        self.has("kept")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }

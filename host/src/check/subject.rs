@@ -94,13 +94,16 @@ impl Subject {
             summary: rule.summary.clone(),
             reason,
             broke: status == Status::Error,
+            kept: false,
             findings: outcome.findings.into_iter().map(finding).collect(),
             omitted: (outcome.omitted > 0).then(|| Omitted {
                 count: outcome.omitted,
                 level: level(outcome.omitted_lowered >= outcome.omitted),
             }),
         };
-        if !rule.is_mandatory() {
+        if rule.lists_kept() {
+            result.mark_kept();
+        } else if !rule.is_mandatory() {
             self.waivers.apply(&mut result);
             self.baseline.apply(&mut result, self.repo());
         }

@@ -63,7 +63,7 @@ fn exemptions(plugin: &PluginReport) -> Vec<Fact> {
     let levels = Some(levels.collect::<Vec<_>>().join(", ")).filter(|levels| !levels.is_empty());
     let baseline = plugin.inputs.baseline.map(|digest| ("baseline", digest.short()));
     let set = levels.map(|levels| ("levels", levels)).into_iter().chain(waivers).chain(baseline);
-    set.chain(summary::waived(plugin)).collect()
+    set.chain(summary::allowances(plugin)).chain(summary::waived(plugin)).collect()
 }
 
 /// A rule that fails in the same way in several cases is shown once.

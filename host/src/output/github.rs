@@ -28,6 +28,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "::{} {properties}::{}", problem.level(), data(&plain(&problem.text())))?;
         }
         write_stages(plugin, out)?;
+        for (label, text) in summary::allowances(plugin) {
+            writeln!(out, "{}", plain(&inline(&format!("{label}{suffix} {text}"))))?;
+        }
         for feature in summary::features(plugin) {
             writeln!(out, "{}", inline(&feature.coverage()))?;
         }

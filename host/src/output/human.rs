@@ -27,7 +27,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problems.retain(|problem| problem.status != Status::Waived);
         // Errors come last, where the terminal stops scrolling.
         problems.sort_by_key(|problem| problem.status);
-        let live = live(plugin);
+        let mut live = live(plugin);
+        if table.is_some() {
+            live += &facts(summary::allowances(plugin));
+        }
         if table.is_some() && !(problems.is_empty() && live.is_empty()) {
             writeln!(out, "{BOLD}== {}{BOLD:#}\n", inline(&summary::title(plugin)))?;
         }

@@ -44,9 +44,8 @@ fn suite(plugin: &PluginReport) -> TestSuite {
         suite.set_system_err(plain(&describe(&others)));
     }
     suite.time = duration(plugin.stages.iter().map(|stage| stage.seconds).sum());
-    suite.add_properties(
-        summary::setting(plugin).into_iter().map(|(label, text)| (label.to_owned(), inline(&text))),
-    );
+    let facts = [summary::allowances(plugin), summary::setting(plugin)].concat();
+    suite.add_properties(facts.into_iter().map(|(label, text)| (label.to_owned(), inline(&text))));
     suite
 }
 

@@ -23,6 +23,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let cell = |cell: &fleet::Cell| marked(cell.status, &cell.text);
         let header: Vec<_> = header.iter().map(|heading| text(heading)).collect();
         table(&header, rows.iter().map(|row| row.iter().map(cell).collect()), out)?;
+        facts.extend(report.plugins.iter().flat_map(|plugin| {
+            let own = summary::allowances(plugin).into_iter();
+            own.map(|(label, text)| (label, format!("{text} (in {})", summary::title(plugin))))
+        }));
     } else if let Some(plugin) = report.plugins.first() {
         live(plugin, out)?;
         facts.splice(..0, summary::of_plugin(plugin));

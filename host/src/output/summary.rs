@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
+
+use crate::repo::Keep;
 use crate::report::{
     Bundle, PluginReport, Report, RuleResult, Scenario, StageResult, Status, Target, Verdict,
 };
@@ -10,6 +13,10 @@ use crate::util::digest::Digest;
 
 /// Up to this many rules are named. More are counted by family.
 const RULES_NAMED: usize = 3;
+
+/// So many of the things that `keeps` hid are named, each with so many lines of its details.
+const KEPT_NAMED: usize = 20;
+const DETAILS_NAMED: usize = 3;
 
 /// A label and its text, which read as one phrase.
 pub type Fact = (&'static str, String);
@@ -108,11 +115,44 @@ fn bundle(bundle: &Bundle) -> String {
 }
 
 pub fn of_plugin(plugin: &PluginReport) -> Vec<Fact> {
-    [waived(plugin), skipped(plugin), releases(plugin), setting(plugin)].concat()
+    [allowances(plugin), waived(plugin), skipped(plugin), releases(plugin), setting(plugin)]
+        .concat()
+}
+
+/// What a live run did not count as residue: the `--with` plugins, and `keeps` with what it hid.
+pub fn allowances(plugin: &PluginReport) -> Vec<Fact> {
+    let with =
+        plugin.with.iter().map(|it| ("with", format!("{} ({})", it.name, it.digest.short())));
+    let keeps = plugin.inputs.config.get("keeps").filter(|_| plugin.target.is_some());
+    let keeps = keeps.and_then(|it| Vec::<Keep>::deserialize(it).ok()).unwrap_or_default();
+    let keeps = keeps.into_iter().map(|Keep { path, package, reason }| {
+        ("keeps", format!("`{}`: {reason}", path.or(package).unwrap_or_default()))
+    });
+    with.chain(keeps).chain(kept(plugin)).collect()
+}
+
+/// What repeats from case to case is told once.
+fn kept(plugin: &PluginReport) -> Vec<Fact> {
+    let results = || plugin.results.iter().filter(|result| result.kept);
+    let findings = results().flat_map(|result| &result.findings);
+    let all = grouped(findings.map(|finding| (&finding.message, ())));
+    let omitted = results().filter_map(|result| Some(result.omitted?.count)).max();
+    let rest = all.len().saturating_sub(KEPT_NAMED) + omitted.unwrap_or_default();
+    let named = all.iter().take(KEPT_NAMED).map(|(message, _)| abridged(message));
+    let rest = (rest > 0).then(|| format!("and {rest} more"));
+    named.chain(rest).map(|text| ("kept", text)).collect()
+}
+
+/// A message on one line, with the first few of its details.
+fn abridged(message: &str) -> String {
+    let Some((title, details)) = message.split_once('\n') else { return message.into() };
+    let mut details = details.lines();
+    let first: Vec<_> = details.by_ref().take(DETAILS_NAMED).collect();
+    format!("{title} {}{}", first.join(", "), if details.next().is_some() { ", …" } else { "" })
 }
 
 pub fn waived(plugin: &PluginReport) -> Vec<Fact> {
-    let findings = plugin.results.iter().flat_map(|result| {
+    let findings = plugin.results.iter().filter(|result| !result.kept).flat_map(|result| {
         result.findings.iter().filter_map(|it| Some((it.waived.as_deref()?, &*result.rule)))
     });
     let facts = grouped(findings).into_iter().map(|(reason, rules)| {

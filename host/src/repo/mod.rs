@@ -18,7 +18,7 @@ mod store;
 mod tree;
 mod walk;
 
-pub use config::{Config, RuleSetting, Waiver};
+pub use config::{Config, Keep, RuleSetting, Waiver};
 pub use entry::{Entry, Kind, MANIFEST, ReadError};
 pub use limits::Limits;
 pub use packing::Packing;

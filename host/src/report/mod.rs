@@ -13,7 +13,8 @@ use std::collections::BTreeSet;
 pub use masking::masked;
 pub use merge::merge;
 pub use plugin::{
-    A0, Bound, Call, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step, Target,
+    A0, Bound, Call, Dependency, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step,
+    Target,
 };
 pub use result::{Omitted, RuleResult, Status, Verdict};
 use schemars::JsonSchema;

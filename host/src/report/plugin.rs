@@ -32,6 +32,9 @@ pub struct PluginReport {
     pub target: Option<Target>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<Package>,
+    /// The plugins that `--with` installed first. What they leave is part of the baseline.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<Dependency>,
     pub stages: Vec<StageResult>,
     pub results: Vec<RuleResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -96,6 +99,13 @@ pub struct Package {
     pub digest: Digest,
     pub files: usize,
     pub bytes: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Dependency {
+    pub name: String,
+    /// Of its package.
+    pub digest: Digest,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -25,6 +25,9 @@ pub struct RuleResult {
     /// Whether it broke, which the status hides if it had found an error by then.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub broke: bool,
+    /// Whether its findings are what `keeps` hid. Each is then waived with its entry's reason.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kept: bool,
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
@@ -117,6 +120,17 @@ impl RuleResult {
     /// Whether its findings are all that there is to find.
     pub fn ran_to_its_end(&self) -> bool {
         self.reason.is_none() && !matches!(self.status, Status::Skipped | Status::Error)
+    }
+
+    /// Records the findings as what `keeps` hid. The rule has lowered each with the reason.
+    pub fn mark_kept(&mut self) {
+        self.kept = true;
+        for finding in &mut self.findings {
+            finding.waived = Some(finding.lowered.take().unwrap_or_else(|| "it is kept".into()));
+        }
+        if let Some(omitted) = &mut self.omitted {
+            omitted.level = Level::Off;
+        }
     }
 
     /// Derives the status from the findings. A rule that broke stays broken unless it failed.

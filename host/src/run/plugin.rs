@@ -171,6 +171,7 @@ impl PluginRun<'_> {
             None => self.find_image(pool, subject).await.unwrap_or_else(Source::Unavailable),
         };
         let needs = Requirements::new(subject, self.dependencies, boot)?;
+        report.with = needs.reported_dependencies();
         let booting = async {
             let started = Instant::now();
             let environment = match &source {

@@ -8,6 +8,7 @@ use crate::a0::Boot;
 use crate::check::Subject;
 use crate::error::Result;
 use crate::package::Package;
+use crate::report;
 use crate::util::digest::Digest;
 
 pub struct Requirements<'a> {
@@ -33,6 +34,12 @@ impl<'a> Requirements<'a> {
         }
         let boot = Boot { env, network: options.network, time_limit: options.time_limit };
         Ok(Self { plugin, repo: subject.repo().path.clone(), boot, dependencies })
+    }
+
+    /// The dependencies, as a report lists them.
+    pub(super) fn reported_dependencies(&self) -> Vec<report::Dependency> {
+        let packages = self.dependencies.iter().map(|it| &it.package);
+        packages.map(|it| report::Dependency { name: it.name.clone(), digest: it.digest }).collect()
     }
 
     pub(super) fn dependency_digests(&self) -> Vec<Digest> {

@@ -81,8 +81,13 @@ fn section(plugin: &PluginReport, evidence: &mut Evidence) -> Markup {
     let mut results: Vec<_> = plugin.results.iter().collect();
     results.sort_by_key(|result| std::cmp::Reverse(result.status));
     let commit = plugin.inputs.commit.clone().map(|commit| ("commit", commit));
-    let about =
-        [summary::releases(plugin), summary::setting(plugin), Vec::from_iter(commit)].concat();
+    let about = [
+        summary::allowances(plugin),
+        summary::releases(plugin),
+        summary::setting(plugin),
+        Vec::from_iter(commit),
+    ]
+    .concat();
     let (loud, quiet) = results.split_at(results.partition_point(|it| it.status > Status::Skipped));
     html! {
         section {

@@ -62,6 +62,10 @@ pub const AFTER_SCENARIOS: (&str, &str) = ("after", "scenarios");
 /// The attribute of a rule that runs last in its stage.
 pub const AFTER_EVERYTHING: (&str, &str) = ("after", "everything");
 
+/// The attribute of a rule whose findings are what `keeps` hid. a0kit lists them in the summary,
+/// and never counts them. [`Finding::lower`] gives the reason of each.
+pub const KEPT: (&str, &str) = ("kept", "true");
+
 /// The running case's `config`, without the plugin's defaults.
 pub fn case_config() -> Value {
     parse(&lifecycle::case_config())
