@@ -29,76 +29,117 @@ impl State {
     }
 }
 
-/// A0's variables and secrets, which `residue/files` compares line by line.
+/// A0's variables, API keys and passwords.
 pub const DOTENV: &str = "/a0/usr/.env";
+
+/// The secrets that the agent may use. Saving the settings creates the file, empty.
+pub const SECRETS: &str = "/a0/usr/secrets.env";
 
 /// A0's settings, which `residue/settings` judges key by key.
 pub const SETTINGS: &str = "/a0/usr/settings.json";
 
-/// Files that A0, its supervisor and its package managers write at any time.
-pub const FILES: &[&str] = &[
-    SETTINGS,
+pub const TASKS: &str = "/a0/usr/scheduler/tasks.json";
+
+/// The texts in the agent's memory. The first chat message creates the file.
+pub const MEMORIES: &str = "/a0/usr/memory/default/index.pkl";
+
+/// A0 sets root's password anew at each boot, and whenever it saves its settings.
+pub const SHADOW: &str = "/etc/shadow";
+
+/// The container may have another address after a restart.
+pub const HOSTS: &str = "/etc/hosts";
+
+/// The user's own data, which A0 writes as it is used. It deletes none of it unasked.
+pub const HISTORY: &[&str] = &[
     "/a0/logs/log_*.html",
+    "/a0/usr/.time_travel/workspaces/**",
     "/a0/usr/chats/*/chat.json",
     "/a0/usr/chats/*/messages/*.txt",
-    "/a0/usr/scheduler/tasks.json",
-    // A built-in plugin writes its defaults when the web UI first opens.
-    "/a0/usr/plugins/_whisper_stt/config.json",
+];
+
+/// Caches, logs and bookkeeping that A0 and the package managers write and delete at any time.
+pub const FILES: &[&str] = &[
+    "/a0/usr/chats/*/.chat.json.*.tmp",
+    // These follow from `MEMORIES`.
+    "/a0/tmp/memory/embeddings/*",
+    "/a0/usr/memory/default/embedding.json",
+    "/a0/usr/memory/default/index.faiss",
+    "/a0/usr/memory/default/index.faiss.sha256",
+    "/a0/usr/memory/default/knowledge_import.json",
+    "/root/.cache/huggingface/**/models--sentence-transformers--all-MiniLM-L6-v2/**",
     // A0 asks Git for its version and for updates.
     "/a0/.git/index",
     "/a0/.git/index.lock",
     "/a0/.git/FETCH_HEAD",
     "/**/__pycache__/*.pyc",
-    "/root/.cache/pip/**",
-    "/root/.cache/uv/**",
+    "/etc/.pwd.lock",
+    "/etc/shadow-",
     "/var/log/supervisor/*",
     "/var/log/supervisord.log",
-    // A0 runs `apt-get update` in the background.
-    "/var/cache/apt/**",
-    "/var/lib/apt/lists/**",
-    "/var/lib/dpkg/lock*",
+    // pip, uv and npm.
+    "/root/.cache/pip/**",
+    "/root/.cache/uv/**",
+    "/root/.npm/_cacache/**",
+    "/root/.npm/_logs/*.log",
+    "/root/.npm/_update-notifier-last-checked",
+    "/tmp/node-compile-cache/**",
+    // apt and dpkg, also for a package that is removed again.
+    "/etc/ld.so.cache",
     "/tmp/apt*.??????",
+    "/var/cache/apt/**",
+    "/var/cache/debconf/*",
+    "/var/cache/ldconfig/*",
+    "/var/cache/man/**",
+    "/var/lib/apt/extended_states",
+    "/var/lib/apt/lists/**",
+    "/var/lib/dpkg/*-old",
+    "/var/lib/dpkg/lock*",
+    "/var/lib/dpkg/triggers/Lock",
+    "/var/log/alternatives.log",
+    "/var/log/apt/*",
+    "/var/log/dpkg.log",
+];
+
+/// Empty files with which uv locks an environment that it installs into.
+pub const LOCKS: &[&str] = &[
+    "/**/dist-packages/.lock",
+    "/**/site-packages/.lock",
+    "/opt/pyenv/versions/*/.lock",
+    "/opt/venv-a0/.lock",
+    "/opt/venv/.lock",
+    "/tmp/uv-*.lock",
 ];
 
 /// Folders that A0 makes at first use and leaves empty.
 pub const FOLDERS: &[&str] = &[
+    "/a0/knowledge/fragments",
+    "/a0/knowledge/main",
+    "/a0/knowledge/solutions",
+    "/a0/tmp/memory/embeddings",
     "/a0/tmp/plugin_installs",
     "/a0/tmp/plugin_uploads",
     "/a0/tmp/plugins_installer",
+    "/a0/usr/.time_travel/workspaces",
     "/a0/usr/agents/*/plugins",
     "/a0/usr/chats",
     "/a0/usr/chats/*",
+    "/a0/usr/knowledge/fragments",
+    "/a0/usr/knowledge/main",
+    "/a0/usr/knowledge/solutions",
+    "/a0/usr/memory/default",
     "/a0/usr/plugins",
-    "/a0/usr/plugins/_whisper_stt",
     "/a0/usr/projects",
     "/a0/usr/uploads",
     "/a0/usr/workdir",
     "/**/__pycache__",
     "/root/.cache/pip",
     "/root/.cache/uv",
+    "/root/.npm",
 ];
 
-/// Files that each boot writes anew.
-pub const AT_BOOT: &[&str] = &[
-    "/etc/hostname",
-    "/etc/hosts",
-    "/etc/resolv.conf",
-    "/etc/shadow",
-    "/etc/shadow-",
-    "/root/.bashrc",
-    "/root/.profile",
-    "/run/**",
-];
+/// Files that each boot writes anew. One that only a later boot has is not among them.
+pub const AT_BOOT: &[&str] = &["/etc/hostname", "/etc/resolv.conf", "/run/**"];
 
 /// The bookkeeping that goes with a system package, which `residue/packages` judges as a whole.
-pub const WITH_SYSTEM_PACKAGES: &[&str] = &[
-    "/etc/alternatives/*",
-    "/etc/ld.so.cache",
-    "/usr/share/info/dir*",
-    "/var/cache/**",
-    "/var/lib/apt/extended_states",
-    "/var/lib/dpkg/**",
-    "/var/log/alternatives.log",
-    "/var/log/apt/*",
-    "/var/log/dpkg.log",
-];
+pub const WITH_SYSTEM_PACKAGES: &[&str] =
+    &["/etc/alternatives/*", "/usr/share/info/dir*", "/var/cache/fontconfig/*", "/var/lib/dpkg/**"];

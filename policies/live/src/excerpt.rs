@@ -22,7 +22,7 @@ pub fn with_head(headline: &str, lines: &[String]) -> String {
     format!("{headline}:{}", shown.chain(more).collect::<String>())
 }
 
-/// A finding from a Python traceback: its last line, at its innermost frame in the plugin.
+/// A finding from a Python traceback: its exception, at its innermost frame in the plugin.
 /// `in_repo` gives the repository path of a file in the container.
 pub fn traceback(headline: &str, text: &str, in_repo: impl Fn(&str) -> Option<String>) -> Finding {
     let mut frames = text.lines().rev().filter_map(|line| {
@@ -30,11 +30,18 @@ pub fn traceback(headline: &str, text: &str, in_repo: impl Fn(&str) -> Option<St
         Some((in_repo(file)?, rest.split(',').next()?.parse().ok()?))
     });
     match frames.next() {
-        Some((path, line)) => {
-            let cause = text.trim().lines().last().unwrap_or_default();
-            Finding::new(with_tail(headline, cause)).at(path, line, 1)
-        }
+        Some((path, line)) => Finding::new(with_tail(headline, &exception(text))).at(path, line, 1),
         None => Finding::new(with_tail(headline, text)),
+    }
+}
+
+/// What follows the last frame, or comes before the first where A0 has moved it to the top.
+fn exception(traceback: &str) -> String {
+    let last_frame = traceback.rsplit("\n  File \"").next().unwrap_or_default();
+    let below = last_frame.lines().skip(1).skip_while(|it| it.is_empty() || it.starts_with(' '));
+    match below.collect::<Vec<_>>().join("\n") {
+        below if below.is_empty() => traceback.lines().next().unwrap_or_default().into(),
+        below => below,
     }
 }
 
@@ -59,5 +66,12 @@ mod tests {
         assert_eq!(finding.message, "it fails: KeyError: 'x'");
         assert_eq!(finding.path.as_deref(), Some("b.py"));
         assert_eq!(finding.place, Place::Position { line: 7, column: 1 });
+    }
+
+    #[test]
+    fn an_exception_has_all_its_lines_wherever_a0_puts_it() {
+        let frames = "Traceback:\n  File \"/p/a.py\", line 2, in f\n    f()\n";
+        assert_eq!(exception(&format!("{frames}SystemExit: no\n  key")), "SystemExit: no\n  key");
+        assert_eq!(exception(&format!("KeyError: 7\n\n{frames}\n")), "KeyError: 7");
     }
 }

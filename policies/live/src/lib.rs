@@ -4,6 +4,7 @@ mod excerpt;
 mod hook;
 mod install;
 mod residue;
+mod script;
 mod uninstall;
 
 const RULES: &[a0kit_sdk::Rule] = &[
@@ -21,6 +22,7 @@ const RULES: &[a0kit_sdk::Rule] = &[
     residue::packages::RULE,
     residue::settings::RULE,
     residue::processes::RULE,
+    residue::kept::RULE,
     hook::verify_uninstalled::RULE,
 ];
 

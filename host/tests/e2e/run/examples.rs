@@ -42,7 +42,7 @@ fn add_example(fleet: &Sandbox, folder: &str, example: &Value, config: &str) {
 fn each_live_rule_fires_on_its_bad_example_and_passes_its_good_one() {
     let (fleet, rules) = (Sandbox::empty(), live_rules());
     let mut examples = Vec::new();
-    for (kind, statuses) in [("good", &["pass"][..]), ("bad", &["warn", "fail"])] {
+    for (kind, statuses) in [("good", &["pass"][..]), ("bad", &["waived", "warn", "fail"])] {
         for rule in &rules {
             let id = text(&rule["id"]);
             let folder = format!("{kind}/{id}");
@@ -61,7 +61,7 @@ fn each_live_rule_fires_on_its_bad_example_and_passes_its_good_one() {
             Vec::from_iter(list(&plugin["results"]).iter().filter(|it| it["rule"] == *id));
         let has = |status: &&str| results.iter().any(|result| result["status"] == *status);
         // A rule may run in several stages or cases, and the worst result counts.
-        let worst = ["error", "fail", "warn", "pass"].into_iter().find(has);
+        let worst = ["error", "fail", "warn", "waived", "pass"].into_iter().find(has);
         if !worst.is_some_and(|status| statuses.contains(&status)) {
             untrue.push(format!("{folder}: {} {}", json!(results), plugin["error"]));
         }

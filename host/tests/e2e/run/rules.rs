@@ -26,11 +26,11 @@ def uninstall():
 ";
 
 /// A plugin whose cases are `(name, do, undo)`.
-fn scripted(cases: &[(&str, &str, &str)]) -> Sandbox {
+pub fn scripted(cases: &[(&str, &str, &str)]) -> Sandbox {
     let case = |&(name, act, undo): &(&str, &str, &str)| json!({ "name": name, "config": { "do": act, "undo": undo } });
     plugin()
         .with("hooks.py", SCRIPTED_HOOKS)
-        .with("default_config.yaml", "size: 1\n")
+        .with("default_config.yaml", "size: 1\ndo: ''\nundo: ''\n")
         .with(CASES, Value::from_iter(cases.iter().map(case)).to_string())
 }
 
@@ -73,8 +73,10 @@ fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
             "added: fail residue/files: `/a0/logs/demo.log` is left behind",
             "added: fail residue/files: the folder `/opt/demo` is left behind, with: | data",
             "edited: fail residue/files: `/a0/agent.py` stays changed, by these lines: | + \"\"\"Chaos * | - \"\"\"Chats *",
-            "secret: fail residue/files: `/a0/usr/.env` stays changed, by these lines: | + DEMO_KEY=…",
-            "setting: fail residue/settings: the setting `agent_profile` stays \"demo\" and was \"agent0\"",
+            "kept: waived residue/kept: the folder `/srv/notes` is left behind, with: | a | a/b",
+            "secret: fail residue/files: `/a0/usr/.env` stays changed: the variable `DEMO_KEY` is new",
+            "secret: waived residue/kept: the folder `/srv/notes` is left behind, *",
+            "setting: fail residue/settings: the setting `agent_profile` stays changed",
             "built-in: fail residue/listing: A0 no longer lists the built-in plugin `_memory`",
             "built-in: fail residue/files: `/a0/plugins/_memory` is gone",
             "twin: fail residue/listing: A0 still lists the plugin `twin`",
@@ -99,24 +101,6 @@ fn declared_packages_may_stay_with_what_they_pull_in_and_no_others() {
 }
 
 #[test]
-fn what_pip_could_not_download_offline_is_not_the_plugins_fault() {
-    let pip = "import subprocess, sys\n\
-        def pip():\n    \
-        subprocess.run([sys.executable, '-m', 'pip', 'install', '--no-index', 'top'], check=True)\n";
-    let needy = || plugin().with("requirements.txt", "top\n");
-    let offline = |sandbox: &Sandbox| sandbox.run("--only install --offline");
-    assert_eq!(offline(&needy()).exits(1).rules_that("fail"), ["install/dependencies"]);
-
-    let sandbox = needy().with("tools/search.py", format!("{pip}pip()\n"));
-    let both = ["install/loads", "install/dependencies"];
-    assert_eq!(offline(&sandbox).exits(0).says("is offline").rules_that("warn"), both);
-    assert_eq!(sandbox.run("--only install").exits(1).rules_that("fail"), both);
-
-    let sandbox = needy().with("hooks.py", format!("{pip}def install():\n    pip()\n"));
-    offline(&sandbox).exits(3).says("is offline");
-}
-
-#[test]
 fn an_install_that_did_not_take_effect_fails_one_rule() {
     let breaks_chats = "p = HERE / 'extensions/python/agent_init/_10_demo.py'; \
         p.write_text(p.read_text().replace('pass', 'raise KeyError(7)'))";
@@ -130,6 +114,7 @@ fn an_install_that_did_not_take_effect_fails_one_rule() {
         ("no-chat", breaks_chats, ""),
         ("sick", "(HERE / 'sick').touch()", ""),
         ("stuck", "", "os.remove('/nothing')"),
+        ("gives-up", "", "print('it is in use'); sys.exit(2)"),
         ("after-stuck", "", ""),
     ]);
     let extension = "from helpers.extension import Extension\n\n\
@@ -151,6 +136,7 @@ fn an_install_that_did_not_take_effect_fails_one_rule() {
             "no-chat: fail install/loads: a new chat does not open: KeyError: 7",
             "sick: fail install/doctor: the doctor exits with 1: | WARN no key | FAIL sick",
             "stuck: fail uninstall/refused: A0 refused to remove the plugin: *No such file*",
+            "gives-up: fail uninstall/refused: A0 refused to remove the plugin: | SystemExit: 2 | * | it is in use",
         ],
     );
 }

@@ -18,9 +18,9 @@ fn check(repo: &Repo) -> Outcome {
     if runs.is_empty() {
         return skip(format!("the plugin has no `{}` hook", lifecycle::stage()));
     }
-    let mut outcome = Ok(());
+    let (mut outcome, mut faults) = (Ok(()), Vec::new());
     for HookRun { path, ending, findings, output } in runs {
-        findings.into_iter().for_each(|finding| repo.report(from_hook(finding, &path)));
+        faults.extend(findings.into_iter().map(|finding| from_hook(finding, &path)));
         let (headline, words) = match ending {
             HookEnding::Returned | HookEnding::Exited(0) => continue,
             HookEnding::Skipped(why) => {
@@ -37,9 +37,9 @@ fn check(repo: &Repo) -> Outcome {
                 (format!("the hook did not finish: {cause}"), last_words.to_owned())
             }
         };
-        repo.report(Finding::new(excerpt::with_tail(&headline, &words)).in_file(path).help(HELP));
+        faults.push(Finding::new(excerpt::with_tail(&headline, &words)).in_file(path).help(HELP));
     }
-    outcome
+    offline::report(repo, faults).and(outcome)
 }
 
 fn from_hook(own: HookFinding, hook: &str) -> Finding {

@@ -26,8 +26,8 @@ fn check(repo: &Repo) -> Outcome {
     super::require_listed()?;
     let refused = |headline, why: &str| {
         let finding = excerpt::traceback(headline, why, |file| super::in_repo(repo, file));
-        repo.report(finding.help(format!("check `default_config.yaml`, and {SEE_HOOKS}")));
-        Ok(())
+        let help = format!("check `default_config.yaml`, and {SEE_HOOKS}");
+        offline::report(repo, [finding.help(help)])
     };
     if let Some(why) = lifecycle::refusal("configure") {
         return refused("A0 refused to save the case's config", &why);

@@ -2,7 +2,7 @@ use a0kit_sdk::live::{AFTER_EVERYTHING, json};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use syntax::requirements;
 
-use super::offline;
+use crate::script;
 
 pub const RULE: Rule = Rule {
     id: "install/dependencies",
@@ -12,8 +12,8 @@ A0 never installs a plugin's `requirements.txt`: the plugin must, in its `instal
 use. This rule runs after the plugin's hooks and scenarios, and looks each requirement up by the \
 name of its distribution. One whose marker does not apply is left out.
 
-Under `--offline`, pip can install only from files that the plugin ships. So if the plugin calls \
-pip at all, a missing distribution is then only a warning.",
+Under `--offline` nothing can be downloaded. If the plugin calls pip or uv, a missing distribution \
+then leaves the run without a verdict.",
     enforces: &["REQ-VER-002", "DEC-027"],
     bad: &[("requirements.txt", "cowsay\n")],
     good: &[("requirements.txt", "cowsay; sys_platform == \"win32\"\n")],
@@ -29,16 +29,15 @@ fn check(repo: &Repo) -> Outcome {
         let wanted =
             declared.listed.iter().map(|it| (&it.requirement.name, &it.requirement.marker));
         let missing: Vec<bool> =
-            super::run_script(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
-        let calls_pip = missing.contains(&true) && offline::calls_pip(repo)?;
-        for (listed, _) in declared.listed.iter().zip(missing).filter(|&(_, missing)| missing) {
-            let message = format!("`{}` is not installed in A0", listed.requirement.name);
-            let finding = Finding::new(message).span(&listed.path, listed.span.clone());
-            let finding = finding.help(
+            script::run(include_str!("dependencies.py"), &json!(wanted.collect::<Vec<_>>()))?;
+        let missing = declared.listed.iter().zip(missing).filter(|&(_, missing)| missing);
+        let findings = missing.map(|(listed, _)| {
+            let message = format!("`{}` {}", listed.requirement.name, offline::NOT_INSTALLED);
+            Finding::new(message).span(&listed.path, listed.span.clone()).help(
                 "install it in the `install` hook, or have a verify hook reach the code that does",
-            );
-            repo.report(offline::lower_if_offline(finding, calls_pip));
-        }
+            )
+        });
+        offline::report(repo, findings)?;
     }
     if declared.unreadable.is_empty() { Ok(()) } else { skip("a requirements file is unreadable") }
 }

@@ -36,6 +36,6 @@ fn check(repo: &Repo) -> Outcome {
         None => "the doctor does not finish in time".into(),
     };
     let finding = Finding::new(excerpt::with_tail(&headline, &output.transcript()));
-    repo.report(finding.in_file(repo.plugin_path(SCRIPT)?).help("fix what the doctor reports"));
-    Ok(())
+    let finding = finding.in_file(repo.plugin_path(SCRIPT)?);
+    offline::report(repo, [finding.help("fix what the doctor reports")])
 }

@@ -4,6 +4,8 @@ use a0kit_sdk::live::Value;
 use a0kit_sdk::{Outcome, Repo, Rule, skip};
 use syntax::yaml::{self, Node};
 
+use crate::script;
+
 pub const RULE: Rule = Rule {
     id: "install/env",
     summary: "A `meta.yaml` variable is unset",
@@ -34,7 +36,7 @@ fn check(repo: &Repo) -> Outcome {
     if declared.is_empty() {
         return Ok(());
     }
-    let is_filled: BTreeMap<String, bool> = super::run_script(IS_FILLED, &Value::Null)?;
+    let is_filled: BTreeMap<String, bool> = script::run(IS_FILLED, &Value::Null)?;
     for variable in declared {
         let Some((node, name)) = variable.get("name").and_then(|it| Some((it, it.as_str()?)))
         else {

@@ -1,6 +1,8 @@
 use a0kit_sdk::live::{json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
+use crate::script;
+
 pub const RULE: Rule = Rule {
     id: "install/files",
     summary: "A packaged file did not land, or the plugin is not listed",
@@ -31,8 +33,7 @@ fn check(repo: &Repo) -> Outcome {
         return Ok(());
     }
     let folder = plugin::folder();
-    for name in
-        super::run_script::<Vec<String>>(MISSING, &json!([folder, lifecycle::packaged_files()]))?
+    for name in script::run::<Vec<String>>(MISSING, &json!([folder, lifecycle::packaged_files()]))?
     {
         let finding = Finding::new(format!("`{name}` is in the package, but not in `{folder}`"));
         let finding = finding.in_file(repo.plugin_path(&name)?);

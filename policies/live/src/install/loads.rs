@@ -5,8 +5,7 @@ use a0kit_sdk::live::exec::Command;
 use a0kit_sdk::live::{CallError, http, json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
-use super::offline;
-use crate::excerpt;
+use crate::{excerpt, script};
 
 pub const RULE: Rule = Rule {
     id: "install/loads",
@@ -17,8 +16,8 @@ that file. This rule opens a chat, which runs every `agent_init` extension, and 
 Python file that A0 would load, inside A0's own process.
 
 A package that only `execute.py` installs is not there yet. Import it where it is used, or install \
-it in the `install` hook. Under `--offline`, a failed call to pip is only a warning. Under `--url` \
-only the chat is tried.",
+it in the `install` hook. If a failed download may be the cause, the run has no verdict. Under \
+`--url` only the chat is tried.",
     enforces: &["DEC-052"],
     bad: &[("tools/search.py", "import not_installed\n")],
     good: &[("tools/search.py", "def search():\n    import not_installed\n")],
@@ -34,11 +33,7 @@ const HANDLER: &str = "a0kit_loads";
 fn check(repo: &Repo) -> Outcome {
     super::require_listed()?;
     let explain = |headline: &str, text: &str| {
-        let finding = excerpt::traceback(headline, text, |file| super::in_repo(repo, file));
-        offline::lower_if_offline(
-            finding,
-            offline::is_pip_error(text.trim().lines().last().unwrap_or_default()),
-        )
+        excerpt::traceback(headline, text, |file| super::in_repo(repo, file))
     };
     // First, since an extension may install what the other files import.
     let chat = open_chat()?.map(|why| explain("a new chat does not open", &why));
@@ -51,9 +46,9 @@ fn check(repo: &Repo) -> Outcome {
     // One bad line fails each file that imports it, and the chat as well.
     let mut places = BTreeSet::new();
     let is_new = |it: &Finding| places.insert(format!("{:?}{:?}", it.path, it.place));
-    for finding in imports.chain(chat).filter(is_new) {
-        repo.report(finding.help("fix it, or install what it needs in the `install` hook"));
-    }
+    let findings = imports.chain(chat).filter(is_new);
+    let help = "fix it, or install what it needs in the `install` hook";
+    offline::report(repo, findings.map(|finding| finding.help(help)))?;
     failed.map(drop)
 }
 
@@ -85,6 +80,6 @@ fn import_failures() -> Outcome<BTreeMap<String, String>> {
     match answer?.json().ok().and_then(|json| serde_json::from_value(json).ok()) {
         Some(failures) => Ok(failures),
         // This A0 does not take handlers while it runs.
-        None => super::run_script(SCRIPT, &question),
+        None => script::run(SCRIPT, &question),
     }
 }

@@ -6,15 +6,10 @@ pub mod doctor;
 pub mod env;
 pub mod files;
 pub mod loads;
-mod offline;
 pub mod refused;
 
-use a0kit_sdk::live::exec::Command;
-use a0kit_sdk::live::{Value, lifecycle, plugin, snapshots};
-use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
-use serde::de::DeserializeOwned;
-
-use crate::excerpt;
+use a0kit_sdk::live::{lifecycle, plugin, snapshots};
+use a0kit_sdk::{Outcome, Repo, Rule, Stage, skip};
 
 const VERIFY: Rule = Rule { stage: Stage::VerifyInstalled, ..Rule::STATIC };
 
@@ -32,12 +27,4 @@ fn require_listed() -> Outcome {
 pub fn in_repo(repo: &Repo, installed: &str) -> Option<String> {
     let inside = installed.strip_prefix(&plugin::folder())?.strip_prefix('/')?;
     repo.plugin_path(inside).ok()
-}
-
-/// Runs a script of ours in A0's interpreter. It reads JSON, and its last line is JSON.
-fn run_script<T: DeserializeOwned>(script: &str, question: &Value) -> Outcome<T> {
-    let output = Command::python(&["-c", script]).input(question.to_string()).run()?;
-    serde_json::from_str(output.text().lines().last().unwrap_or_default()).map_err(|_| {
-        Stop::Other(excerpt::with_tail("its script failed in the container", &output.transcript()))
-    })
 }

@@ -1,7 +1,6 @@
 use a0kit_sdk::live::lifecycle;
 use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
-use super::offline;
 use crate::excerpt;
 
 pub const RULE: Rule = Rule {
@@ -10,7 +9,9 @@ pub const RULE: Rule = Rule {
     explanation: "\
 a0kit uploads the package as a user would. A0 refuses it when the manifest does not load, and when \
 `install` in `hooks.py` raises; it then removes the plugin's folder, but not what the hook did \
-until then. If the hook raises because pip is `--offline`, the run has no verdict.
+until then. A hook that calls `sys.exit` gives the user only an empty error page, and a0kit takes its \
+message from A0's log. If the hook fails because pip, uv, apt or npm is offline, the run has no \
+verdict.
 
 a0kit itself holds back a plugin that has the name of a built-in one, since A0 would delete both.",
     enforces: &["REQ-LC-001"],
@@ -26,14 +27,16 @@ fn check(repo: &Repo) -> Outcome {
     let finding = excerpt::traceback("A0 refused to install the plugin", &refusal, |file| {
         super::in_repo(repo, file)
     });
-    let finding = offline::lower_if_offline(finding, offline::is_pip_error(&refusal));
     // A0 gives no traceback, and words a hook's ValueError like its own complaints.
     let hooks = repo.plugin_path("hooks.py")?;
-    repo.report(match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
+    let finding = match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
         true if finding.path.is_none() => finding
             .in_file(hooks)
             .help("see whether `install` raises; `a0kit check` finds the rest"),
+        _ if finding.path.is_some() => {
+            finding.help("let `install` return, or raise an exception that tells the user why not")
+        }
         _ => finding.help("fix what A0 names; `a0kit check` shows faults of the manifest"),
-    });
-    Ok(())
+    };
+    offline::report(repo, [finding])
 }

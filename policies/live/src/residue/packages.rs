@@ -32,17 +32,8 @@ const HOOKS: &str = "import subprocess, sys\n\ndef install():\n    \
     subprocess.run([sys.executable, \"-m\", \"pip\", \"install\", \"cowsay\"], check=True)\n";
 
 fn check(repo: &Repo) -> Outcome {
-    let changed = &super::changes(repo)?.packages;
     let declared = requirements::load(repo, &repo.plugin_path("requirements.txt")?);
-    let kept: Vec<_> =
-        keeps::packages(repo)?.iter().map(|it| requirements::normalize(it)).collect();
-    let is_named = |package: &&PackageChange| {
-        let is_declared = declared.listed.iter().any(|it| it.requirement.name == package.name);
-        kept.contains(&requirements::normalize(&package.name))
-            || (is_declared && package.ecosystem == "python" && package.after.is_some())
-    };
-    let allowed = with_dependencies(changed.iter().filter(is_named).collect(), changed);
-    for package in changed.iter().filter(|package| !allowed.contains(&key(package))) {
+    for (package, _) in undeclared(repo)?.iter().filter(|(_, reason)| reason.is_none()) {
         let finding = describe(package);
         repo.report(match declared.has_unnamed && package.ecosystem == "python" {
             true => finding.lower("`requirements.txt` has a URL or a folder that may be this one"),
@@ -50,6 +41,25 @@ fn check(repo: &Repo) -> Outcome {
         });
     }
     Ok(())
+}
+
+/// The changes that `requirements.txt` does not explain, each with the reason if it is kept.
+pub fn undeclared(repo: &Repo) -> Outcome<Vec<(PackageChange, Option<String>)>> {
+    let changed = &super::changes(repo)?.packages;
+    let declared = requirements::load(repo, &repo.plugin_path("requirements.txt")?);
+    let is_declared = |package: &&PackageChange| {
+        let is_listed = declared.listed.iter().any(|it| it.requirement.name == package.name);
+        is_listed && package.ecosystem == "python" && package.after.is_some()
+    };
+    let declared = with_dependencies(changed.iter().filter(is_declared).collect(), changed);
+    let kept = keeps::packages(repo)?.into_iter().map(|keep| {
+        let named = changed.iter().filter(|it| requirements::normalize(&it.name) == keep.covers);
+        (with_dependencies(named.collect(), changed), keep.reason)
+    });
+    let kept: Vec<_> = kept.collect();
+    let reason = |package| kept.iter().find(|(all, _)| all.contains(&key(package)));
+    let undeclared = changed.iter().filter(|package| !declared.contains(&key(package)));
+    Ok(undeclared.map(|it| (it.clone(), reason(it).map(|(_, why)| why.clone()))).collect())
 }
 
 fn key(package: &PackageChange) -> (&str, &str) {
@@ -73,7 +83,7 @@ fn with_dependencies<'a>(
     allowed
 }
 
-fn describe(PackageChange { ecosystem, name, before, after, .. }: &PackageChange) -> Finding {
+pub fn describe(PackageChange { ecosystem, name, before, after, .. }: &PackageChange) -> Finding {
     let (kind, declare) = match ecosystem.as_str() {
         "python" => ("Python", "list it in `requirements.txt`"),
         other => (other, "name it under `keeps` with a reason"),

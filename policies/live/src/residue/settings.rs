@@ -1,12 +1,9 @@
 use std::collections::BTreeSet;
 
-use a0_files::written::SETTINGS;
+use a0_files::written::{DOTENV, SECRETS, SETTINGS};
 use a0kit_sdk::live::{Value, snapshots};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop};
 use serde_json::Map;
-
-use super::lines;
-use crate::excerpt;
 
 pub const RULE: Rule = Rule {
     id: "residue/settings",
@@ -14,7 +11,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A plugin that changes one of A0's own settings, such as the list of MCP servers, must change it back \
 in `uninstall`. This rule compares what A0 reports, and also `usr/settings.json`, which A0 reads only \
-at its next start. Saving the settings as they were is no change.",
+at its next start. Saving the settings as they were is no change. A finding names the setting and \
+never its value, which may be a secret.",
     enforces: &["REQ-VER-004", "DEC-022"],
     bad: &[(
         "hooks.py",
@@ -26,36 +24,44 @@ at its next start. Saving the settings as they were is no change.",
     ..super::RESIDUE
 };
 
-/// What A0 derives anew, and what it takes from each browser that connects.
-const NOT_CHOSEN: &[&str] = &["mcp_server_token", "timezone", "version"];
+/// What A0 derives anew.
+const DERIVED: &[&str] = &["mcp_server_token", "version"];
+
+/// What A0 saves in `.env` and `secrets.env`, and leaves blank in `settings.json`.
+const SAVED_APART: &[&str] =
+    &["api_keys", "auth_login", "auth_password", "rfc_password", "root_password", "secrets"];
 
 type Settings = Map<String, Value>;
 
 fn check(repo: &Repo) -> Outcome {
     let pair = snapshots::a0_settings()?;
     let (before, after) = (parse(&pair.before), parse(&pair.after));
-    let mut reported = BTreeSet::from_iter(NOT_CHOSEN.iter().map(|&key| key.to_owned()));
-    let mut report = |key: &String, old: Option<&Value>, new: Option<&Value>| {
-        if old != new && reported.insert(key.clone()) {
-            repo.report(describe(key, old, new));
-        }
+    let report = |message| {
+        let finding = Finding::new(message).in_file(SETTINGS);
+        repo.report(finding.help("change it back in `uninstall` in `hooks.py`"));
     };
-    for key in before.keys().chain(after.keys()) {
-        report(key, before.get(key), after.get(key));
-    }
-    let changes = match super::changes(repo) {
+    let mut changed = differing(&before, &after);
+    match super::changes(repo) {
         // Without the container, what A0 reports is all there is.
-        Err(Stop::Skipped(_)) => return Ok(()),
-        changes => changes?,
-    };
-    if let Some(file) = changes.files.iter().find(|file| file.path == SETTINGS) {
-        let [old, new] = [&file.before, &file.after].map(|it| parse(it.as_deref().unwrap_or("")));
-        // A0 saves every setting at once, and blanks the secret ones.
-        for (key, value) in new.iter().filter(|&(key, it)| before.get(key) != Some(it)) {
-            if !(lines::is_secret_name(key) || key == "auth_login") || !before.contains_key(key) {
-                report(key, old.get(key).or(before.get(key)), Some(value));
+        Err(Stop::Skipped(_)) => {}
+        changes => {
+            // `residue/files` names the very variable.
+            if !super::leftovers(repo)?.among(|path| [DOTENV, SECRETS].contains(&path)).is_empty() {
+                changed.retain(|key| !SAVED_APART.contains(&key.as_str()));
+            }
+            let changes = changes?;
+            let file = changes.files.iter().find(|file| file.path == SETTINGS);
+            if let Some((old, new)) = file.and_then(|it| Some((&it.before, it.after.as_ref()?))) {
+                let old = parse(old.as_deref().unwrap_or_default());
+                match serde_json::from_str(new) {
+                    Ok(new) => changed.extend(differing_in_file(&before, &old, &new)),
+                    Err(_) => report(format!("`{SETTINGS}` is left as something A0 cannot read")),
+                }
             }
         }
+    }
+    for key in changed.iter().filter(|key| is_chosen(key, &before)) {
+        report(format!("the setting `{key}` stays changed"));
     }
     Ok(())
 }
@@ -64,14 +70,54 @@ fn parse(json: &str) -> Settings {
     serde_json::from_str(json).unwrap_or_default()
 }
 
-fn describe(key: &str, old: Option<&Value>, new: Option<&Value>) -> Finding {
-    let show = |value: Option<&Value>| {
-        value.map_or("unset".into(), |it| excerpt::clipped(&it.to_string()))
+/// An A0 without the choice `auto` takes its time zone from each browser that connects.
+fn is_chosen(key: &str, before: &Settings) -> bool {
+    !DERIVED.contains(&key) && (key != "timezone" || before.get(key).is_some_and(|it| it == "auto"))
+}
+
+fn differing(before: &Settings, after: &Settings) -> BTreeSet<String> {
+    let keys = before.keys().chain(after.keys());
+    keys.filter(|&key| before.get(key) != after.get(key)).cloned().collect()
+}
+
+/// A0 saves every setting at once, so a key that is new in the file is compared with what A0
+/// `reported` at the baseline.
+fn differing_in_file(reported: &Settings, old: &Settings, new: &Settings) -> BTreeSet<String> {
+    let mut keys = differing(old, new);
+    keys.retain(|key| match (reported.get(key), new.get(key)) {
+        (_, Some(saved)) if SAVED_APART.contains(&key.as_str()) => !is_blank(saved),
+        (Some(Value::String(text)), Some(Value::Object(saved))) => as_mapping(text) != *saved,
+        (reported, saved) => reported != saved,
+    });
+    keys
+}
+
+fn is_blank(value: &Value) -> bool {
+    value == "" || value.as_object().is_some_and(Map::is_empty)
+}
+
+/// A0 reports some mappings as lines of `name=JSON`.
+fn as_mapping(text: &str) -> Settings {
+    let member = |(name, value): (&str, &str)| {
+        let text = || value.trim_matches('"').into();
+        (name.into(), serde_json::from_str(value).unwrap_or_else(|_| text()))
     };
-    let (old, new) = (show(old), show(new));
-    let message = match [key, &old, &new].into_iter().any(lines::is_secret_name) {
-        true => format!("the setting `{key}` stays changed"),
-        false => format!("the setting `{key}` stays {new} and was {old}"),
-    };
-    Finding::new(message).in_file(SETTINGS).help("change it back in `uninstall` in `hooks.py`")
+    text.lines().filter_map(|line| line.split_once('=')).map(member).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_differs_only_where_a0_would_not_have_saved_it_so() {
+        let reported = parse(r#"{"size":1,"none":"","some":"a=1\nb=\"x\"","auth_login":"me"}"#);
+        let found =
+            |old, new| Vec::from_iter(differing_in_file(&reported, &parse(old), &parse(new)));
+        let saved = r#"{"size":1,"none":{},"some":{"b":"x","a":1},"auth_login":"","api_keys":{}}"#;
+        assert_eq!(found("", saved), [""; 0]);
+        let edited = r#"{"size":2,"none":{"a":1},"auth_login":"me","more":0}"#;
+        assert_eq!(found("", edited), ["auth_login", "more", "none", "size"]);
+        assert_eq!(found(r#"{"size":1}"#, "{}"), ["size"]);
+    }
 }

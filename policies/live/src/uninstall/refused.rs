@@ -30,6 +30,6 @@ fn check(repo: &Repo) -> Outcome {
     if finding.path.is_none() && repo.exists(&hooks) {
         finding = finding.in_file(hooks);
     }
-    repo.report(finding.help("make `uninstall` go on when what it removes is already gone"));
-    Ok(())
+    let help = "let `uninstall` always return, also when what it removes is already gone";
+    offline::report(repo, [finding.help(help)])
 }

@@ -39,16 +39,18 @@ fn check(repo: &Repo) -> Outcome {
         repo.report(finding(&at, message).help("fix the file"));
     }
     let scenarios = behaviour::scenarios();
+    let mut failures = Vec::new();
     for scenario in &scenarios {
         if let Ending::Failed(Fault { at, message, .. }) = &scenario.with_plugin {
             let finding =
                 finding(at, format!("the scenario \"{}\" fails\n{message}", scenario.name));
-            repo.report(finding.help(format!(
+            failures.push(finding.help(format!(
                 "its screenshot and clip are among the evidence; run it alone with `--scenario {}:{}`",
                 scenario.at.path, scenario.at.line
             )));
         }
     }
+    offline::report(repo, failures)?;
     if !scenarios.iter().any(|it| matches!(it.with_plugin, Ending::Passed | Ending::Failed(_))) {
         return skip(if scenarios.is_empty() {
             "there is no scenario"
