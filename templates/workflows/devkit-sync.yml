@@ -1,4 +1,4 @@
-# a0kit template 1. `a0kit sync` rewrites this file; delete this line to make it yours.
+# a0kit template 1. `a0kit sync` adds missing keys and keeps your edits. Delete this line to stop it.
 name: devkit-sync
 
 on:

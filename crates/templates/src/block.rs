@@ -63,6 +63,11 @@ pub fn matches(text: &str, template: &str) -> bool {
     text.split_whitespace().eq(inside(template).split_whitespace())
 }
 
+/// Whether the devkit wrote a block. Its block names the template that it was copied from.
+pub fn is_devkits(text: &str) -> bool {
+    text.contains("templates/CLAUDE.common.md")
+}
+
 /// The events of `text` with their spans, read with GitHub's extensions.
 pub fn markdown_events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     let github = Options::ENABLE_TABLES

@@ -5,10 +5,19 @@
 //! [`revision`], and only copies of the same revision are compared.
 
 pub mod block;
+pub mod devkit;
 pub mod workflow;
+
+use std::ops::Range;
 
 /// The `N` of the words `a0kit template N`. A text without them is the author's own.
 pub fn revision(text: &str) -> Option<u32> {
+    text[revision_at(text)?].parse().ok()
+}
+
+/// Where that `N` stands.
+pub fn revision_at(text: &str) -> Option<Range<usize>> {
     let (_, rest) = text.split_once("a0kit template ")?;
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    let start = text.len() - rest.len();
+    Some(start..start + rest.bytes().take_while(u8::is_ascii_digit).count())
 }

@@ -72,6 +72,15 @@ pub fn statements<N: Copy>(
     statements
 }
 
+/// Whether what follows an `@` is a version tag or a commit. Only its spelling tells a tag from a
+/// branch.
+pub fn is_pinned(reference: &str) -> bool {
+    let reference = reference.trim_start_matches("refs/tags/");
+    let version = reference.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default();
+    version.split('.').all(|number| number.parse::<u32>().is_ok())
+        || reference.len() == 40 && reference.chars().all(|c| c.is_ascii_hexdigit())
+}
+
 fn scalar(path: &str, text: String, detail: Detail) -> String {
     if detail == Detail::Caller && path.rsplit(": ").next() == Some("uses") {
         text.split('@').next().unwrap_or_default().into()

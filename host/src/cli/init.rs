@@ -6,7 +6,7 @@ use crate::bundle::Lock;
 use crate::check::{Checker, Options};
 use crate::error::{Exit, Result};
 use crate::init::badges::{self, Slug};
-use crate::init::gates::{self, GitHook};
+use crate::init::hooks::{self, GitHook};
 use crate::init::{self, Pins, Plan};
 use crate::output;
 use crate::repo::Repo;
@@ -22,10 +22,10 @@ pub struct Init {
     /// Which rules to follow [default: the repository's, else `plugin`]
     #[arg(long, ignore_case = true)]
     profile: Option<Profile>,
-    /// Make Git refuse a commit that fails `a0kit check`
+    /// Only install a Git hook, which refuses a commit that fails `a0kit check`
     #[arg(long)]
     git_hook: bool,
-    /// Hand the findings of `a0kit check` to Claude Code before it stops
+    /// Only install a hook that hands the findings of `a0kit check` to Claude Code before it stops
     #[arg(long)]
     claude_hook: bool,
 }
@@ -69,17 +69,16 @@ impl Init {
     /// Returns a line about each change.
     pub async fn adopt(self) -> Result<Vec<String>> {
         let repo = &Repo::open(&self.path)?;
-        let mut plan = init::init(repo, self.profile)?;
+        let only_hooks = (self.git_hook || self.claude_hook) && self.profile.is_none();
+        let mut plan = if only_hooks { Plan::new(repo)? } else { init::init(repo, self.profile)? };
         if self.claude_hook {
-            gates::add_stop_hook(&mut plan)?;
+            hooks::add_stop_hook(&mut plan)?;
         }
         let git_hook = self.git_hook.then(|| GitHook::plan(repo)).transpose()?;
-        let pinned = Lock::read(repo)?;
-        let mut lock = pinned.clone().unwrap_or_default();
-        Checker::new(Options::default())?.loader.pin(repo, &mut lock, &[], &[]).await?;
+        let lock = if only_hooks { None } else { new_lock(repo).await? };
 
         let mut changes = plan.apply()?;
-        if pinned.as_ref() != Some(&lock) {
+        if let Some(lock) = lock {
             lock.write(repo)?;
             changes.push("pinned the rules in a0kit.lock".into());
         }
@@ -87,6 +86,14 @@ impl Init {
         plan.notes.iter().for_each(|note| console::note(note));
         Ok(changes)
     }
+}
+
+/// None if the repository's lock pins all its rules.
+async fn new_lock(repo: &Repo) -> Result<Option<Lock>> {
+    let pinned = Lock::read(repo)?;
+    let mut lock = pinned.clone().unwrap_or_default();
+    Checker::new(Options::default())?.loader.pin(repo, &mut lock, &[], &[]).await?;
+    Ok(Some(lock).filter(|lock| pinned.as_ref() != Some(lock)))
 }
 
 impl Sync {

@@ -6,6 +6,7 @@ use a0kit_text::BOM;
 
 use crate::error::{Error, Result};
 use crate::place::Source;
+use crate::util::text::line_end;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -56,8 +57,7 @@ impl Draft {
 
     /// The new lines end as most lines of the file do.
     pub fn splice(&mut self, range: Range<usize>, new: &str) {
-        let is_windows = 2 * self.text.matches("\r\n").count() > self.text.matches('\n').count();
-        self.text.replace_range(range, &new.replace('\n', if is_windows { "\r\n" } else { "\n" }));
+        self.text.replace_range(range, &new.replace('\n', line_end(&self.text)));
     }
 
     pub fn overwrite(&mut self, new: &str) {

@@ -11,7 +11,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::{Value, json};
 
 use super::template::{STOP_HOOK, embedded};
-use super::{Pins, Plan, git};
+use super::{Plan, git, released};
 use crate::error::{Context, Error, Help, Result};
 use crate::place::Place;
 use crate::repo::Repo;
@@ -22,7 +22,8 @@ const PRE_COMMIT: &str = embedded!("hooks/pre-commit.sh");
 /// Git's `pre-commit` hook, at a place where it replaces nothing of the author's.
 pub struct GitHook {
     path: PathBuf,
-    is_current: bool,
+    /// False if the text that is there is to stay.
+    needs_text: bool,
 }
 
 impl GitHook {
@@ -46,7 +47,7 @@ impl GitHook {
         let path = hooks.join("pre-commit");
         let text = match files::read(&path, repo.limits().file_bytes) {
             Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
-                return Ok(Self { path, is_current: false });
+                return Ok(Self { path, needs_text: true });
             }
             read => String::from_utf8_lossy(&read.unwrap_or_default()).into_owned(),
         };
@@ -54,18 +55,22 @@ impl GitHook {
             return Err(Error::usage(format!("there is already a hook, `{}`", path.display()))
                 .help("add `a0kit check || exit 1` to it, or delete it if it is the devkit's"));
         }
-        let runs = path.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
-        let is_later = revision(&text) > revision(PRE_COMMIT);
-        Ok(Self { path, is_current: runs && (is_later || text == PRE_COMMIT) })
+        let needs_text = text != PRE_COMMIT && released::is_unedited(&text, PRE_COMMIT);
+        // A link stays one.
+        Ok(Self { path: path.canonicalize().unwrap_or(path), needs_text })
     }
 
     /// Returns a line about the change, if there is one.
     pub fn install(self) -> Result<Option<String>> {
-        if self.is_current {
+        if self.needs_text {
+            files::write(&self.path, PRE_COMMIT)?;
+        }
+        let mode = self.path.metadata().map_or(0o644, |file| file.permissions().mode());
+        if mode & 0o100 != 0 && !self.needs_text {
             return Ok(None);
         }
-        files::write(&self.path, PRE_COMMIT)?;
-        fs::set_permissions(&self.path, Permissions::from_mode(0o755))
+        // Whoever may read it may run it.
+        fs::set_permissions(&self.path, Permissions::from_mode(mode | ((mode & 0o444) >> 2)))
             .or_no_verdict(|| format!("cannot make `{}` executable", self.path.display()))
             .help("run `chmod +x` on it")?;
         Ok(Some(format!("installed {}", self.path.display())))
@@ -74,7 +79,7 @@ impl GitHook {
 
 /// Plans Claude Code's stop hook: a script, and its entry in the project's settings.
 pub fn add_stop_hook(plan: &mut Plan) -> Result<()> {
-    STOP_HOOK.refresh(plan, Pins::Keep)?;
+    STOP_HOOK.create(plan)?;
     let mut file = plan.open(".claude/settings.json")?;
     let command = format!("sh \"$CLAUDE_PROJECT_DIR/{}\"", STOP_HOOK.0);
     let entry = json!({ "hooks": [{ "type": "command", "command": command }] });

@@ -12,17 +12,17 @@ mod makefile;
 mod manifest;
 mod markdown;
 mod plan;
+mod released;
 pub mod scaffold;
 mod settings;
 mod template;
 mod thumbnail;
 mod workflow;
 
-pub use hooks as gates;
 pub use plan::Plan;
 pub use template::Pins;
 
-use self::template::{BLOCKS, E2E_CALLER, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
+use self::template::{BLOCKS, E2E_CALLER, File, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
 use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::rule::Profile;
@@ -45,8 +45,9 @@ pub fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
         caller::migrate(&mut plan, &SYNC_CALLER)?;
         makefile::include_fragment(&mut plan)?;
         badges::add_if_absent(&mut plan)?;
+        BLOCKS.iter().try_for_each(|block| block.refresh(&mut plan, Unmarked::Append))?;
     }
-    refresh(&mut plan, profile, Pins::Keep, Unmarked::Append)?;
+    files(profile).try_for_each(|file| file.create(&mut plan))?;
     Ok(plan)
 }
 
@@ -61,21 +62,19 @@ pub fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
     if follows_standard(profile) && !makefile::open(&plan)?.exists() {
         makefile::include_fragment(&mut plan)?;
     }
-    refresh(&mut plan, profile, pins, Unmarked::Refuse)?;
+    files(profile).try_for_each(|file| file.refresh(&mut plan, pins))?;
+    if follows_standard(profile) {
+        BLOCKS.iter().try_for_each(|block| block.refresh(&mut plan, Unmarked::Refuse))?;
+    }
+    if STOP_HOOK.open(&plan)?.exists() {
+        STOP_HOOK.refresh(&mut plan, pins)?;
+    }
     Ok(plan)
 }
 
-fn refresh(plan: &mut Plan, profile: Profile, pins: Pins, unmarked: Unmarked) -> Result<()> {
-    E2E_CALLER.refresh(plan, pins)?;
-    if follows_standard(profile) {
-        SYNC_CALLER.refresh(plan, pins)?;
-        STANDARD_FILES.iter().try_for_each(|file| file.refresh(plan, pins))?;
-        BLOCKS.iter().try_for_each(|block| block.refresh(plan, unmarked))?;
-    }
-    if STOP_HOOK.open(plan)?.exists() {
-        STOP_HOOK.refresh(plan, pins)?;
-    }
-    Ok(())
+fn files(profile: Profile) -> impl Iterator<Item = File> {
+    let standard = [SYNC_CALLER].into_iter().chain(STANDARD_FILES);
+    [E2E_CALLER].into_iter().chain(standard.filter(move |_| follows_standard(profile)))
 }
 
 fn follows_standard(profile: Profile) -> bool {

@@ -93,7 +93,7 @@ impl<'a> Plan<'a> {
     /// Writes the files, and returns a line about each.
     pub fn apply(&self) -> Result<Vec<String>> {
         let write = |(path, draft): (&String, &Draft)| {
-            files::write_in(self.dir, path, draft.after())?;
+            files::rewrite_in(self.dir, path, draft.after())?;
             Ok(format!("{} {path}", if draft.before().is_some() { "updated" } else { "created" }))
         };
         self.drafts.iter().map(write).collect()

@@ -1,18 +1,19 @@
 //! The files and blocks that a0kit owns in a repository.
 //!
 //! Each says `a0kit template N`. A file without those words is the author's, and one with a
-//! greater N is a later a0kit's; both are left alone.
+//! greater N is a later a0kit's; both are left alone. Only a copy that nobody has edited is replaced.
 
 use std::ops::Range;
 
 use a0kit_templates::block::{self, Markers};
-use a0kit_templates::revision;
+use a0kit_templates::workflow::is_pinned;
+use a0kit_templates::{revision, revision_at};
 use semver::Version;
 
 use super::draft::Draft;
 use super::manifest::Manifest;
 use super::markdown::{find_block, insert_block};
-use super::{Plan, workflow};
+use super::{Plan, released, workflow};
 use crate::error::Result;
 
 /// The text of a file under `templates/`.
@@ -86,37 +87,87 @@ impl File {
 
     /// The text, naming `release` of a0kit.
     pub fn at(&self, release: &str) -> String {
-        let mut text = self.1.to_owned();
-        if let Some(pin) = pin(self.1) {
-            text.replace_range(pin, release);
-        }
-        text
+        self.with_release(self.1, release)
     }
 
+    /// Writes the file if there is none.
+    pub fn create(&self, plan: &mut Plan) -> Result<()> {
+        let mut file = self.open(plan)?;
+        if file.text().trim().is_empty() {
+            file.overwrite(&self.at(RELEASE));
+            plan.save(file);
+        } else if revision(file.text()).is_none() {
+            plan.notes.push(format!("kept your own {}; delete it to get a0kit's", file.path));
+        }
+        Ok(())
+    }
+
+    /// Brings the file up to date, as far as that undoes nothing that the author wrote.
     pub fn refresh(&self, plan: &mut Plan, pins: Pins) -> Result<()> {
         let mut file = self.open(plan)?;
         let (own, ours) = (revision(file.text()), revision(self.1));
-        if own.is_none() && !file.text().trim().is_empty() {
-            plan.notes.push(format!("kept your own {}; delete it to get a0kit's", file.path));
-            return Ok(());
+        if own.is_none() {
+            return self.create(plan);
         }
-        let pinned = pin(file.text()).map(|pin| &file.text()[pin]);
-        let release = pinned.filter(|pinned| keeps_pin(pinned, pins)).unwrap_or(RELEASE);
+        let pin = self.pin(file.text());
+        let pinned = pin.clone().map(|pin| &file.text()[pin]);
+        let release = pinned.filter(|it| keeps_pin(it, pins)).unwrap_or(RELEASE).to_owned();
         // Only the release that a file names knows what its template of that time said.
         if own > ours || own < ours && release != RELEASE {
             return Ok(());
         }
-        let wanted = self.at(release);
+        let wanted = self.at(&release);
+        let is_unedited = released::is_unedited(&self.with_release(file.text(), ""), &self.at(""));
+        if let Some(pin) = pin {
+            file.splice(pin, &release);
+        }
         let says_the_same = match self.0.ends_with(".yml") {
             true => workflow::are_equivalent(file.text(), &wanted),
             false => file.text().lines().eq(wanted.lines()),
         };
         if own < ours || !says_the_same {
-            file.overwrite(&wanted);
-            plan.save(file);
+            if is_unedited {
+                file.overwrite(&wanted);
+            } else if [E2E_CALLER.0, SYNC_CALLER.0].contains(&self.0) {
+                complete(plan, &mut file, &wanted)?;
+            } else {
+                plan.notes
+                    .push(format!("kept your edits in {}; delete it to get a0kit's", file.path));
+            }
         }
+        plan.save(file);
         Ok(())
     }
+
+    fn with_release(&self, text: &str, release: &str) -> String {
+        let mut text = text.to_owned();
+        if let Some(pin) = self.pin(&text) {
+            text.replace_range(pin, release);
+        }
+        text
+    }
+
+    /// Where `text` names the release of the workflow or the image that the template names.
+    fn pin(&self, text: &str) -> Option<Range<usize>> {
+        let name = &self.1[self.1.find(PROJECT)?..];
+        let name = &name[..=name.find(['@', ':'])?];
+        reference(text, name)
+    }
+}
+
+/// Adds to an edited caller what its template has and it lacks.
+fn complete(plan: &mut Plan, file: &mut Draft, template: &str) -> Result<()> {
+    let lacking = workflow::complete(file, template)?;
+    if !lacking.is_empty() {
+        let (path, keys) = (&file.path, lacking.join("`, `"));
+        plan.notes.push(format!(
+            "cannot add `{keys}` to {path} without changing your edits; add that yourself, or delete \
+             the file to get a0kit's"
+        ));
+    } else if let Some((number, ours)) = revision_at(file.text()).zip(revision(template)) {
+        file.splice(number, &ours.to_string());
+    }
+    Ok(())
 }
 
 /// A marked part of a Markdown file whose other text is the author's.
@@ -136,7 +187,7 @@ impl ManagedBlock {
             Some(inside) => {
                 let own = &file.text()[inside.clone()];
                 if !block::matches(own, self.text) && revision(own) <= revision(self.text) {
-                    file.splice(inside, block::inside(self.text));
+                    self.rewrite(plan, &mut file, inside);
                 }
             }
             None if unmarked == Unmarked::Refuse && !file.text().trim().is_empty() => {
@@ -157,22 +208,55 @@ impl ManagedBlock {
         plan.save(file);
         Ok(())
     }
+
+    /// Puts the template between the markers. What the author wrote there moves below them.
+    fn rewrite(&self, plan: &mut Plan, file: &mut Draft, inside: Range<usize>) {
+        let (old, template) = (&file.text()[inside.clone()], block::inside(self.text));
+        let is_generated = released::is_unedited(old, template) || block::is_devkits(old);
+        let added = if is_generated { String::new() } else { added_lines(old, template) };
+        if !added.is_empty() {
+            let marker =
+                file.text()[inside.end..].split_inclusive("-->").next().unwrap_or_default();
+            let marker_end = inside.end + marker.len();
+            let rest = file.text()[marker_end..].split_inclusive('\n').next().unwrap_or_default();
+            file.insert_paragraph(marker_end + rest.len(), &added);
+            plan.notes
+                .push(format!("your own lines in a0kit's block in {} move below it", file.path));
+        }
+        file.splice(inside, template);
+    }
 }
 
-/// The release in `PROJECT/…@release`, or in the image name `PROJECT-…:release`.
-fn pin(text: &str) -> Option<Range<usize>> {
-    text.match_indices(PROJECT).find_map(|(at, _)| {
-        let name = text[at..].split(|c: char| c.is_whitespace() || "\"'".contains(c)).next()?;
-        Some(at + name.find(['@', ':'])? + 1..at + name.len())
-    })
+/// The lines of `text` that are not in `template`, wherever that breaks its lines.
+fn added_lines(text: &str, template: &str) -> String {
+    let words = |text: &str| format!(" {} ", Vec::from_iter(text.split_whitespace()).join(" "));
+    let known = words(template);
+    let is_added = |line: &&str| {
+        line.trim().is_empty() || !known.contains(&words(line)) && revision(line).is_none()
+    };
+    let mut lines: Vec<_> = text.lines().filter(is_added).collect();
+    lines.dedup_by(|a, b| a.trim().is_empty() && b.trim().is_empty());
+    let lines = lines.join("\n");
+    let lines = lines.trim_matches('\n');
+    if lines.trim().is_empty() { String::new() } else { format!("{lines}\n") }
+}
+
+/// What follows the first `name` outside a comment, as `v1` follows `owner/repo@`.
+pub fn reference(text: &str, name: &str) -> Option<Range<usize>> {
+    let is_code = |at: usize| {
+        let before = text[..at].rsplit('\n').next().unwrap_or_default();
+        !before.contains('#') && !before.contains("//")
+    };
+    let start = text.match_indices(name).map(|(at, _)| at).find(|&at| is_code(at))? + name.len();
+    let word = text[start..].split(|c: char| c.is_whitespace() || "\"',}".contains(c)).next()?;
+    Some(start..start + word.len())
 }
 
 /// A branch is never kept, because it pins nothing.
 fn keeps_pin(pinned: &str, pins: Pins) -> bool {
     let version = |tag: &str| Version::parse(tag.strip_prefix('v')?).ok();
-    let is_commit = pinned.len() == 40 && pinned.bytes().all(|byte| byte.is_ascii_hexdigit());
     match version(pinned) {
-        None => is_commit || pinned.contains("sha256:"),
+        None => is_pinned(pinned) || pinned.contains("sha256:"),
         own => pins == Pins::Keep || own > version(RELEASE),
     }
 }

@@ -3,14 +3,15 @@
 use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt, fchown};
 use std::path::Path;
 
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, OpenOptionsExt as _};
+use cap_std::fs::{Dir, Metadata, MetadataExt, OpenOptionsExt as _};
 use cap_tempfile::TempFile;
-use rustix::fs::OFlags;
+use rustix::fs::{OFlags, flistxattr_query};
 
+use super::text::saved_like;
 use crate::error::{Context, Help, Result};
 
 /// Opening a pipe would otherwise wait for a writer.
@@ -50,24 +51,10 @@ pub(crate) fn read_capped(reader: impl Read, size: u64, limit: u64) -> io::Resul
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Whether it is a device or a pipe, such as `/dev/stdout`.
-pub fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| {
-        // These lead to a regular file when the shell has redirected them.
-        let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-            .iter()
-            .any(|name| path.starts_with(name));
-        is_descriptor || !(it.is_file() || it.is_dir())
-    })
-}
-
-/// Writes to where the user asked. A device or a pipe is not replaced.
-pub fn write_output(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    if !is_stream(path) {
-        return write(path, bytes);
-    }
+/// Writes into a device or a pipe, which cannot be replaced.
+pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
     let stream = OpenOptions::new().append(true).open(path);
-    explain(stream.and_then(|mut stream| stream.write_all(bytes.as_ref())), path)
+    explain(stream.and_then(|mut stream| stream.write_all(bytes)), path)
 }
 
 /// Writes a file, making its folder if need be.
@@ -87,6 +74,22 @@ pub fn write_in(dir: &Dir, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> R
     explain(made.and_then(|()| replace(dir, path, bytes.as_ref())), path)
 }
 
+/// Edits a user's file under `dir`, or makes it. Only its content changes: the owner, the group,
+/// the mode, the access list and all links to it stay.
+pub fn rewrite_in(dir: &Dir, path: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+    if dir.symlink_metadata(path).is_err() {
+        return write_in(dir, path, bytes);
+    }
+    let real = dir.canonicalize(path);
+    explain(real.and_then(|real| rewrite(dir, &real, bytes.as_ref())), path.as_ref())
+}
+
+/// The same for a whole new text, which keeps the file's byte order mark and line ends.
+pub fn rewrite_text_in(dir: &Dir, path: &str, text: &str) -> Result<()> {
+    let old = read_in(dir, path, u64::MAX).unwrap_or_default();
+    rewrite_in(dir, path, saved_like(&old, text))
+}
+
 fn explain(written: io::Result<()>, path: &Path) -> Result<()> {
     written
         .or_no_verdict(|| format!("cannot write `{}`", path.display()))
@@ -97,10 +100,41 @@ fn explain(written: io::Result<()>, path: &Path) -> Result<()> {
 fn replace(dir: &Dir, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (folder, name) = split(path)?;
     let folder = dir.open_dir(folder)?;
-    let mut draft = TempFile::new(&folder)?;
+    let draft = TempFile::new(&folder)?;
     if let Some(old) = folder.symlink_metadata(name).ok().filter(|old| old.is_file()) {
-        draft.as_file().set_permissions(old.permissions())?;
+        inherit(&draft, &old)?;
     }
+    commit(draft, name, bytes)
+}
+
+/// Replaces the file if a new one can be just like it, and else writes into it.
+fn rewrite(dir: &Dir, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (folder, name) = split(path)?;
+    let folder = dir.open_dir(folder)?;
+    let (old, draft) = (folder.open(name)?, TempFile::new(&folder)?);
+    let metadata = old.metadata()?;
+    let is_alike = metadata.nlink() == 1
+        && inherit(&draft, &metadata)?
+        && flistxattr_query(&old) == flistxattr_query(draft.as_file());
+    if is_alike {
+        return commit(draft, name, bytes);
+    }
+    let file = folder.open_with(name, cap_std::fs::OpenOptions::new().write(true))?.into_std();
+    // The file grows first, so that a full disk stops the write before any old byte is gone.
+    let (head, tail) = bytes.split_at(bytes.len().min(metadata.len() as usize));
+    file.write_all_at(tail, metadata.len()).inspect_err(|_| drop(file.set_len(metadata.len())))?;
+    file.write_all_at(head, 0)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_data()
+}
+
+/// Gives the draft the mode of the old file. True if it could get the owner and the group too.
+fn inherit(draft: &TempFile<'_>, old: &Metadata) -> io::Result<bool> {
+    let has_owner = fchown(draft.as_file(), Some(old.uid()), Some(old.gid())).is_ok();
+    draft.as_file().set_permissions(old.permissions()).map(|()| has_owner)
+}
+
+fn commit(mut draft: TempFile<'_>, name: &OsStr, bytes: &[u8]) -> io::Result<()> {
     draft.write_all(bytes)?;
     draft.as_file().sync_data()?;
     draft.replace(name)

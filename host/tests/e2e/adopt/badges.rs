@@ -19,7 +19,7 @@ fn the_block_goes_under_the_title_or_in_place_of_the_old_one() {
         ("# Demo\n\n`<!-- BADGES:END -->`\n", "# Demo\n\n{block}\n`<!-- BADGES:END -->`\n"),
         (
             "# Demo\n<!-- badges:start -->\nold\n<!--BADGES:END--> mine\n",
-            "# Demo\n<!-- badges:start -->\n\n{line}\n\n<!--BADGES:END--> mine\n",
+            "# Demo\n<!-- badges:start -->\n\n{line}\n\nold\n<!--BADGES:END--> mine\n",
         ),
     ] {
         let after = after.replace("{block}", BLOCK).replace("{line}", LINE);

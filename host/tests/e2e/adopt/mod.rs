@@ -1,6 +1,7 @@
 //! Starting and adopting a repository, its local hooks, the workflows and the releases.
 
 mod badges;
+mod edits;
 mod github;
 mod init;
 mod local_hooks;
@@ -61,26 +62,6 @@ impl Sandbox {
                 .env_remove("MAKELEVEL")
                 .stdin(std::process::Stdio::null()),
         )
-    }
-
-    /// Every name, link and content. A file that is written again gets another inode.
-    fn state(&self) -> String {
-        self.sh("find . -printf '%p %i %l\\n' -type f -exec cksum {} + | sort").stdout
-    }
-
-    #[track_caller]
-    fn untouched_by(&self, args: &str) -> Output {
-        let before = self.state();
-        let output = self.a0kit(args);
-        assert_eq!(self.state(), before, "`{args}` changed something\n{}", output.stderr);
-        output
-    }
-
-    #[track_caller]
-    fn edit(&self, path: &str, old: &str, new: &str) {
-        let text = self.read(path);
-        assert!(text.contains(old), "`{old}` is not in {path}:\n{text}");
-        self.write(path, text.replace(old, new));
     }
 }
 

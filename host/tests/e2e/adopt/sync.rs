@@ -3,16 +3,18 @@
 use super::{E2E_CALLER, SYNC_CALLER, VERSION, windows};
 use crate::support::Sandbox;
 
+const ACTIONS: &str = "  actions: write # to delete the evidence of older runs\n";
+
 #[test]
 fn it_restores_what_init_wrote_and_nothing_else() {
     let repo = Sandbox::adopted();
     let claude = windows(&format!("Above.\n\n{}\nBelow.\n", repo.read("CLAUDE.md")));
     let (caller, fragment) = (windows(&repo.read(E2E_CALLER)), repo.read("a0kit.mk"));
-    repo.write("CLAUDE.md", claude.replace("after each change", "if you like"));
-    repo.write(E2E_CALLER, caller.replace("on:\r\n", "on:\r\n  push: {}\r\n"));
+    repo.write("CLAUDE.md", claude.replace("`DEVELOPING.md` lists the commands.", ""));
+    repo.write(E2E_CALLER, caller.replace("  workflow_dispatch:\r\n", ""));
     repo.sh(&format!("rm a0kit.mk {SYNC_CALLER}"));
 
-    let patch = repo.untouched_by("sync --check").exits(1).says("-  push: {}").stdout;
+    let patch = repo.untouched_by("sync --check").exits(1).says("+  workflow_dispatch:").stdout;
     repo.a0kit("sync").exits(0).says("updated CLAUDE.md").says("created a0kit.mk");
     assert_eq!(
         [repo.read("CLAUDE.md"), repo.read(E2E_CALLER), repo.read("a0kit.mk")],
@@ -47,14 +49,14 @@ fn a_caller_stays_on_its_release_until_it_is_upgraded() {
     let (current, ours) = (repo.read(E2E_CALLER), format!("@v{VERSION}"));
     let pinned = |release: &str| current.replace(&ours, &format!("@{release}"));
 
-    let old = pinned("v0.0.1").replace("template 1", "template 0").replace("actions: write", "");
+    let old = pinned("v0.0.1").replace("template 1", "template 0").replace(ACTIONS, "");
     repo.write(E2E_CALLER, old);
     repo.untouched_by("sync --check").exits(0);
     repo.a0kit("sync --upgrade").exits(0);
     assert_eq!(repo.read(E2E_CALLER), current);
 
-    for release in ["v999.0.0", &"a1".repeat(20)] {
-        repo.write(E2E_CALLER, pinned(release).replace("actions: write", "actions: read"));
+    for release in ["v999.0.0", "v1", &"a1".repeat(20)] {
+        repo.write(E2E_CALLER, pinned(release).replace(ACTIONS, ""));
         repo.a0kit("sync --upgrade").exits(0);
         assert_eq!(repo.read(E2E_CALLER), pinned(release));
     }

@@ -86,6 +86,26 @@ impl Sandbox {
         zip.file_names().map(|name| name.unwrap().into()).collect()
     }
 
+    /// Every name, link and content. A file that is written again gets another inode.
+    fn state(&self) -> String {
+        self.sh("find . -printf '%p %i %l\\n' -type f -exec cksum {} + | sort").stdout
+    }
+
+    #[track_caller]
+    pub fn untouched_by(&self, args: &str) -> Output {
+        let before = self.state();
+        let output = self.a0kit(args);
+        assert_eq!(self.state(), before, "`{args}` changed something\n{}", output.stderr);
+        output
+    }
+
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "`{old}` is not in {path}:\n{text}");
+        self.write(path, text.replace(old, new));
+    }
+
     /// a0kit with 1 GiB of memory and two minutes of CPU time, which only a runaway needs.
     pub fn capped(&self, args: &str) -> Output {
         let mut prlimit = Command::new("prlimit");

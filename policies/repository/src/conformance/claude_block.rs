@@ -29,9 +29,7 @@ const BLOCK: ManagedBlock = ManagedBlock {
 };
 
 fn check(repo: &Repo) -> Outcome {
-    // The devkit's block names the template that it was copied from.
-    let is_devkits =
-        |text: &str| text.contains("templates/CLAUDE.common.md") && repo.exists(".gitmodules");
+    let is_devkits = |text: &str| block::is_devkits(text) && repo.exists(".gitmodules");
     BLOCK.fault(repo, is_devkits).into_iter().for_each(|finding| repo.report(finding));
     Ok(())
 }

@@ -55,7 +55,7 @@ impl ManagedBlock {
             }
             None if is_foreign(text) => None,
             _ if block::matches(text, template) => None,
-            _ => Some(stale("differs from its template, and the next sync will overwrite it")),
+            _ => Some(stale("differs from its template")),
         }
     }
 }

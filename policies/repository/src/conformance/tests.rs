@@ -20,7 +20,7 @@ fn devkit_caller(release: &str, triggers: &str) -> Fixture {
          uses: {}.github/workflows/devkit-sync.yml@{release}\n    with: {{devkit-submodule-path: 'tests/_testkit'}}\n    \
          secrets:\n      SKILLS_SYNC_APP_CLIENT_ID: ${{{{secrets.SKILLS_SYNC_APP_CLIENT_ID}}}}\n      \
          SKILLS_SYNC_APP_PRIVATE_KEY: ${{{{ secrets.SKILLS_SYNC_APP_PRIVATE_KEY }}}}\n",
-        caller::DEVKIT
+        a0kit_templates::devkit::PROJECT
     );
     plugin(caller_drift::RULE.good).file(SYNC_CALLER, text)
 }
@@ -38,6 +38,31 @@ fn a_new_trigger_is_drift_in_every_revision() {
     }
     let ours = edited(rule, SYNC_CALLER, "on:\n", "on:\n  push: {}\n").check(rule);
     assert!(ours.findings[0].message.ends_with("adds `on: push`"), "{ours:?}");
+}
+
+#[test]
+fn what_sync_keeps_of_the_authors_is_no_error() {
+    let (rule, path) = (&caller_drift::RULE, ".github/workflows/plugin-e2e.yml");
+    for (old, new) in [
+        ("    secrets:\n", "    with: {a0_image: mine}\n    secrets:\n      MINE: x\n"),
+        ("jobs:\n", "concurrency: a\njobs:\n  lint: {uses: ./lint.yml}\n"),
+        ("branches: [main, master]", "paths: [api/**]"),
+        ("workflow_dispatch:\n", "workflow_dispatch: {inputs: {a: {type: string}}}\n"),
+        ("permissions:\n", "permissions:\n  id-token: write\n"),
+    ] {
+        assert_passes(rule, &edited(rule, path, old, new));
+    }
+    for (old, new, is_warning) in [
+        ("\non:\n", "\non:\n  push: {}\n", true),
+        ("contents: write", "contents: read", true),
+        ("\non:\n", "\non:\n  pull_request_target: {}\n", false),
+        ("  workflow_dispatch:\n", "", false),
+        ("agent-zero-plugins/a0kit", "me/fork", false),
+        ("  e2e:", "  test:", false),
+    ] {
+        let findings = edited(rule, path, old, new).check(rule).findings;
+        assert_eq!(findings[0].lowered.is_some(), is_warning, "{findings:?}");
+    }
 }
 
 #[test]

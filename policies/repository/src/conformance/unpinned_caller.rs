@@ -1,4 +1,5 @@
 use a0kit_sdk::{Outcome, Repo, Rule};
+use a0kit_templates::workflow::is_pinned;
 use syntax::{paths, yaml};
 
 use super::caller::{FOLDER, calls};
@@ -33,7 +34,7 @@ fn check(repo: &Repo) -> Outcome {
         .filter(|entry| matches!(&*paths::extension(&entry.path), "yml" | "yaml"));
     for workflow in files.filter_map(|entry| yaml::load(repo, &entry.path).ok()) {
         for call in calls(&workflow) {
-            if !call.is_pinned() {
+            if !is_pinned(call.reference) {
                 let message = "this job follows a branch, so a change there runs here unreviewed";
                 repo.report(
                     workflow.finding(call.uses, message).help("pin a version tag or a commit"),
