@@ -98,6 +98,10 @@ pub fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Res
     Ok(signature.or_usage(cannot)?.into_string())
 }
 
+pub fn is_signature(bytes: Vec<u8>) -> bool {
+    a0kit_text::decode(bytes).is_ok_and(|text| SignatureBox::from_string(&text).is_ok())
+}
+
 /// `minisign -W` leaves the key's checksum empty, which the crate's own reader refuses.
 fn unencrypted(text: &str) -> Option<SecretKey> {
     let bytes = BASE64_STANDARD.decode(text.lines().nth(1)?.trim()).ok()?;

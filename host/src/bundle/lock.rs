@@ -59,7 +59,7 @@ impl Lock {
 
     pub fn write(&self, repo: &Repo) -> Result<()> {
         let json = serde_json::to_string_pretty(self).or_no_verdict(|| "cannot write the lock")?;
-        files::write_in(repo.dir()?, FILE, json + "\n")
+        files::rewrite_text_in(repo.dir()?, FILE, &(json + "\n"))
     }
 
     /// Adds a pin, in place of the one with its name or its source.

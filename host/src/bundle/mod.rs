@@ -21,7 +21,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 pub use catalogue::{Catalogue, Loaded, Member};
 pub use changes::{Change, RuleChange, rule_changes};
-pub use keys::{Keys, generate_keys, sign};
+pub use keys::{Keys, generate_keys, is_signature, sign};
 pub use loader::{Choice, Loader, signature_path};
 pub use lock::{ImagePin, Lock, Pin};
 pub use manifest::{Component, Manifest};
@@ -123,4 +123,9 @@ impl Bundle {
         let name = format!("{}/{}", self.manifest.name, component.name);
         Program::lazy(name, component.world, digest, move || bundle.read(&file, digest))
     }
+}
+
+/// Whether the bytes are a bundle's file, even one that would not verify.
+pub fn is_bundle(bytes: Vec<u8>) -> bool {
+    Bundle::unverified("", Digest::of(&bytes), bytes.into(), u64::MAX).is_ok()
 }

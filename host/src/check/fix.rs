@@ -10,7 +10,7 @@ use crate::error::{Context, Error, Result};
 use crate::finding::{Edit, Finding};
 use crate::repo::Repo;
 use crate::report::PluginReport;
-use crate::util::files;
+use crate::util::{files, text};
 
 /// One file before and after its edits, as it is saved.
 pub struct Fixed {
@@ -58,6 +58,10 @@ impl<'a> Draft<'a> {
     /// None unless the file is still what the rules read.
     fn open(subject: &Subject, path: &str) -> Option<Self> {
         let judged = *subject.view.reads().get(path)?;
+        // A link may lead to a file that is none of the repository's, such as one of Git's.
+        if let Ok(dir) = subject.repo().dir() {
+            subject.repo().entry(dir.canonicalize(path).ok()?.to_str()?)?;
+        }
         let bytes = subject
             .repo()
             .read(path)
@@ -91,11 +95,7 @@ fn apply(saved: &str, mut edits: Vec<&Edit>) -> String {
     let offset = |decoded: u32| {
         bom + decoded as usize + returns.partition_point(|&at| at < decoded as usize)
     };
-    let line_end = match saved.matches('\n').count() {
-        0 if saved.contains('\r') => "\r",
-        lines if 2 * returns.len() > lines => "\r\n",
-        _ => "\n",
-    };
+    let line_end = text::line_end(saved);
     edits.sort_by_key(|edit| (edit.start, edit.end));
     let mut fixed = saved.to_owned();
     for edit in edits.into_iter().rev() {
@@ -110,11 +110,15 @@ fn apply(saved: &str, mut edits: Vec<&Edit>) -> String {
 impl Fixed {
     pub fn write(&self, repo: &Repo) -> Result<()> {
         let now = repo.read(&self.path).or_no_verdict(|| format!("cannot read `{}`", self.path))?;
+        // Another name of the same file may have had its turn.
+        if now == self.after.as_bytes() {
+            return Ok(());
+        }
         if now != self.before.as_bytes() {
             return Err(Error::no_verdict(format!("`{}` changed while it was checked", self.path))
                 .help("run `a0kit check --fix` again"));
         }
-        files::write_in(repo.dir()?, &self.path, &self.after)
+        files::rewrite_in(repo.dir()?, &self.path, &self.after)
     }
 
     /// A patch, in which the file is called `name`.

@@ -16,6 +16,7 @@ use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
 use crate::process::Permit;
 use crate::toolchain::Project;
+use crate::util::destination::Destination;
 use crate::util::escape::plain;
 use crate::util::{console, files};
 
@@ -123,6 +124,8 @@ impl Command {
 }
 
 async fn pack(dir: &Path, output: &Path) -> Result<()> {
+    // A refusal should not have to wait for the build.
+    bundle_file(output)?;
     let checker = Checker::new(Options::default())?;
     let built = match Project::find(dir)? {
         Some(project) => Some(project.build(Permit::TRUSTED).await?),
@@ -142,17 +145,31 @@ fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
 }
 
 fn save(loaded: &Loaded, path: &Path) -> Result<()> {
-    files::write_output(path, loaded.bundle.bytes())?;
-    if let Some(signature) = &loaded.signature {
-        files::write(&signature_path(path), signature)?;
+    let file = bundle_file(path)?;
+    let beside = loaded.signature.as_ref().map(|_| signature_file(path)).transpose()?;
+    file.write(loaded.bundle.bytes())?;
+    if let Some((beside, signature)) = beside.zip(loaded.signature.as_ref()) {
+        beside.write(signature)?;
     }
     announce(&format!("wrote {}:", path.display()), loaded)
+}
+
+fn bundle_file(path: &Path) -> Result<Destination> {
+    Destination::new(path, "a bundle", bundle::is_bundle)
+}
+
+fn signature_file(bundle: &Path) -> Result<Destination> {
+    Destination::new(&signature_path(bundle), "a signature", bundle::is_signature)
 }
 
 fn keygen(name: &Path) -> Result<()> {
     let (public, secret) = bundle::generate_keys(std::env::var(PASSWORD).ok())?;
     let [secret_path, public_path] =
         ["key", "pub"].map(|extension| name.with_added_extension(extension));
+    if public_path.symlink_metadata().is_ok() && !secret_path.exists() {
+        return Err(Error::usage(format!("`{}` exists", public_path.display()))
+            .help("choose another name; a key is never overwritten"));
+    }
     let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&secret_path);
     file.and_then(|mut file| file.write_all(secret.as_bytes()))
         .or_usage(|| format!("cannot make `{}`", secret_path.display()))
@@ -170,7 +187,7 @@ async fn sign(file: &Path, key: &Path) -> Result<()> {
             .help("write the bundle to one with `a0kit bundle pack` or `export`"));
     }
     let signature = bundle::sign(&loaded.bundle, key, std::env::var(PASSWORD).ok())?;
-    files::write(&signature_path(file), signature)?;
+    signature_file(file)?.write(signature)?;
     announce("signed", &loaded)
 }
 

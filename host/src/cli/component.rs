@@ -8,8 +8,10 @@ use crate::output;
 use crate::process::Permit;
 use crate::toolchain::cases::{self, Tested};
 use crate::toolchain::{Language, Project, Role, sdk};
+use crate::util::destination::Destination;
 use crate::util::escape::plain;
-use crate::util::{files, secrets};
+use crate::util::secrets;
+use crate::wasm::shape::Shape;
 use crate::wasm::{Compiler, Runtime};
 
 #[derive(clap::Subcommand)]
@@ -59,9 +61,14 @@ async fn build(dir: &Path, output: &Path) -> Result<Exit> {
         return Err(Error::usage(format!("`{}` has {} components", dir.display(), built.len()))
             .help("give `--output` a folder"));
     }
+    let mut files = Vec::new();
     for (name, wasm) in built {
         let path = if is_file { output.into() } else { output.join(format!("{name}.wasm")) };
-        files::write(&path, wasm)?;
+        let is_earlier = |old: Vec<u8>| old == wasm || Shape::of(&name, &old).is_ok();
+        files.push((Destination::new(&path, "a component for a0kit", is_earlier)?, path, wasm));
+    }
+    for (destination, path, wasm) in files {
+        destination.write(wasm)?;
         announce(&path)?;
     }
     Ok(Exit::Pass)

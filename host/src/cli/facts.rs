@@ -8,7 +8,8 @@ use crate::error::{Error, Exit, Result};
 use crate::facts::{Table, release_number};
 use crate::output;
 use crate::repo::Repo;
-use crate::util::{console, files};
+use crate::util::console;
+use crate::util::destination::Destination;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +30,8 @@ impl Args {
                 Error::usage("a table holds at most 64 releases").help("leave out the oldest")
             );
         }
+        let destination = |path: PathBuf| Destination::new(&path, "a table of facts", is_table);
+        let destination = self.output.map(destination).transpose()?;
         self.releases.sort_by_key(|(release, _)| release_number(release));
         let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let catalogue = checker.loader.catalogue(&Repo::default()).await?;
@@ -39,12 +42,17 @@ impl Args {
             releases.push((release, facts));
         }
         let table = Table::render(&releases);
-        match self.output {
-            Some(path) => files::write_output(&path, table)?,
+        match destination {
+            Some(file) => file.write(table)?,
             None => output::print(&table)?,
         }
         Ok(Exit::Pass)
     }
+}
+
+fn is_table(tsv: Vec<u8>) -> bool {
+    let is_release = |name: &String| release_number(name.trim()).is_some();
+    tsv.starts_with(b"release\t") && Table::new(tsv.into()).releases().iter().all(is_release)
 }
 
 fn parse_release(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -1,7 +1,5 @@
 //! `a0kit media` and `a0kit docs`.
 
-use std::path::PathBuf;
-
 use super::run::WholeRun;
 use crate::error::{Error, Exit, Result};
 use crate::media::{Kind, Writer};
@@ -22,8 +20,8 @@ pub struct Args {
 impl Args {
     pub async fn run(mut self, kind: Kind, interrupt: &Interrupt) -> Result<Exit> {
         let repo = self.only_plugin()?;
-        let evidence = self.run.cases.artifacts.clone().unwrap_or_else(|| repo.join("artifacts"));
-        let writer = Writer { kind, repo, evidence };
+        let evidence = self.run.cases.artifacts.clone().unwrap_or(repo.path.join("artifacts"));
+        let mut writer = Writer::new(kind, &repo, evidence)?;
         if !self.fresh
             && let Some(last) = writer.last_report(&self.run.boot.images)
             && writer.write_from(&last)?
@@ -49,16 +47,14 @@ impl Args {
         Ok(report.exit())
     }
 
-    fn only_plugin(&self) -> Result<PathBuf> {
+    fn only_plugin(&self) -> Result<Repo> {
         let WholeRun { plugins, cases, boot, .. } = &self.run;
         if let Some(flag) = cases.browser.narrowing().next() {
             let message = format!("`{flag}` would leave scenarios out of the pictures");
             return Err(Error::usage(message).help("drop the flag"));
         }
         match &plugins.paths[..] {
-            [path] if plugins.is_single() && boot.images.len() <= 1 => {
-                Repo::open_unlisted(path)?.dir().map(|_| path.clone())
-            }
+            [path] if plugins.is_single() && boot.images.len() <= 1 => Repo::open_unlisted(path),
             _ => {
                 Err(Error::usage("pictures come from one plugin on one image")
                     .help("give one of each"))

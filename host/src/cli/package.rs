@@ -8,11 +8,11 @@ use crate::check::Checker;
 use crate::error::{Error, Exit, Result};
 use crate::finding::Finding;
 use crate::output;
-use crate::package::{Package, build, require_replaceable};
+use crate::package::{Package, build};
 use crate::place::Place;
 use crate::repo::{MANIFEST, Repo};
+use crate::util::console;
 use crate::util::escape::inline;
-use crate::util::{console, files};
 
 #[derive(clap::Args)]
 pub struct Build {
@@ -70,17 +70,13 @@ impl Pack {
             .help("`a0kit check` shows what is wrong with it"));
         }
         let path = match self.output {
-            Some(path) => {
-                require_replaceable(&path, repo.limits())?;
-                files::write_output(&path, &package.zip).map(|()| path)?
-            }
+            Some(path) => path,
             None => {
-                let dist = Artifacts::in_repo(&repo, "dist")?;
                 let name = format!("{}.zip", artifacts::file_name(&package.name));
-                require_replaceable(&dist.location().join(&name), repo.limits())?;
-                dist.location().join(dist.save(&name, &package.zip)?)
+                Artifacts::in_repo(&repo, "dist")?.location().join(name)
             }
         };
+        package.save(&path, repo.limits())?;
         for name in &package.outputs {
             console::note(&format!("packed `{name}`, a build output that Git does not list"));
         }

@@ -1,9 +1,11 @@
 //! Turns the evidence of a passing run into the README's pictures and the behaviour page.
 
+mod docs_folder;
 mod passing_run;
 
 use std::path::PathBuf;
 
+use self::docs_folder::{CLIP, DocsFolder, PAGE, PICTURE, SCREENSHOTS};
 use self::passing_run::PassingRun;
 use crate::artifacts::JSON_REPORT;
 use crate::error::Result;
@@ -22,19 +24,41 @@ pub enum Kind {
     BehaviourPage,
 }
 
-pub struct Writer {
-    pub kind: Kind,
-    pub repo: PathBuf,
+pub struct Writer<'a> {
+    kind: Kind,
+    repo: &'a Repo,
+    docs: DocsFolder<'a>,
     /// The folder that holds the report and the evidence.
-    pub evidence: PathBuf,
+    evidence: PathBuf,
 }
 
-impl Writer {
+impl<'a> Writer<'a> {
+    /// Refuses now, and not after a run, if the author has a file where the main one would go.
+    pub fn new(kind: Kind, repo: &'a Repo, evidence: PathBuf) -> Result<Self> {
+        let mut writer = Self { kind, repo, docs: DocsFolder::open(repo)?, evidence };
+        match kind {
+            Kind::BehaviourPage => writer.docs.require_writable(PAGE)?,
+            Kind::Readme => {
+                writer.adopt_media();
+                writer.docs.require_writable(PICTURE)?;
+            }
+        }
+        Ok(writer)
+    }
+
+    /// a0kit 0.1.0 kept no list of its pictures, but the evidence that it took them from shows them.
+    fn adopt_media(&mut self) {
+        if [PICTURE, CLIP].iter().any(|path| self.docs.is_taken(path))
+            && let Some(report) = self.read_report()
+            && let Some(Ok(earlier)) = self.passing_run(self.repo, &report).map(|run| run.media())
+        {
+            self.docs.adopt(&earlier);
+        }
+    }
+
     /// The last run's report, if that run had all scenarios and was on the image that is wanted.
-    /// A damaged report counts as none.
     pub fn last_report(&self, images: &[String]) -> Option<Report> {
-        let json = files::read(&self.evidence.join(JSON_REPORT), REPORT_BYTES).ok()?;
-        let report: Report = serde_json::from_slice(&json).ok()?;
+        let report = self.read_report()?;
         let image = report.plugins.first()?.target.as_ref()?.image.as_ref();
         let is_whole = report.request.only.is_empty()
             && !report.request.narrowed_by.iter().any(|it| it.starts_with("--scenario"));
@@ -42,17 +66,26 @@ impl Writer {
     }
 
     /// Writes nothing, and says so, unless the run passed and saw the files as they are now.
-    pub fn write_from(&self, report: &Report) -> Result<bool> {
-        let repo = Repo::open(&self.repo)?;
-        let plugin = report.plugins.first();
-        let Some(run) = plugin.and_then(|it| PassingRun::of(&repo, it, &self.evidence)) else {
+    pub fn write_from(&mut self, report: &Report) -> Result<bool> {
+        let repo = Repo::open(&self.repo.path)?;
+        let Some(run) = self.passing_run(&repo, report).filter(PassingRun::is_current) else {
             return Ok(false);
         };
         let done = match self.kind {
-            Kind::Readme => run.write_media()?,
-            Kind::BehaviourPage => run.write_docs()?,
+            Kind::Readme => self.docs.replace(&run.media()?, CLIP)?,
+            Kind::BehaviourPage => self.docs.replace(&run.docs()?, SCREENSHOTS)?,
         };
         done.iter().for_each(|line| console::note(line));
         Ok(true)
+    }
+
+    /// A damaged report counts as none.
+    fn read_report(&self) -> Option<Report> {
+        let json = files::read(&self.evidence.join(JSON_REPORT), REPORT_BYTES).ok()?;
+        serde_json::from_slice(&json).ok()
+    }
+
+    fn passing_run<'r>(&self, repo: &'r Repo, report: &'r Report) -> Option<PassingRun<'r>> {
+        PassingRun::of(repo, report.plugins.first()?, &self.evidence)
     }
 }

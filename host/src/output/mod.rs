@@ -4,6 +4,7 @@ pub mod audit;
 pub mod bundle;
 pub mod catalogue;
 mod diagnostic;
+mod earlier;
 mod fleet;
 mod github;
 mod html;
@@ -22,12 +23,13 @@ use anstream::StripStream;
 pub use summary::count;
 
 use self::problem::Problem;
-use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
+use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT, reports};
 use crate::error::{Context, Error, Result};
 use crate::report::{Report, masked};
 use crate::util::choice::choice;
+use crate::util::destination::Destination;
 use crate::util::escape::plain;
-use crate::util::{files, secrets};
+use crate::util::secrets;
 
 choice! {
     #[derive(Default)]
@@ -86,9 +88,16 @@ fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
     written.or_no_verdict(|| "cannot render the report").map(|()| bytes)
 }
 
-/// Writes the report to a file, whole or not at all.
+/// Writes the report to a file that is new or holds an earlier report.
 pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
-    files::write_output(path, render(report, format)?)
+    // All other formats are rendered from the JSON, so none of them may take its place.
+    let is_json = format == Format::Json;
+    let kind = if is_json { "a report of a0kit's" } else { "a report that a0kit rendered" };
+    let is_earlier =
+        |text: String| earlier::is_rendered(&text) || is_json && reports::is_json(&text);
+    let destination =
+        Destination::new(path, kind, |old| a0kit_text::decode(old).is_ok_and(is_earlier))?;
+    destination.write(render(report, format)?)
 }
 
 /// Saves the report beside its evidence.

@@ -5,4 +5,4 @@ pub mod left_out;
 mod references;
 mod zip;
 
-pub use self::zip::{Package, require_replaceable};
+pub use self::zip::Package;

@@ -14,8 +14,8 @@ use crate::error::{Context, Error, Help, Result};
 use crate::finding::Finding;
 use crate::repo::{Entry, Kind, Limits, MANIFEST, Repo};
 use crate::report::{self, PluginReport};
+use crate::util::destination::Destination;
 use crate::util::digest::Digest;
-use crate::util::files;
 
 #[derive(Clone)]
 pub struct Package {
@@ -77,6 +77,12 @@ impl Package {
         packed.or_no_verdict(|| "a0kit failed while packing")?
     }
 
+    /// Writes the zip to a file that is new or holds an earlier package.
+    pub fn save(&self, path: &Path, limits: Limits) -> Result<()> {
+        let is_earlier = |old: Vec<u8>| is_package(path, &old, limits.package_bytes);
+        Destination::new(path, "a package that a0kit wrote", is_earlier)?.write(&self.zip)
+    }
+
     /// The name that A0 installs the plugin under.
     pub fn name_of(repo: &Repo) -> String {
         repo.plugin_name().unwrap_or_default().trim().into()
@@ -117,23 +123,10 @@ fn write(
     Ok((zip.finish().or_no_verdict(|| "cannot finish the zip")?.into_inner(), contents))
 }
 
-/// Fails if writing a package to `path` would destroy something other than an earlier package.
-pub fn require_replaceable(path: &Path, limits: Limits) -> Result<()> {
-    let Some(old) = path.symlink_metadata().ok().filter(|_| !files::is_stream(path)) else {
-        return Ok(());
-    };
-    if old.is_file() && (old.len() == 0 || is_package(path, old.len(), limits.package_bytes)) {
-        return Ok(());
-    }
-    let message = format!("`{}` exists, and is not a package that a0kit wrote", path.display());
-    Err(Error::usage(message).help("give another file with `-o`, or delete this one"))
-}
-
 /// Only a zip that a0kit wrote comes out the same, byte for byte, when it is packed again.
-fn is_package(path: &Path, size: u64, limit: u64) -> bool {
+fn is_package(path: &Path, bytes: &[u8], limit: u64) -> bool {
     let Ok(old) = Repo::open(path) else { return false };
     let members: Vec<_> = old.entries().iter().map(|it| (it.path.clone(), it.clone())).collect();
     old.entry(MANIFEST).is_some()
-        && write(&old, &members, limit)
-            .is_ok_and(|(again, _)| files::read(path, size).is_ok_and(|bytes| bytes == again))
+        && write(&old, &members, limit).is_ok_and(|(again, _)| again == bytes)
 }

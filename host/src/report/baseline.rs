@@ -125,7 +125,7 @@ impl Baseline {
         let baseline = Self { format: FORMAT, findings, digest: None };
         let text = serde_json::to_string_pretty(&baseline)
             .or_no_verdict(|| "cannot write the baseline")?;
-        files::write_in(repo.dir()?, FILE, text + "\n")?;
+        files::rewrite_text_in(repo.dir()?, FILE, &(text + "\n"))?;
         Ok(baseline.findings.len())
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::path::Path;
 
-use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT};
+use crate::artifacts::Artifacts;
 use crate::error::{Help, Result};
 use crate::repo::Repo;
 use crate::util::console;
@@ -19,7 +19,7 @@ pub struct EvidenceFolder {
 
 impl EvidenceFolder {
     /// The folder that the user chose, else the usual one in the only repository, else that in the
-    /// working folder. The last run's report goes, so that a killed run does not leave it standing.
+    /// working folder.
     pub async fn claim(chosen: Option<&Path>, only: Option<&Path>) -> Result<Self> {
         let repo = only.map(Repo::open_unlisted).transpose()?.filter(|repo| repo.dir().is_ok());
         let artifacts = match (chosen, repo) {
@@ -29,7 +29,7 @@ impl EvidenceFolder {
         };
         let artifacts = artifacts.help("name a folder that you can write to with `--artifacts`")?;
         let lock = lock(&artifacts.location()).await;
-        [JSON_REPORT, HTML_REPORT].into_iter().for_each(|name| artifacts.remove(name));
+        artifacts.claim()?;
         Ok(Self { artifacts, _lock: lock })
     }
 }

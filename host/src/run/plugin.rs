@@ -155,6 +155,7 @@ impl PluginRun<'_> {
         // What is wrong with the configuration should not have to wait for a boot.
         case_file::load(subject.repo(), &case.names)?;
         build::script(subject.repo())?;
+        self.artifacts.remove_reports();
         let offline = boot.network == Network::Offline;
         let image = url.is_none().then(|| images::reference(self.image, subject));
         report.target = Some(report::Target { image, offline, ..Default::default() });

@@ -106,6 +106,7 @@ impl SingleStage<'_> {
         let stages = slice::from_ref(self.stage);
         let plan = Plan::new(runtime, subject, package, stages, artifacts, options, &mut report);
         let plan = plan.await?;
+        artifacts.remove_reports();
         let mut scenarios =
             ScenarioRuns::prepare(&plan, &options.scenarios, target.offline).await?;
         report.target = Some(target);

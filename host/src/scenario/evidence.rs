@@ -41,7 +41,7 @@ pub struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub async fn begin(runner: &'a Runner, live: &'a Access) -> Result<Self> {
         if let Some(artifacts) = live.artifacts() {
-            artifacts.remove_folder("scenarios");
+            artifacts.remove("scenarios");
             [INSTALLED, "console.log", "steps.log"]
                 .into_iter()
                 .for_each(|name| artifacts.remove(name));

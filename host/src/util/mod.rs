@@ -3,9 +3,11 @@
 pub mod cache;
 pub mod choice;
 pub mod console;
+pub mod destination;
 pub mod digest;
 pub mod escape;
 pub mod files;
+pub mod generated;
 pub mod glob;
 pub mod interrupt;
 pub mod json;

@@ -39,4 +39,5 @@ mod shipping;
 mod standard;
 mod stored;
 mod support;
+mod user_files;
 mod waivers;

@@ -24,7 +24,7 @@ fn a_command_that_cannot_write_says_so_and_leaves_every_file_as_it_was() {
         "bundle pin builtin",
         "new hook hook --lang python",
         "check --format html >> ../filler",
-        "report convert ../report.json --format sarif -o ../report.json",
+        "report convert ../report.json --format json -o ../report.json",
     ] {
         disk.sh(&format!("cd demo; a0kit {command}")).exits(3).says("No space left on device");
         assert_eq!(files(), before, "after `{command}`");
