@@ -1,9 +1,11 @@
 //! `a0kit media` and `a0kit docs`.
 
 use super::run::WholeRun;
+use crate::check::Checker;
 use crate::error::{Error, Exit, Result};
 use crate::media::{Kind, Writer};
 use crate::output::{self, Format};
+use crate::process::HostCode;
 use crate::repo::Repo;
 use crate::util::console;
 use crate::util::interrupt::Interrupt;
@@ -22,9 +24,10 @@ impl Args {
         let repo = self.only_plugin()?;
         let evidence = self.run.cases.artifacts.clone().unwrap_or(repo.path.join("artifacts"));
         let mut writer = Writer::new(kind, &repo, evidence)?;
+        let checker = Checker::new(self.run.rules.clone().options(HostCode::Refused))?;
         if !self.fresh
             && let Some(last) = writer.last_report(&self.run.boot.images)
-            && writer.write_from(&last)?
+            && writer.write_from(&last, &checker).await?
         {
             return Ok(Exit::Pass);
         }
@@ -33,7 +36,7 @@ impl Args {
         self.run.no_check = true;
         self.run.cases.browser.for_pictures = true;
         let report = self.run.once(interrupt).await?;
-        if report.exit() == Exit::Pass && writer.write_from(&report)? {
+        if report.exit() == Exit::Pass && writer.write_from(&report, &checker).await? {
             return Ok(Exit::Pass);
         }
         output::print_report(&report, Format::Human)?;

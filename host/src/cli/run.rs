@@ -44,7 +44,7 @@ pub struct WholeRun {
     #[command(flatten)]
     pub boot: flags::Booting,
     #[command(flatten)]
-    rules: flags::Rules,
+    pub rules: flags::Rules,
 }
 
 impl WholeRun {

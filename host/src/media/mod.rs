@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use self::docs_folder::{CLIP, DocsFolder, PAGE, PICTURE, SCREENSHOTS};
 use self::passing_run::PassingRun;
 use crate::artifacts::JSON_REPORT;
+use crate::check::Checker;
 use crate::error::Result;
 use crate::repo::Repo;
 use crate::report::Report;
@@ -65,12 +66,12 @@ impl<'a> Writer<'a> {
         (is_whole && images.iter().all(|wanted| Some(wanted) == image)).then_some(report)
     }
 
-    /// Writes nothing, and says so, unless the run passed and saw the files as they are now.
-    pub fn write_from(&mut self, report: &Report) -> Result<bool> {
-        let repo = Repo::open(&self.repo.path)?;
-        let Some(run) = self.passing_run(&repo, report).filter(PassingRun::is_current) else {
-            return Ok(false);
-        };
+    /// Writes nothing, and says so, unless the run passed and saw the files as they are now. The
+    /// checker's bundles say which files ship, and so bear on the pictures.
+    pub async fn write_from(&mut self, report: &Report, checker: &Checker) -> Result<bool> {
+        let subject = checker.open(&self.repo.path).await?;
+        let run = self.passing_run(subject.repo(), report).filter(PassingRun::is_current);
+        let Some(run) = run else { return Ok(false) };
         let done = match self.kind {
             Kind::Readme => self.docs.replace(&run.media()?, CLIP)?,
             Kind::BehaviourPage => self.docs.replace(&run.docs()?, SCREENSHOTS)?,

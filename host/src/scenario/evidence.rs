@@ -159,7 +159,9 @@ impl<'a> Evidence<'a> {
 /// The digest of all that bears on the pictures. What is written from them does not.
 pub fn sources(repo: &Repo) -> Digest {
     let is_documentation = |path: &str| path.starts_with("docs/") || path == "README.md";
-    let files = repo.entries().iter().filter(|it| {
+    // Outputs that are not named are known only to the command that built them.
+    let names_outputs = !repo.config().build_outputs.is_empty();
+    let files = repo.entries().iter().filter(|it| names_outputs || !it.is_output).filter(|it| {
         it.path.starts_with("tests/e2e/") || (it.ships && !is_documentation(&it.path))
     });
     let parts = files.flat_map(|it| {

@@ -3,7 +3,7 @@
 use super::{DEVKIT_CALLER, E2E_CALLER, VERSION, windows};
 use crate::support::{MANIFEST, Sandbox, transcript};
 
-const DRIFT: &str = "check --profile strict --only conformance/caller-drift --format json";
+const DRIFT: &str = "check --only conformance/caller-drift --format json";
 const INPUT_AND_JOB: &str = "    with:\n      a0_image: ghcr.io/me/fork:1 # mine\n\n  lint:\n    \
     runs-on: ubuntu-latest\n    steps:\n      - uses: agent-zero-plugins/a0kit@main\n";
 
@@ -49,6 +49,7 @@ fn inputs_jobs_triggers_and_comments_stay_while_sync_updates_the_rest() {
 #[test]
 fn the_rule_fails_just_where_sync_has_something_to_add() {
     let repo = Sandbox::adopted();
+    repo.write("a0kit.yml", "profile: devkit\nrules: {conformance/caller-drift: error}\n");
     let caller = repo.read(E2E_CALLER);
     let secrets = &caller[caller.find("    secrets:").unwrap()..];
     let indented = caller.replace("\n  ", "\n    ");
