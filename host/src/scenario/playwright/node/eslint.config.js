@@ -7,7 +7,7 @@ export default defineConfig(
   js.configs.recommended,
   // tsc knows the globals.
   { rules: { "no-undef": "off" } },
-  { files: ["browser/scripts/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["a0/*.js", "browser/scripts/*.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["**/*.ts"],
     extends: ts.configs.recommendedTypeChecked,
