@@ -81,6 +81,16 @@ impl Rule {
         self.has("kept")
     }
 
+    /// Whether it judges a web UI that freezes. Unless some rule does, that gives no verdict.
+    pub fn judges_freezes(&self) -> bool {
+        self.has("judges-freezes")
+    }
+
+    /// Whether the red-proof is to go on after a failed `Given` or `When`, until a `Then` fails.
+    pub fn judges_outcomes(&self) -> bool {
+        self.has("judges-outcomes")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }

@@ -26,3 +26,9 @@ pub const PLUGIN_CALLERS: &[&str] = &[
     "/a0/helpers/modules.py",
     "/a0/helpers/plugins.py",
 ];
+
+/// Whether the script at this path of the web UI is A0's own, or a built-in plugin's.
+pub fn is_a0_script(path: &str) -> bool {
+    let in_plugins = path.trim_start_matches("/usr").strip_prefix("/plugins/");
+    path.starts_with('/') && in_plugins.is_none_or(|rest| rest.starts_with('_'))
+}

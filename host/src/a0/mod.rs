@@ -24,5 +24,13 @@ pub use monitor::{Culprit, Frame, Monitor};
 /// Runs before each page of the web UI loads, so that no first-use dialog covers it.
 pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");
 
+/// Runs there too, and notes which timers could still change the page.
+pub const ACTIVITY_SCRIPT: &str = include_str!("activity.js");
+
 /// Defines `protectUserData`, for the pages of somebody's own A0.
 pub const USER_DATA_SCRIPT: &str = include_str!("user-data.js");
+
+/// What the console says when two parts of A0's sidebar load in the wrong order, which happens now
+/// and then on a busy machine. Most of the page then stays empty.
+pub const LOAD_RACE: &str =
+    "Cannot find x-teleport element for selector: \"#sidebar-quick-actions-dropdown-slot-";

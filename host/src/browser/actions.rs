@@ -1,5 +1,6 @@
 //! Actions, reads and assertions. Each tries again until it succeeds or its time is up.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use fantoccini::actions::{Actions, InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
@@ -7,8 +8,7 @@ use fantoccini::error::{CmdError, ErrorStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::page::Timeouts;
-use super::{ActionError, Page, keys};
+use super::{ActionError, Page, Wait, keys};
 use crate::error::Error;
 use crate::util::mutex::lock;
 
@@ -16,6 +16,13 @@ const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 /// How long a busy page may take to answer one command, beyond the wait.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
+
+const LOCATE: &str = concat!(
+    include_str!("scripts/tree.js"),
+    include_str!("scripts/visible.js"),
+    include_str!("scripts/locate.js"),
+    "return locate(...arguments);"
+);
 
 /// What `scripts/locate.js` is to do with the elements that it finds.
 #[derive(Serialize)]
@@ -46,23 +53,29 @@ enum Attempt {
 
 impl Page {
     pub fn set_wait(&self, wait: Duration) {
-        lock(&self.timeouts).wait = wait;
+        lock(&self.waits).time = wait;
     }
 
-    /// Shortens every later wait.
-    pub fn limit_waits(&self, limit: Option<Duration>) {
-        lock(&self.timeouts).limit = limit;
+    pub(super) fn wait(&self) -> Duration {
+        lock(&self.waits).time
     }
 
-    fn wait(&self) -> Duration {
-        let Timeouts { wait, limit } = *lock(&self.timeouts);
-        limit.map_or(wait, |limit| limit.min(wait))
+    /// That of the latest call, if it is still waiting or has waited in vain.
+    pub fn latest_wait(&self) -> Option<Wait> {
+        lock(&self.waits).latest.clone()
+    }
+
+    pub fn forget_wait(&self) {
+        lock(&self.waits).latest = None;
     }
 
     /// `locator` is that of the WIT interface.
     pub async fn perform(&self, locator: Value, task: Task) -> Result<Value, ActionError> {
-        let script = format!("{}\nreturn locate(...arguments);", include_str!("scripts/locate.js"));
-        self.retry(async || self.attempt(&script, vec![locator.clone(), json!(task)]).await).await
+        self.retry(async || self.locate(&locator, &task).await).await
+    }
+
+    pub(super) async fn locate(&self, locator: &Value, task: &Task) -> Result<Value, ActionError> {
+        self.attempt(LOCATE, vec![locator.clone(), json!(task)]).await
     }
 
     pub async fn point_at(&self, locator: Value, click: bool) -> Result<(), ActionError> {
@@ -86,9 +99,8 @@ impl Page {
 
     /// Calls a JavaScript function, and awaits what it returns.
     pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value, ActionError> {
-        // This is work and not waiting, so the red-proof's limit does not apply.
-        let time = lock(&self.timeouts).wait;
-        self.call(function, argument, time).await
+        self.forget_wait();
+        self.call(function, argument).await
     }
 
     pub async fn wait_for(
@@ -98,7 +110,7 @@ impl Page {
         expected: &str,
     ) -> Result<Value, ActionError> {
         let unmet = |found| ActionError::Unmet { expected: expected.into(), found };
-        self.retry(async || match self.call(function, argument, self.wait()).await {
+        self.retry(async || match self.call(function, argument).await {
             Ok(value) if is_truthy(&value) => Ok(value),
             Ok(value) => Err(unmet(format!("that the script returns {value}"))),
             Err(ActionError::Threw(error)) => Err(unmet(format!("that the script throws {error}"))),
@@ -107,16 +119,14 @@ impl Page {
         .await
     }
 
-    async fn call(
-        &self,
-        function: &str,
-        argument: &Value,
-        time: Duration,
-    ) -> Result<Value, ActionError> {
+    async fn call(&self, function: &str, argument: &Value) -> Result<Value, ActionError> {
         let script =
             format!("{}\nreturn evaluate(...arguments);", include_str!("scripts/evaluate.js"));
-        let arguments =
-            vec![function.into(), argument.to_string().into(), json!(time.as_millis() as u64)];
+        let arguments = vec![
+            function.into(),
+            argument.to_string().into(),
+            json!(self.wait().as_millis() as u64),
+        ];
         self.attempt(&script, arguments).await
     }
 
@@ -124,26 +134,38 @@ impl Page {
     where
         F: Future<Output = Result<Value, ActionError>>,
     {
+        static IDS: AtomicU64 = AtomicU64::new(0);
         self.connect_driver().await?;
-        let started = Instant::now();
+        self.forget_wait();
+        let (id, started) = (IDS.fetch_add(1, Ordering::Relaxed), Instant::now());
         loop {
             // The last attempt starts when the time is up, so a stalled machine costs no chance.
             let is_last = started.elapsed() >= self.wait();
-            match attempt().await {
-                Err(ActionError::Unmet { .. }) if !is_last => tokio::time::sleep(RETRY_PAUSE).await,
-                outcome => return outcome,
+            let outcome = attempt().await;
+            let Err(ActionError::Unmet { expected, .. }) = &outcome else {
+                self.forget_wait();
+                return outcome;
+            };
+            lock(&self.waits).latest = Some(Wait { id, words: expected.clone() });
+            if is_last {
+                return outcome;
             }
+            tokio::time::sleep(RETRY_PAUSE).await;
         }
     }
 
-    async fn attempt(&self, script: &str, arguments: Vec<Value>) -> Result<Value, ActionError> {
+    pub(super) async fn attempt(
+        &self,
+        script: &str,
+        arguments: Vec<Value>,
+    ) -> Result<Value, ActionError> {
         let answer = self.command(self.driver().await?.execute(script, arguments)).await?;
         match serde_json::from_value(answer) {
             Ok(Attempt::Done(value)) => Ok(value),
             Ok(Attempt::Unmet { expected, found }) => Err(ActionError::Unmet { expected, found }),
             Ok(Attempt::Threw(error)) => Err(ActionError::Threw(error)),
             Ok(Attempt::Invalid(why)) => Err(ActionError::Invalid(why)),
-            Err(error) => Err(unanswered(error.to_string())),
+            Err(error) => Err(ActionError::unanswered(error.to_string())),
         }
     }
 
@@ -155,7 +177,7 @@ impl Page {
         &self,
         command: impl Future<Output = Result<T, CmdError>>,
     ) -> Result<T, ActionError> {
-        let time = lock(&self.timeouts).wait.saturating_add(ANSWER_TIME);
+        let time = self.wait().saturating_add(ANSWER_TIME);
         let error = match tokio::time::timeout(time, command).await {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(error)) => Some(error),
@@ -163,7 +185,7 @@ impl Page {
         };
         self.check_alive().await?;
         Err(match error {
-            None => unanswered("a script that keeps it busy".into()),
+            None => ActionError::unanswered("a script that keeps it busy".into()),
             // Such as a script that a navigation cut off.
             Some(CmdError::Standard(error))
                 if !matches!(
@@ -171,15 +193,11 @@ impl Page {
                     ErrorStatus::InvalidSessionId | ErrorStatus::NoSuchWindow
                 ) =>
             {
-                unanswered(error.message.lines().next().unwrap_or_default().into())
+                ActionError::unanswered(error.message.lines().next().unwrap_or_default().into())
             }
             Some(error) => Error::no_verdict(format!("chromedriver failed: {error}")).into(),
         })
     }
-}
-
-fn unanswered(found: String) -> ActionError {
-    ActionError::Unmet { expected: "the page to answer".into(), found }
 }
 
 fn is_truthy(value: &Value) -> bool {

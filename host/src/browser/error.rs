@@ -14,3 +14,16 @@ pub enum ActionError {
     #[error(transparent)]
     Host(#[from] Error),
 }
+
+const AN_ANSWER: &str = "the page to answer";
+
+impl ActionError {
+    /// The page could not be asked, as when a navigation cut the script off.
+    pub(super) fn unanswered(found: String) -> Self {
+        Self::Unmet { expected: AN_ANSWER.into(), found }
+    }
+
+    pub(super) fn is_unanswered(&self) -> bool {
+        matches!(self, Self::Unmet { expected, .. } if expected == AN_ANSWER)
+    }
+}

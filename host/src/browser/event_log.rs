@@ -1,11 +1,13 @@
 //! What a page has done so far, gathered from its DevTools events.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::clip::Recording;
+use crate::a0::LOAD_RACE;
 
 /// A page that logs in a loop must not fill the memory.
 const CONSOLE_BYTES: usize = 4 << 20;
@@ -31,10 +33,20 @@ pub(super) struct EventLog {
     pub console: String,
     pub errors: Vec<PageError>,
     pub crashed: bool,
-    /// Whether a request was dropped with [`NETWORK_CHANGED`].
-    pub lost_requests: bool,
+    /// Whether a request was dropped with [`NETWORK_CHANGED`], or A0 lost its [`LOAD_RACE`].
+    pub is_unreliable: bool,
     pub document: Document,
     pub recording: Recording,
+    /// The call frames at which the debugger has stopped the page.
+    pub paused_at: Option<Vec<Value>>,
+    has_dialog: bool,
+}
+
+/// A request for something that can change what the page shows.
+struct Request {
+    /// `Document`, `Script`, `Fetch` or `XHR`.
+    kind: String,
+    path: String,
 }
 
 /// What the top frame shows.
@@ -48,6 +60,10 @@ pub(super) struct Document {
     pub loaded: Option<Instant>,
     /// Whether the network has been silent for half a second.
     pub idle: bool,
+    /// Those that are open, by id.
+    requests: HashMap<String, Request>,
+    /// By id, the URL of each script that has one, and the line there at which it starts.
+    scripts: HashMap<String, (String, usize)>,
 }
 
 fn text(value: &Value) -> &str {
@@ -74,6 +90,7 @@ impl EventLog {
                 let words: Vec<_> =
                     event["args"].as_array().into_iter().flatten().map(shown).collect();
                 let (level, message) = (text(&event["type"]), words.join(" "));
+                self.is_unreliable |= message.contains(LOAD_RACE);
                 self.log(level, &message);
                 if level == "error" {
                     self.error(&message, &event["stackTrace"]["callFrames"][0]["url"], false);
@@ -91,7 +108,7 @@ impl EventLog {
             "Log.entryAdded" => {
                 let entry = &event["entry"];
                 let message = format!("{} {}", text(&entry["text"]), text(&entry["url"]));
-                self.lost_requests |= message.contains(NETWORK_CHANGED);
+                self.is_unreliable |= message.contains(NETWORK_CHANGED);
                 self.log(text(&entry["source"]), message.trim_end());
             }
             "Page.frameNavigated" if event["frame"].get("parentId").is_none() => {
@@ -111,10 +128,54 @@ impl EventLog {
                     _ => {}
                 }
             }
+            "Network.requestWillBeSent" => {
+                let (id, kind) = (text(&event["requestId"]).into(), text(&event["type"]));
+                if matches!(kind, "Document" | "Script" | "Fetch" | "XHR") {
+                    let path = self.path(&event["request"]["url"]);
+                    self.document.requests.insert(id, Request { kind: kind.into(), path });
+                }
+            }
+            // The rest of a document may go to another process, which reports to nobody.
+            "Network.responseReceived" if event["type"] != "Document" => {}
+            "Network.responseReceived" | "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.document.requests.remove(text(&event["requestId"]));
+            }
+            "Debugger.scriptParsed" if event["url"] != "" => {
+                let first_line = event["startLine"].as_u64().unwrap_or_default() as usize;
+                let script = (self.path(&event["url"]), first_line);
+                self.document.scripts.insert(text(&event["scriptId"]).into(), script);
+            }
+            "Debugger.paused" => self.paused_at = event["callFrames"].as_array().cloned(),
+            "Page.javascriptDialogOpening" => self.has_dialog = true,
+            "Page.javascriptDialogClosed" => self.has_dialog = false,
             "Page.screencastFrame" => self.recording.add(text(&event["data"])),
             "Inspector.targetCrashed" => self.crashed = true,
             _ => {}
         }
+    }
+
+    pub fn has_open_requests(&self) -> bool {
+        !self.document.requests.is_empty()
+    }
+
+    /// The path of an open request of the only kind that can block a script.
+    pub fn open_xhr(&self) -> Option<String> {
+        self.document.requests.values().find(|it| it.kind == "XHR").map(|it| it.path.clone())
+    }
+
+    /// Whether Chromium holds back calls to the page, until a dialog closes or a document comes.
+    pub fn is_suspended(&self) -> bool {
+        self.has_dialog || self.document.requests.values().any(|it| it.kind == "Document")
+    }
+
+    /// Its URL, and the line there at which it starts.
+    pub fn script(&self, id: &Value) -> (String, usize) {
+        self.document.scripts.get(text(id)).cloned().unwrap_or_else(|| ("<inline>".into(), 0))
+    }
+
+    /// A URL without A0's origin and without its query, which may hold a token.
+    fn path(&self, url: &Value) -> String {
+        text(url).split('?').next().unwrap_or_default().replace(&self.origin, "")
     }
 
     fn log(&mut self, level: &str, message: &str) {

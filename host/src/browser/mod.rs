@@ -11,6 +11,8 @@ mod page;
 mod privacy;
 mod process;
 mod serve;
+mod settle;
+mod watchdog;
 
 use std::sync::Arc;
 
@@ -20,11 +22,12 @@ pub use chromium::Options;
 pub use clip::VIEWPORT;
 pub use error::ActionError;
 pub use event_log::{NETWORK_CHANGED, PageError};
-pub use page::{Page, Retries};
+pub use page::{Page, Retries, Wait};
 pub use process::Process;
 pub use serve::Served;
 use tokio::sync::OnceCell;
 use url::Url;
+pub use watchdog::Freeze;
 
 use self::chromium::Chromium;
 use crate::error::Result;

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, watch};
 use url::Url;
 
 use super::clip::{Recording, VIEWPORT};
 use super::event_log::{EventLog, NETWORK_CHANGED};
+use super::watchdog::{self, Freeze, Watchdog};
 use super::{ActionError, Browser, Channel, PageError, Served, privacy, serve};
-use crate::a0::{Client, RETURNING_USER_SCRIPT, UserData};
+use crate::a0::{ACTIVITY_SCRIPT, Client, RETURNING_USER_SCRIPT, UserData};
 use crate::error::{Context, Error, Result};
 use crate::util::mutex::lock;
 
@@ -23,28 +24,36 @@ const SETTLE_TIME: Duration = Duration::from_secs(15);
 /// Chromium sends the next frame once the last is acknowledged.
 const FRAME_PAUSE: Duration = Duration::from_millis(700);
 
-/// Counts how often something starts over because its page lost requests.
+/// Counts how often something starts over because its page was unreliable.
 #[derive(Default)]
 pub struct Retries(u32);
 
 impl Retries {
     pub fn count(&mut self) -> Result<()> {
         self.0 += 1;
-        tracing::debug!(times = self.0, "starting over, as the machine's network changed");
+        tracing::debug!(times = self.0, "starting over, as the page was unreliable");
         match self.0 {
             ..8 => Ok(()),
             _ => Err(Error::no_verdict(format!(
-                "Chromium keeps dropping requests with {NETWORK_CHANGED}"
+                "Chromium keeps dropping requests with {NETWORK_CHANGED}, or A0's page keeps loading wrongly"
             ))
-            .help("run again when no other containers are starting, or give those `--offline`")),
+            .help("run again when the machine is less busy and no other containers are starting")),
         }
     }
 }
 
-pub(super) struct Timeouts {
-    pub wait: Duration,
-    /// Holds whatever the step asks for.
-    pub limit: Option<Duration>,
+/// A call that waits for something on a page.
+#[derive(Clone, Debug)]
+pub struct Wait {
+    pub id: u64,
+    /// What its error says, if it waits in vain.
+    pub words: String,
+}
+
+pub(super) struct Waits {
+    /// How long each may take.
+    pub time: Duration,
+    pub latest: Option<Wait>,
 }
 
 pub struct Page {
@@ -55,9 +64,10 @@ pub struct Page {
     devtools: Channel,
     /// The browser's own channel and the page's profile, unless another client owns that.
     profile: Option<(Channel, Value)>,
-    events: Arc<Mutex<EventLog>>,
+    pub(super) events: Arc<Mutex<EventLog>>,
     driver: OnceCell<fantoccini::Client>,
-    pub(super) timeouts: Mutex<Timeouts>,
+    pub(super) waits: Mutex<Waits>,
+    freeze: watch::Receiver<Option<Freeze>>,
 }
 
 impl Page {
@@ -88,14 +98,24 @@ impl Page {
         let attach = json!({ "targetId": target, "flatten": true });
         let session = devtools.call("Target.attachToTarget", attach).await?;
         let a0 = client.url();
+        let session = devtools.to_session(session["sessionId"].as_str().unwrap_or_default().into());
+        let events = Arc::new(Mutex::new(EventLog::new(a0.origin().ascii_serialization())));
+        let watchdog = Watchdog {
+            browser: devtools.clone(),
+            page: session.clone(),
+            target: target.into(),
+            events: events.clone(),
+            limit: browser.options.wait,
+        };
         let page = Self {
             browser: browser.clone(),
             target: target.into(),
-            devtools: devtools.to_session(session["sessionId"].as_str().unwrap_or_default().into()),
+            devtools: session,
             profile: None,
-            events: Arc::new(Mutex::new(EventLog::new(a0.origin().ascii_serialization()))),
+            events,
             driver: OnceCell::new(),
-            timeouts: Mutex::new(Timeouts { wait: browser.options.wait, limit: None }),
+            waits: Mutex::new(Waits { time: browser.options.wait, latest: None }),
+            freeze: watchdog.spawn(),
             a0,
             user_data: client.user_data().cloned(),
         };
@@ -106,8 +126,10 @@ impl Page {
         let mut calls = vec![
             ("Inspector.enable", json!({})),
             ("Log.enable", json!({})),
+            ("Network.enable", json!({})),
             ("Runtime.enable", json!({})),
             ("Page.enable", json!({})),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": ACTIVITY_SCRIPT })),
             ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": RETURNING_USER_SCRIPT })),
             ("Network.setCookies", json!({ "cookies": cookies })),
@@ -117,6 +139,8 @@ impl Page {
         calls.extend(
             (!patterns.is_empty()).then(|| ("Fetch.enable", json!({ "patterns": patterns }))),
         );
+        calls.extend(watchdog::calls());
+        calls.iter_mut().for_each(|(_, params)| watchdog::name_script(params));
         try_join_all(calls.into_iter().map(|(method, params)| page.devtools.call(method, params)))
             .await?;
         Ok(page)
@@ -168,14 +192,14 @@ impl Page {
     pub async fn visit(&self, path: &str) -> Result<(), ActionError> {
         let mut retries = Retries::default();
         loop {
-            let (known_errors, had_lost_requests) = {
+            let (known_errors, was_unreliable) = {
                 let mut events = lock(&self.events);
-                (events.errors.len(), mem::take(&mut events.lost_requests))
+                (events.errors.len(), mem::take(&mut events.is_unreliable))
             };
             let loaded = self.load(path).await;
             let mut events = lock(&self.events);
-            let has_lost_requests = mem::replace(&mut events.lost_requests, had_lost_requests);
-            if !has_lost_requests
+            let is_unreliable = mem::replace(&mut events.is_unreliable, was_unreliable);
+            if !is_unreliable
                 && !loaded.as_ref().is_err_and(|it| it.to_string().contains(NETWORK_CHANGED))
             {
                 return loaded;
@@ -185,9 +209,9 @@ impl Page {
         }
     }
 
-    /// Whether it lost requests through no fault of A0 or the plugin, so that a failure says nothing.
-    pub fn has_lost_requests(&self) -> bool {
-        lock(&self.events).lost_requests
+    /// Whether it lost requests or loaded wrongly through no fault of the plugin, so that a failure says nothing.
+    pub fn is_unreliable(&self) -> bool {
+        lock(&self.events).is_unreliable
     }
 
     async fn load(&self, path: &str) -> Result<(), ActionError> {
@@ -241,6 +265,21 @@ impl Page {
     /// Does now what the first action would do, so that its time is not counted as the step's.
     pub async fn connect_driver(&self) -> Result<()> {
         self.driver().await.map(drop)
+    }
+
+    pub fn freeze(&self) -> Option<Freeze> {
+        self.freeze.borrow().clone()
+    }
+
+    /// Gives `work` up if the page is frozen, or freezes meanwhile. It is then closed.
+    pub async fn unless_frozen<T>(&self, work: impl Future<Output = T>) -> Result<T, Freeze> {
+        let mut freeze = self.freeze.clone();
+        let frozen = async move { freeze.wait_for(Option::is_some).await.ok()?.clone() };
+        tokio::select! {
+            biased;
+            Some(freeze) = frozen => Err(freeze),
+            done = work => Ok(done),
+        }
     }
 
     /// Fails if the browser broke. Ask before blaming a plugin for what went wrong in the page.

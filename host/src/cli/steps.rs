@@ -26,7 +26,7 @@ impl Args {
         let checker = Checker::new(self.rules.options(flags::host_code(self.no_host_code)))?;
         let subject = checker.open(&self.path).await?;
         let components = step_components(subject.repo(), &subject.catalogue).await?;
-        let Library { definitions, faults } =
+        let Library { definitions, faults, .. } =
             Library::of(&checker.runtime, &subject.view, &components).await?;
         if let Some(fault) = faults.first() {
             return Err(Error::usage(format!(

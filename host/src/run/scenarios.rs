@@ -7,7 +7,7 @@ use crate::browser::{Browser, PageError};
 use crate::error::Result;
 use crate::report::PluginReport;
 use crate::rule::After;
-use crate::scenario::{self, Features, Results, Runner, has_extension};
+use crate::scenario::{self, Features, Judges, Results, Runner, has_extension};
 use crate::stage::Scenarios;
 use crate::wasm::live::Access;
 use crate::wasm::live::behaviour::Record;
@@ -51,8 +51,12 @@ impl ScenarioRuns {
         let runner = match browser.clone() {
             None => Err("`--no-browser` leaves it out"),
             Some(browser) if has_scenarios || compares_pages || options.for_pictures => {
-                let runtime = plan.runtime.clone();
-                Ok(Runner::new(runtime, &plan.subject, browser, features, options.trace).await?)
+                let judges = Judges {
+                    outcomes: plan.rules().any(|selected| selected.rule().judges_outcomes()),
+                    freezes: plan.rules().any(|selected| selected.rule().judges_freezes()),
+                };
+                let (runtime, trace) = (plan.runtime.clone(), options.trace);
+                Ok(Runner::new(runtime, &plan.subject, browser, features, trace, judges).await?)
             }
             Some(_) if has_pages => Err("there is no scenario"),
             Some(_) => Err("the plugin has no scenario and no web UI"),

@@ -1,9 +1,6 @@
 //! The pictures, clips, traces and logs of the scenarios, taken with the plugin installed.
 
-use std::time::Duration;
-
 use tokio::task::JoinHandle;
-use tokio::time::timeout;
 
 use super::Runner;
 use super::execution::Execution;
@@ -11,8 +8,8 @@ use super::features::Scenario;
 use super::model::Ending;
 use super::options::Trace;
 use super::results::Results;
-use crate::browser::PageError;
-use crate::error::{Context, Result};
+use crate::browser::{Freeze, PageError};
+use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 use crate::util::digest::Digest;
 use crate::util::secrets;
@@ -22,9 +19,6 @@ pub const INSTALLED: &str = "installed.png";
 
 /// Holds what [`sources`] gave when the evidence was taken.
 pub const SOURCES: &str = "scenarios/sources.digest";
-
-/// The step may have failed because the page hangs.
-const FAILED_PICTURE_TIME: Duration = Duration::from_secs(15);
 
 pub struct Evidence<'a> {
     runner: &'a Runner,
@@ -65,19 +59,12 @@ impl<'a> Evidence<'a> {
         self.live.artifacts().map(|artifacts| artifacts.save(name, content)).transpose()
     }
 
-    pub async fn take_picture(
-        &self,
-        execution: &Execution<'_>,
-        ending: &Ending,
-    ) -> Result<Option<Vec<u8>>> {
-        let picture = timeout(FAILED_PICTURE_TIME, execution.page.screenshot());
-        if *ending != Ending::Passed {
-            return Ok(picture.await.ok().and_then(Result::ok));
-        }
-        // The last step may have closed the page.
-        match execution.page.screenshot().await {
-            Ok(png) => Ok(Some(png)),
-            Err(_) => execution.page.check_alive().await.map(|()| None),
+    /// None if the page froze, or if the last step closed it.
+    pub async fn take_picture(&self, execution: &Execution<'_>) -> Result<Option<Vec<u8>>> {
+        match execution.page.unless_frozen(execution.page.screenshot()).await {
+            Ok(Ok(png)) => Ok(Some(png)),
+            Ok(Err(_)) => execution.page.check_alive().await.map(|()| None),
+            Err(_) => Ok(None),
         }
     }
 
@@ -114,19 +101,27 @@ impl<'a> Evidence<'a> {
     }
 
     pub async fn of_tour(&mut self, execution: &Execution<'_>) -> Result<()> {
-        self.installed = self.save(INSTALLED, &execution.page.screenshot().await?)?;
+        let picture = execution.page.unless_frozen(execution.page.screenshot()).await;
         self.note(execution, None);
+        match picture {
+            Ok(png) => self.installed = self.save(INSTALLED, &png?)?,
+            Err(Freeze(message)) if self.runner.judges.freezes => {
+                self.errors
+                    .push((PageError { message, script: String::new(), thrown: false }, None));
+            }
+            Err(Freeze(how)) => {
+                let error = Error::no_verdict(how).context("with the plugin");
+                return Err(error.help("fix that script; no selected rule judges a frozen page"));
+            }
+        }
         Ok(())
     }
 
     fn note(&mut self, execution: &Execution<'_>, scenario: Option<&str>) {
         let title = scenario.unwrap_or("The tour of the web UI");
         self.console.extend(["== ", title, "\n", &execution.page.take_console()]);
-        let errors = execution
-            .page
-            .take_errors()
-            .into_iter()
-            .filter(|_| !execution.page.has_lost_requests());
+        let errors =
+            execution.page.take_errors().into_iter().filter(|_| !execution.page.is_unreliable());
         self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 

@@ -3,34 +3,59 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
-use std::time::Duration;
 
-use a0kit_gherkin::PickleStep;
+use a0kit_gherkin::{PickleStep, StepKind};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::features::Scenario;
+use super::features::{Scenario, Step};
 use super::library::{Binding, Body};
 use super::model::{Ending, Fault, Location};
 use super::playwright::NodeScenario;
+use super::results::ScenarioResult;
 use super::runner::{Runner, client};
 use super::wit;
-use crate::browser::{NETWORK_CHANGED, Page};
+use crate::browser::{Freeze, NETWORK_CHANGED, Page, Wait};
 use crate::error::{Error, Result};
 use crate::wasm::Guest;
 use crate::wasm::live::Access;
 use crate::wasm::live::steps::StepOutcome;
 
-/// The time that a step is given.
-#[derive(Clone, Copy)]
-pub struct TimeLimits {
-    pub whole: Duration,
-    /// For each wait on the page, whatever the step asks for.
-    pub wait: Option<Duration>,
+/// When a Playwright hook runs.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Moment {
+    Before,
+    BeforeStep,
+    AfterStep,
+    After,
+    AfterAll,
 }
 
-impl Runner {
-    pub(super) fn time_limits(&self) -> TimeLimits {
-        TimeLimits { whole: self.view.repo.limits().hook_time(), wait: None }
+impl Moment {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Before => "before it",
+            Self::BeforeStep => "before a step",
+            Self::AfterStep => "after a step",
+            Self::After => "after it",
+            Self::AfterAll => "after all scenarios",
+        }
+    }
+}
+
+/// Tells what a running step is waiting for.
+pub enum Waits {
+    OnPage(Arc<Page>),
+    InNode(Arc<NodeScenario>),
+}
+
+impl Waits {
+    pub async fn latest(&self) -> Option<Wait> {
+        match self {
+            Self::OnPage(page) => page.latest_wait(),
+            Self::InNode(scenario) => scenario.latest_wait().await,
+        }
     }
 }
 
@@ -38,68 +63,106 @@ pub struct Execution<'a> {
     runner: &'a Runner,
     live: &'a Access,
     pub page: Arc<Page>,
-    /// Only for a scenario with Playwright steps.
-    pub in_node: Option<NodeScenario>,
+    /// Only for a scenario with Playwright steps or hooks.
+    pub in_node: Option<Arc<NodeScenario>>,
     /// By their position among the runner's components.
     guests: HashMap<usize, Guest>,
     /// The component of each Wasm step that is still to run.
     upcoming: Vec<usize>,
+    /// For Playwright's hooks: the latest step as `$step` shows it, and why it failed.
+    latest_step: Value,
+    failure: Option<String>,
 }
 
 impl<'a> Execution<'a> {
-    /// For Wasm steps only.
-    pub async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
-        let page = Page::open(&runner.browser, client(live)?).await?;
-        Ok(Self {
+    fn new(runner: &'a Runner, live: &'a Access, page: Page, node: Option<NodeScenario>) -> Self {
+        Self {
             runner,
             live,
             page: Arc::new(page),
-            in_node: None,
+            in_node: node.map(Arc::new),
             guests: HashMap::new(),
             upcoming: Vec::new(),
-        })
+            latest_step: json!({ "title": "" }),
+            failure: None,
+        }
+    }
+
+    /// For Wasm steps only.
+    pub async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
+        Ok(Self::new(runner, live, Page::open(&runner.browser, client(live)?).await?, None))
     }
 
     pub async fn open(
         runner: &'a Runner,
         live: &'a Access,
         scenario: &Scenario,
-        bindings: &[Binding],
+        result: &ScenarioResult,
         trace: bool,
     ) -> Result<Self> {
-        let upcoming = bindings.iter().filter_map(Binding::component).collect();
-        let Some(playwright) =
-            runner.playwright.as_ref().filter(|_| !bindings.iter().all(Binding::is_wasm))
-        else {
+        let upcoming = result.bindings.iter().filter_map(Binding::component).collect();
+        let Some(playwright) = runner.playwright.as_ref().filter(|_| result.in_node) else {
             return Ok(Self { upcoming, ..Self::without_node(runner, live).await? });
         };
         let (in_node, target) = playwright.open(scenario, trace).await?;
         let page = Page::adopt(&runner.browser, client(live)?, &target).await?;
-        Ok(Self {
-            runner,
-            live,
-            page: Arc::new(page),
-            in_node: Some(in_node),
-            guests: HashMap::new(),
-            upcoming,
-        })
+        Ok(Self { upcoming, ..Self::new(runner, live, page, Some(in_node)) })
     }
 
-    /// Whether the scenario failed on a page that lost requests, and so has to start over.
+    /// Whether a step did not pass on an unreliable page, so that it has to start over.
     pub fn must_start_over(&self, ending: &Ending) -> bool {
-        matches!(ending, Ending::Failed(fault) if self.page.has_lost_requests() || fault.message.contains(NETWORK_CHANGED))
+        let lost = |why: &str| self.page.is_unreliable() || why.contains(NETWORK_CHANGED);
+        self.page.freeze().is_none() && ending.reason().is_some_and(lost)
     }
 
-    /// Runs the `before`, `after` or `afterAll` hooks of the Playwright steps.
-    pub async fn hooks(&self, moment: &str, scenario: &Scenario) -> Result<Ending> {
-        let limit = self.runner.time_limits().whole;
-        let result = match self.run_in_node(("hooks", json!({ "moment": moment })), limit).await? {
+    pub fn waits(&self, binding: &Binding) -> Waits {
+        match self.in_node.clone().filter(|_| !binding.is_wasm()) {
+            Some(in_node) => Waits::InNode(in_node),
+            None => Waits::OnPage(self.page.clone()),
+        }
+    }
+
+    pub async fn hooks(&self, moment: Moment, scenario: &Scenario) -> Result<Ending> {
+        let params = json!({ "moment": moment, "step": self.latest_step, "failure": self.failure });
+        let outcome = match self.outside_steps(("hooks", params)).await? {
             StepOutcome::Failed(why) => {
-                StepOutcome::Failed(format!("a hook that runs {moment} it failed: {why}"))
+                StepOutcome::Failed(format!("a hook that runs {} failed: {why}", moment.words()))
             }
             other => other,
         };
-        self.ending(result, &scenario.at, String::new()).await
+        self.ending(outcome, &scenario.at, String::new()).await
+    }
+
+    /// Waits for what the Playwright steps have left running.
+    pub async fn finish(&self, scenario: &Scenario) -> Result<Ending> {
+        let outcome = self.outside_steps(("finish", json!({}))).await?;
+        self.ending(outcome, &scenario.at, String::new()).await
+    }
+
+    async fn outside_steps(&self, call: (&str, Value)) -> Result<StepOutcome> {
+        // `After` hooks tidy up even when the page is gone.
+        if self.page.freeze().is_some() {
+            return self.run_in_node(call).await;
+        }
+        self.page.unless_frozen(self.run_in_node(call)).await.unwrap_or_else(failed_by)
+    }
+
+    /// Does all that comes before a step, so that it is not counted as the step's time.
+    pub async fn before_step(
+        &mut self,
+        scenario: &Scenario,
+        step: &Step,
+        binding: &Binding,
+    ) -> Result<Ending> {
+        let media_type = step.gherkin.doc_string.as_ref().map(|doc| &doc.media_type);
+        self.latest_step = json!({ "title": step.gherkin.text, "docStringType": media_type });
+        self.failure = None;
+        self.page.forget_wait();
+        if binding.is_wasm() {
+            // The step reports a freeze.
+            self.page.unless_frozen(self.page.connect_driver()).await.unwrap_or(Ok(()))?;
+        }
+        self.hooks(Moment::BeforeStep, scenario).await
     }
 
     pub async fn step(
@@ -107,29 +170,41 @@ impl<'a> Execution<'a> {
         at: &Location,
         step: &PickleStep,
         binding: &Binding,
-        limits: TimeLimits,
     ) -> Result<Ending> {
-        let in_node = |which: Value| {
-            let params = json!({
-                "step": which,
-                "args": binding.arguments.iter().map(|it| it.to_json()).collect::<Value>(),
-                "table": step.table,
-                "docString": step.doc_string.as_ref().map(|doc| &doc.content),
-                "waitLimit": limits.wait.map(|wait| wait.as_millis() as u64),
-            });
-            self.run_in_node(("step", params), limits.whole)
-        };
-        let result = match binding.body {
-            Body::Playwright { index } => in_node(index.into()).await?,
-            Body::Script => in_node(at.path.as_str().into()).await?,
-            Body::Wasm { component, index } => {
-                self.run_in_wasm((component, index), step, binding, limits).await?
-            }
-        };
-        self.ending(result, at, format!("{} {}", step.keyword, step.text)).await
+        let page = self.page.clone();
+        let outcome =
+            page.unless_frozen(self.run(at, step, binding)).await.unwrap_or_else(failed_by)?;
+        if let StepOutcome::Failed(why) = &outcome {
+            self.failure = Some(why.clone());
+        }
+        self.ending(outcome, at, format!("{} {}", step.keyword, step.text)).await
     }
 
-    async fn run_in_node(&self, call: (&str, Value), limit: Duration) -> Result<StepOutcome> {
+    async fn run(
+        &mut self,
+        at: &Location,
+        step: &PickleStep,
+        binding: &Binding,
+    ) -> Result<StepOutcome> {
+        let which: Value = match binding.body {
+            Body::Playwright { index } => index.into(),
+            Body::Script => at.path.as_str().into(),
+            Body::Wasm { component, index } => {
+                return self.run_in_wasm((component, index), step, binding).await;
+            }
+        };
+        let params = json!({
+            "step": which,
+            "args": binding.arguments.iter().map(|it| it.to_json()).collect::<Value>(),
+            "table": step.table,
+            "docString": step.doc_string.as_ref().map(|doc| &doc.content),
+            "isOutcome": step.kind == StepKind::Outcome || binding.body == Body::Script,
+        });
+        self.run_in_node(("step", params)).await
+    }
+
+    async fn run_in_node(&self, call: (&str, Value)) -> Result<StepOutcome> {
+        let limit = self.runner.view.repo.limits().hook_time();
         match self
             .runner
             .playwright
@@ -146,7 +221,6 @@ impl<'a> Execution<'a> {
         (position, index): (usize, u32),
         step: &PickleStep,
         binding: &Binding,
-        limits: TimeLimits,
     ) -> Result<StepOutcome> {
         let Runner { runtime, view, components, .. } = self.runner;
         let component = &components[position];
@@ -160,12 +234,12 @@ impl<'a> Execution<'a> {
         let live =
             self.live.for_caller(&caller, component.program.digest, component.grants.clone());
         guest.connect(live.on_page(self.page.clone()));
-        self.page.limit_waits(limits.wait);
+        let limit = view.repo.limits().hook_time();
         if let Some(this) = self.upcoming.iter().position(|&it| it == position) {
             self.upcoming.remove(this);
         }
         let (step, more) = (wit::step(step, &binding.arguments), self.upcoming.contains(&position));
-        let outcome = guest.run_step(index, step, limits.whole, more).await;
+        let outcome = guest.run_step(index, step, limit, more).await;
         match (live.host_error(), outcome) {
             (Some(error), _) => Err(error),
             (None, StepOutcome::Crashed(how)) if component.own => Ok(StepOutcome::Failed(how)),
@@ -192,4 +266,8 @@ impl<'a> Execution<'a> {
             }
         }
     }
+}
+
+fn failed_by(Freeze(how): Freeze) -> Result<StepOutcome> {
+    Ok(StepOutcome::Failed(how))
 }

@@ -83,12 +83,15 @@ pub struct Definition {
     pub(super) pattern: Pattern,
     pub(super) own: bool,
     pub(super) body: Body,
+    /// The tags of the scenarios that its own tag expression rules out.
+    pub(super) not_for: Vec<Vec<String>>,
 }
 
 #[derive(Clone)]
 pub struct Binding {
     pub body: Body,
     pub arguments: Vec<Argument>,
+    pub is_bundled: bool,
 }
 
 #[derive(Default)]
@@ -96,6 +99,8 @@ pub struct Library {
     pub definitions: Vec<Definition>,
     /// The plugin's step files that do not load.
     pub faults: Vec<Fault>,
+    /// The tags of the scenarios to which a Playwright hook applies.
+    pub(super) hooked: Vec<Vec<String>>,
 }
 
 impl Library {
@@ -120,6 +125,7 @@ impl Library {
                         source: program.name.clone(),
                         own: *own,
                         body: Body::Wasm { component: position, index },
+                        not_for: Vec::new(),
                     });
                     Ok(())
                 })
@@ -139,9 +145,9 @@ impl Library {
     }
 
     /// The plugin's own definitions hide a bundle's, so a new bundled step breaks no repository.
-    fn matches(&self, text: &str) -> Vec<(&Definition, Binding)> {
-        let mut matches: Vec<_> =
-            self.definitions.iter().filter_map(|it| Some((it, it.bind(text)?))).collect();
+    fn matches(&self, text: &str, tags: &[String]) -> Vec<(&Definition, Binding)> {
+        let applying = self.definitions.iter().filter(|it| it.not_for.iter().all(|it| it != tags));
+        let mut matches: Vec<_> = applying.filter_map(|it| Some((it, it.bind(text)?))).collect();
         if matches.iter().any(|(definition, _)| definition.own) {
             matches.retain(|(definition, _)| definition.own);
         }
@@ -155,11 +161,15 @@ impl Library {
     /// One binding for each step, or else all the steps that have none.
     pub fn bind(&self, scenario: &Scenario) -> Result<Vec<Binding>, Vec<UnboundStep>> {
         if scenario.is_script {
-            return Ok(vec![Binding { body: Body::Script, arguments: Vec::new() }]);
+            return Ok(vec![Binding {
+                body: Body::Script,
+                arguments: Vec::new(),
+                is_bundled: false,
+            }]);
         }
         let (mut bindings, mut unbound) = (Vec::new(), Vec::new());
         for Step { gherkin, at } in &scenario.steps {
-            match &self.matches(&gherkin.text)[..] {
+            match &self.matches(&gherkin.text, &scenario.tags)[..] {
                 [(_, binding)] => bindings.push(binding.clone()),
                 matches => unbound.push(UnboundStep {
                     at: at.clone(),
@@ -182,7 +192,11 @@ impl Library {
 
 impl Definition {
     fn bind(&self, text: &str) -> Option<Binding> {
-        Some(Binding { body: self.body, arguments: self.pattern.arguments(text)? })
+        Some(Binding {
+            body: self.body,
+            arguments: self.pattern.arguments(text)?,
+            is_bundled: !self.own,
+        })
     }
 }
 

@@ -21,5 +21,5 @@ pub use features::{Features, has_extension, split_name};
 pub use library::{Library, step_components};
 pub use options::{Options, Trace};
 pub use results::Results;
-pub use runner::Runner;
+pub use runner::{Judges, Runner};
 pub use tour::kept_errors;

@@ -1,5 +1,6 @@
 //! How a scenario can end, and what can be wrong with one.
 
+use crate::browser::Wait;
 use crate::place::Place;
 
 /// In the repository. Lines and columns count from 1.
@@ -44,6 +45,21 @@ impl Location {
 
     pub fn place(&self) -> Place {
         Place::position(&self.path, self.line, self.column)
+    }
+}
+
+impl Ending {
+    /// Why a step did not pass.
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Failed(Fault { message: why, .. }) | Self::Skipped(why) => Some(why),
+            Self::Passed | Self::Unrunnable => None,
+        }
+    }
+
+    /// Whether the step ended with the error of this wait, and not with one of its own.
+    pub fn is_due_to(&self, wait: &Wait) -> bool {
+        self.reason().is_some_and(|why| why.contains(&wait.words))
     }
 }
 

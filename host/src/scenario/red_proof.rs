@@ -1,80 +1,74 @@
 //! Runs the scenarios again without the plugin. Each one that passed must now fail.
 //!
-//! Two things make it quick, and each is given up as soon as it might have caused a failure:
-//!
-//! - A step's waits on the page are shortened to what it needed with the plugin, and a margin. The
-//!   step itself goes on, so one that sleeps, or that swallows the timeout, still passes.
-//! - Once a step is overdue, the next scenario starts beside it. That one finds the state that it
-//!   would have found after the failure, so this is sound unless the step passes after all.
+//! Every step gets its full time, and failing mostly means waiting in vain. So the scenarios take
+//! turns: one acts at a time, and it gives up its turn while an overdue step waits for its page. The
+//! next one then finds what it would have found after the failure. If the step does anything but
+//! fail in that very wait, the round starts over, and the step keeps its turn.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::pin::pin;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use a0kit_gherkin::StepKind;
-use futures_util::StreamExt;
-use futures_util::stream::FuturesUnordered;
-use tokio::sync::oneshot;
+use futures_util::{StreamExt, stream};
+use tokio::sync::{Mutex, MutexGuard};
 use tokio::time::{sleep, timeout};
 
-use super::execution::{Execution, TimeLimits};
-use super::features::Scenario;
-use super::model::Ending;
+use super::execution::{Execution, Moment};
+use super::features::{Scenario, Step};
+use super::model::{Ending, Fault};
 use super::results::{Results, ScenarioResult};
 use super::runner::{Runner, client};
 use crate::a0::{Client, Request};
-use crate::browser::Retries;
+use crate::browser::{Freeze, Retries, Wait};
 use crate::error::{Error, Result};
 use crate::wasm::live::{Access, HookContext};
 
-const WAIT_MARGIN: Duration = Duration::from_millis(2500);
-const OVERDUE_MARGIN: Duration = Duration::from_millis(500);
-/// For a step that never ends without the plugin.
-const STEP_MARGIN: Duration = Duration::from_secs(30);
+/// A step is overdue after one and a half times what it took with the plugin, and this.
+const OVERDUE_MARGIN: Duration = Duration::from_millis(750);
 const HEARTBEAT: Duration = Duration::from_millis(250);
+/// A standstill of this length could make a step run out of time.
+const STALL: Duration = Duration::from_secs(4);
+const MOST_STALLS: u32 = 3;
 /// A page of A0 takes some 200 MB.
-const MOST_PAGES: usize = 4;
+const MOST_PAGES: usize = 6;
 
-/// The short cuts that are still allowed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Shortcuts {
-    shortens: bool,
-    overlaps: bool,
+/// What is known so far of one scenario without the plugin.
+#[derive(Clone)]
+struct Proof<'a> {
+    scenario: &'a Scenario,
+    with_plugin: &'a ScenarioResult,
+    /// The steps that have failed, by position. A later round leaves them out.
+    failed: BTreeSet<usize>,
+    /// The first failure that counts.
+    red: Option<Fault>,
+    /// The steps during which no other scenario may act.
+    keep_turn: BTreeSet<usize>,
+    /// None until it is decided.
+    ending: Option<Ending>,
 }
 
-/// How a round, or one scenario in it, ended.
-enum Attempt<T> {
-    Counts(T),
-    /// A step passed after the next scenario had been started beside it.
-    Overlapped,
-    /// A step failed on a page that had lost requests.
-    LostRequests,
+/// Why a round does not count.
+enum Restart {
+    /// Another scenario acted during this step, which may have changed how either ends.
+    Disturbed { step: usize },
+    /// A step failed on a page that had lost requests or loaded wrongly.
+    Unreliable,
+    /// A step failed while A0 or the machine stood still.
+    Stalled,
 }
 
-/// How this run of a scenario compares with the green one so far.
-#[derive(Default)]
-struct Pace {
-    green: Duration,
-    red: Duration,
-}
-
-impl Pace {
-    /// What a step that took `green` should take now. If the run is behind, the machine is slower.
-    fn likely(&self, green: Duration) -> Duration {
-        let second = Duration::from_secs(1);
-        let slowdown = (self.red + second).div_duration_f64(self.green + second).max(1.0);
-        green.mul_f64(slowdown)
-    }
-
-    /// What it may need. If the run is ahead, the page has had less time to get where it was.
-    fn expect(&self, green: Duration) -> Duration {
-        self.likely(green) + self.green.saturating_sub(self.red)
-    }
-}
-
-fn wait_limit(expected: Duration) -> Duration {
-    expected.mul_f64(1.5) + WAIT_MARGIN
+/// One pass through the undecided scenarios, with fresh module variables in Node.
+struct Round<'a> {
+    runner: &'a Runner,
+    live: &'a Access,
+    turn: Mutex<()>,
+    /// How many turns have been taken: by any scenario, and by those that share Node's variables.
+    turns: AtomicUsize,
+    turns_in_node: AtomicUsize,
+    stalls: AtomicUsize,
 }
 
 impl Runner {
@@ -82,170 +76,251 @@ impl Runner {
         // A step's own screenshots must not replace those that show the plugin.
         let artifacts = live.artifacts().map(|artifacts| artifacts.folder("red-proof"));
         let live = &live.with_context(HookContext { artifacts, ..live.context().clone() });
-        let scenarios = self.features.scenarios.iter().zip(&mut results.scenarios);
-        let mut passed: Vec<_> =
-            scenarios.filter(|(_, run)| run.ending == Some(Ending::Passed)).collect();
-        let mut shortcuts = Shortcuts { shortens: true, overlaps: true };
-        let mut retries = Retries::default();
-        while !passed.is_empty() {
-            // Each round starts with fresh module variables.
-            if let Some(fault) =
-                self.library(live).await?.faults.first().filter(|_| results.load_faults.is_empty())
-            {
-                return Err(Error::no_verdict(format!(
-                    "the steps do not load without the plugin: {}",
-                    fault.message
-                ))
-                .at(fault.at.place()));
+        let scenarios = self.features.scenarios.iter().zip(&results.scenarios).enumerate();
+        let mut proofs: BTreeMap<_, _> = scenarios
+            .filter(|(_, (_, result))| result.ending == Some(Ending::Passed))
+            .map(|(index, (scenario, result))| (index, Proof::new(scenario, result)))
+            .collect();
+        let (mut retries, mut stalls) = (Retries::default(), 0);
+        while proofs.values().any(|proof| proof.ending.is_none()) {
+            let faults = self.library(live).await?.faults;
+            if let Some(fault) = faults.first().filter(|_| results.load_faults.is_empty()) {
+                let why = format!("the steps do not load without the plugin: {}", fault.message);
+                return Err(Error::no_verdict(why).at(fault.at.place()));
             }
-            let work: Vec<_> = passed.iter().map(|(scenario, run)| (*scenario, &**run)).collect();
-            let stalled = AtomicBool::new(false);
-            let endings = tokio::select! {
-                endings = self.round(live, &work, shortcuts) => endings?,
-                error = watch(client(live)?, &stalled) => return Err(error),
+            let round = Round::new(self, live);
+            let restart = tokio::select! {
+                restart = round.run(&mut proofs) => restart?,
+                error = round.watch_for_stalls(client(live)?) => return Err(error),
             };
             check_serving(client(live)?).await?;
-            match endings {
-                Attempt::Overlapped => shortcuts.overlaps = false,
-                Attempt::LostRequests => retries.count()?,
-                Attempt::Counts(_) if stalled.load(Relaxed) && shortcuts.shortens => {
-                    shortcuts.shortens = false
-                }
-                Attempt::Counts(endings) => {
-                    passed
-                        .drain(..)
-                        .zip(endings)
-                        .for_each(|((_, run), ending)| run.without_plugin = Some(ending));
+            match restart {
+                None | Some(Restart::Disturbed { .. }) => {}
+                Some(Restart::Unreliable) => retries.count()?,
+                Some(Restart::Stalled) if stalls < MOST_STALLS => stalls += 1,
+                Some(Restart::Stalled) => {
+                    let why = "A0 or the machine keeps standing still, so a failure proves nothing";
+                    return Err(Error::no_verdict(why).help("run again on a less busy machine"));
                 }
             }
-            tracing::debug!(?shortcuts, done = passed.is_empty(), "ended a round of the red-proof");
+        }
+        let proved: Vec<_> = proofs.into_iter().map(|(at, it)| (at, it.red, it.ending)).collect();
+        for (index, red, ending) in proved {
+            results.scenarios[index].red_at = red.map(|fault| fault.step);
+            results.scenarios[index].without_plugin = ending;
         }
         Ok(())
     }
+}
 
-    async fn round(
-        &self,
-        live: &Access,
-        work: &[(&Scenario, &ScenarioResult)],
-        shortcuts: Shortcuts,
-    ) -> Result<Attempt<Vec<Ending>>> {
-        let mut endings = vec![Ending::Unrunnable; work.len()];
-        let mut waiting = work.iter().enumerate();
-        let mut running = FuturesUnordered::new();
-        // It ends when the latest scenario lets the next one start.
-        let mut waiting_to_start = None;
-        loop {
-            if waiting_to_start.is_none()
-                && running.len() < MOST_PAGES
-                && let Some((index, &(scenario, run))) = waiting.next()
-            {
-                let (hold_next, released) = oneshot::channel::<()>();
-                let shortcuts = Shortcuts {
-                    overlaps: shortcuts.overlaps && index + 1 < work.len(),
-                    ..shortcuts
-                };
-                running.push(async move {
-                    (
-                        index,
-                        self.run_without_plugin(live, scenario, run, shortcuts, hold_next).await,
-                    )
-                });
-                waiting_to_start = Some(released);
-            }
-            tokio::select! {
-                Some(_) = async { Some(waiting_to_start.as_mut()?.await) } => waiting_to_start = None,
-                Some((index, attempt)) = running.next() => match attempt? {
-                    Attempt::Counts(ending) => endings[index] = ending,
-                    Attempt::Overlapped => return Ok(Attempt::Overlapped),
-                    Attempt::LostRequests => return Ok(Attempt::LostRequests),
-                },
-                else => return Ok(Attempt::Counts(endings)),
-            }
-        }
+impl<'a> Proof<'a> {
+    fn new(scenario: &'a Scenario, with_plugin: &'a ScenarioResult) -> Self {
+        let (failed, keep_turn) = Default::default();
+        Self { scenario, with_plugin, failed, keep_turn, red: None, ending: None }
     }
 
-    async fn run_without_plugin(
-        &self,
-        live: &Access,
-        scenario: &Scenario,
-        run: &ScenarioResult,
-        shortcuts: Shortcuts,
-        hold_next: oneshot::Sender<()>,
-    ) -> Result<Attempt<Ending>> {
-        let mut hold_next = Some(hold_next);
-        let mut execution = Execution::open(self, live, scenario, &run.bindings, false).await?;
-        // An `After` hook would clean up under the feet of the next scenario.
-        let overlaps = shortcuts.overlaps
-            && !execution.in_node.as_ref().is_some_and(|in_node| in_node.has_after_hooks);
-        let mut ending = execution.hooks("before", scenario).await?;
-        let mut pace = Pace::default();
-        for ((step, binding), &green) in
-            scenario.steps.iter().zip(&run.bindings).zip(&run.step_times)
-        {
-            if ending != Ending::Passed {
-                break;
-            }
-            if binding.is_wasm() {
-                execution.page.connect_driver().await?;
-            }
-            let (expected, started) = (pace.expect(green), Instant::now());
-            let limits = match shortcuts.shortens {
-                true => TimeLimits {
-                    whole: self.time_limits().whole.min(expected * 5 + STEP_MARGIN),
-                    wait: Some(wait_limit(expected)),
-                },
-                false => self.time_limits(),
-            };
-            let mut running = pin!(execution.step(&step.at, &step.gherkin, binding, limits));
-            let overdue_after = match overlaps && step.gherkin.kind != StepKind::Context {
-                true => pace.likely(green).mul_f64(1.25) + OVERDUE_MARGIN,
-                false => Duration::MAX,
-            };
-            ending = match timeout(overdue_after, &mut running).await {
-                Ok(ending) => ending?,
-                Err(_) => {
-                    drop(hold_next.take());
-                    running.await?
+    /// Takes in how a step ended, and says whether that decides the scenario.
+    fn note(&mut self, position: usize, ending: Ending, needs_outcome: bool) -> bool {
+        let (step, later) = (&self.scenario.steps[position], &self.scenario.steps[position + 1..]);
+        match ending {
+            Ending::Passed => return false,
+            // That is how a bundled step says that it only sets the scene.
+            Ending::Skipped(_) if self.with_plugin.bindings[position].is_bundled => {}
+            Ending::Failed(fault) if !fault.step.is_empty() => {
+                self.red.get_or_insert_with(|| fault.clone());
+                if is_outcome(step) {
+                    self.ending = Some(Ending::Failed(fault));
+                } else if !(needs_outcome && later.iter().any(is_outcome)) {
+                    self.conclude(Ending::Passed);
                 }
-            };
-            tracing::debug!(step = step.written(), ?green, ?expected, took = ?started.elapsed(), "without the plugin");
-            if hold_next.is_none() && ending == Ending::Passed {
-                return Ok(Attempt::Overlapped);
             }
-            pace = Pace { green: pace.green + green, red: pace.red + started.elapsed() };
+            other => self.conclude(other),
         }
-        if execution.must_start_over(&ending) {
-            return Ok(Attempt::LostRequests);
-        }
-        if ending != Ending::Passed {
-            execution.page.check_on_a0()?;
-        }
-        // Whatever they make of the plugin's absence, it is no step's doing.
-        execution.hooks("after", scenario).await?;
-        if run.is_last_in_node {
-            execution.hooks("afterAll", scenario).await?;
-        }
-        Ok(Attempt::Counts(ending))
+        self.failed.insert(position);
+        self.ending.is_some()
+    }
+
+    /// No `Then` has failed, so the first failure stands, if there was one.
+    fn conclude(&mut self, otherwise: Ending) {
+        self.ending = Some(self.red.clone().map_or(otherwise, Ending::Failed));
     }
 }
 
-/// Notes when A0, or the whole machine, stands still for longer than the margin allows.
-async fn watch(client: &Client, stalled: &AtomicBool) -> Error {
-    loop {
-        let started = Instant::now();
-        sleep(HEARTBEAT).await;
-        let mut answer = pin!(client.cookies());
-        let answered = match timeout(WAIT_MARGIN, &mut answer).await {
-            Ok(answered) => answered,
-            Err(_) => {
-                stalled.store(true, Relaxed);
-                answer.await
-            }
-        };
-        if let Err(error) = answered {
-            return error.context("during the red-proof");
+/// A step that begins with `*` may be anything, so it gets the benefit of the doubt.
+fn is_outcome(step: &Step) -> bool {
+    matches!(step.gherkin.kind, StepKind::Outcome | StepKind::Unknown)
+}
+
+impl<'a> Round<'a> {
+    fn new(runner: &'a Runner, live: &'a Access) -> Self {
+        let (turn, turns, turns_in_node, stalls) = Default::default();
+        Self { runner, live, turn, turns, turns_in_node, stalls }
+    }
+
+    /// Advances the undecided proofs, unless it has to start over.
+    async fn run(&self, proofs: &mut BTreeMap<usize, Proof<'_>>) -> Result<Option<Restart>> {
+        let mut open = proofs.clone();
+        open.retain(|_, proof| proof.ending.is_none());
+        let last_in_node = open.iter().rfind(|(_, it)| it.with_plugin.in_node).map(|(&at, _)| at);
+        let mut plays = Vec::new();
+        for (&index, proof) in &mut open {
+            plays.push(async move { (index, self.play(proof, last_in_node == Some(index)).await) });
         }
-        stalled.fetch_or(started.elapsed() > HEARTBEAT + WAIT_MARGIN, Relaxed);
+        let mut plays = stream::iter(plays).buffer_unordered(MOST_PAGES);
+        while let Some((index, played)) = plays.next().await {
+            let Some(restart) = played? else { continue };
+            if let (Restart::Disturbed { step }, Some(proof)) = (&restart, proofs.get_mut(&index)) {
+                tracing::debug!(
+                    scenario = proof.scenario.name,
+                    step,
+                    "the step keeps its turn now"
+                );
+                proof.keep_turn.insert(*step);
+            }
+            return Ok(Some(restart));
+        }
+        drop(plays);
+        proofs.append(&mut open);
+        Ok(None)
+    }
+
+    /// The mutex is fair, so the scenarios start in their order.
+    async fn take_turn(&self, proof: &Proof<'_>) -> MutexGuard<'_, ()> {
+        let turn = self.turn.lock().await;
+        self.turns.fetch_add(1, Relaxed);
+        self.turns_in_node.fetch_add(proof.with_plugin.in_node.into(), Relaxed);
+        turn
+    }
+
+    async fn play(&self, proof: &mut Proof<'_>, is_last_in_node: bool) -> Result<Option<Restart>> {
+        let Proof { scenario, with_plugin, .. } = *proof;
+        let mut turn = Some(self.take_turn(proof).await);
+        let mut execution =
+            Execution::open(self.runner, self.live, scenario, with_plugin, false).await?;
+        // An `After` hook would tidy up what the next scenario has just made.
+        let may_overlap = !execution.in_node.as_ref().is_some_and(|it| it.has_after_hooks);
+        let mut ending = execution.hooks(Moment::Before, scenario).await?;
+        let steps = scenario.steps.iter().zip(&with_plugin.bindings).zip(&with_plugin.step_times);
+        for (position, ((step, binding), &green)) in steps.enumerate() {
+            if proof.failed.contains(&position) {
+                continue;
+            }
+            if ending == Ending::Passed {
+                ending = execution.before_step(scenario, step, binding).await?;
+            }
+            let [turns, turns_in_node, stalls] =
+                [&self.turns, &self.turns_in_node, &self.stalls].map(|count| count.load(Relaxed));
+            if ending == Ending::Passed {
+                let overdue = (may_overlap && !proof.keep_turn.contains(&position))
+                    .then(|| green.mul_f64(1.5) + OVERDUE_MARGIN);
+                let waits = execution.waits(binding);
+                let running = execution.step(&step.at, &step.gherkin, binding);
+                let wait;
+                (ending, wait) =
+                    overlapping(running, overdue, || waits.latest(), &mut turn).await?;
+                if let Some(wait) = wait.filter(|_| self.turns.load(Relaxed) != turns)
+                    && !waits
+                        .latest()
+                        .await
+                        .is_some_and(|it| it.id == wait.id && ending.is_due_to(&it))
+                {
+                    return Ok(Some(Restart::Disturbed { step: position }));
+                }
+                // Whatever hooks make of the plugin's absence, it is no step's doing.
+                execution.hooks(Moment::AfterStep, scenario).await?;
+            }
+            if ending != Ending::Passed
+                && let Some(restart) = self.doubt(&execution, &ending, stalls)?
+            {
+                return Ok(Some(restart));
+            }
+            let step_ending = std::mem::replace(&mut ending, Ending::Passed);
+            if proof.note(position, step_ending, self.runner.judges.outcomes) {
+                break;
+            }
+            if turn.is_none() {
+                turn = Some(self.take_turn(proof).await);
+                if with_plugin.in_node && self.turns_in_node.load(Relaxed) != turns_in_node + 1 {
+                    // The module variables are another scenario's by now. The next round looks for
+                    // a `Then` that fails, but only this one can give the verdict.
+                    return Ok(proof
+                        .red
+                        .is_none()
+                        .then_some(Restart::Disturbed { step: position }));
+                }
+            }
+        }
+        if proof.ending.is_none() {
+            proof.conclude(ending);
+        }
+        execution.hooks(Moment::After, scenario).await?;
+        if is_last_in_node {
+            execution.hooks(Moment::AfterAll, scenario).await?;
+        }
+        Ok(None)
+    }
+
+    /// Whether something other than the plugin's absence may have caused a failure.
+    fn doubt(
+        &self,
+        execution: &Execution<'_>,
+        ending: &Ending,
+        stalls_before: usize,
+    ) -> Result<Option<Restart>> {
+        if let Some(Freeze(how)) = execution.page.freeze() {
+            return Err(Error::no_verdict(how).context("without the plugin"));
+        }
+        if execution.must_start_over(ending) {
+            return Ok(Some(Restart::Unreliable));
+        }
+        execution.page.check_on_a0()?;
+        Ok((self.stalls.load(Relaxed) != stalls_before).then_some(Restart::Stalled))
+    }
+
+    /// Counts the times that A0, or the whole machine, stands still. It ends only if A0 does.
+    async fn watch_for_stalls(&self, client: &Client) -> Error {
+        loop {
+            let started = Instant::now();
+            sleep(HEARTBEAT).await;
+            let mut answer = pin!(client.cookies());
+            let answered = loop {
+                let answered = timeout(HEARTBEAT, &mut answer).await;
+                self.stalls.fetch_add((started.elapsed() > STALL).into(), Relaxed);
+                if let Ok(answered) = answered {
+                    break answered;
+                }
+            };
+            if let Err(error) = answered {
+                return error.context("during the red-proof");
+            }
+        }
+    }
+}
+
+/// Runs a step. Once it is `overdue` and waits for its page, this gives up the turn, and then also
+/// returns that wait.
+async fn overlapping<F: Future<Output = Option<Wait>>>(
+    step: impl Future<Output = Result<Ending>>,
+    overdue: Option<Duration>,
+    latest_wait: impl Fn() -> F,
+    turn: &mut Option<MutexGuard<'_, ()>>,
+) -> Result<(Ending, Option<Wait>)> {
+    let mut step = pin!(step);
+    let waiting = async {
+        sleep(overdue?).await;
+        loop {
+            match latest_wait().await {
+                None => sleep(HEARTBEAT).await,
+                wait => return wait,
+            }
+        }
+    };
+    tokio::select! {
+        ending = &mut step => Ok((ending?, None)),
+        Some(wait) = waiting => {
+            *turn = None;
+            Ok((step.await?, Some(wait)))
+        }
     }
 }
 
@@ -256,21 +331,5 @@ async fn check_serving(client: &Client) -> Result<()> {
         _ => Err(Error::no_verdict(
             "A0 serves no web UI after the uninstall, so a failing scenario proves nothing",
         )),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_wait_gets_more_than_it_needed_and_more_still_when_the_run_is_behind_or_ahead() {
-        let seconds = Duration::from_secs;
-        let limit = |green, red| {
-            wait_limit(Pace { green: seconds(green), red: seconds(red) }.expect(seconds(4)))
-        };
-        assert_eq!(limit(3, 3), Duration::from_millis(8_500));
-        assert_eq!(limit(3, 7), Duration::from_millis(14_500));
-        assert_eq!(limit(3, 1), Duration::from_millis(11_500));
     }
 }

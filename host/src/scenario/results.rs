@@ -26,11 +26,14 @@ pub struct Results {
 pub(super) struct ScenarioResult {
     /// Empty if it is not to run.
     pub bindings: Vec<Binding>,
-    /// Whether the `AfterAll` hooks follow it.
-    pub is_last_in_node: bool,
+    /// Whether it has a Playwright step, or a hook that applies to it.
+    pub in_node: bool,
     /// None if the run broke off first.
     pub ending: Option<Ending>,
+    /// The failure is that of a `Then`, if the red-proof found one.
     pub without_plugin: Option<Ending>,
+    /// The first step that failed without the plugin.
+    pub red_at: Option<String>,
     pub time: Duration,
     /// Of the steps that ran.
     pub step_times: Vec<Duration>,
@@ -69,10 +72,7 @@ impl ScenarioResult {
             reason: reason.map(Into::into),
             seconds: self.time.as_secs_f64(),
             steps: steps.collect(),
-            red_at: match &self.without_plugin {
-                Some(Ending::Failed(fault)) if !fault.step.is_empty() => Some(fault.step.clone()),
-                _ => None,
-            },
+            red_at: self.red_at.clone(),
             evidence: self.evidence.clone(),
         }
     }

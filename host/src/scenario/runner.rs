@@ -19,6 +19,15 @@ pub(super) fn client(live: &Access) -> Result<&Client> {
     live.client().ok_or_else(|| Error::no_verdict("no A0 is running"))
 }
 
+/// What the selected rules judge, and so what a0kit has to find out.
+#[derive(Clone, Copy)]
+pub struct Judges {
+    /// Whether a `Then` fails without the plugin.
+    pub outcomes: bool,
+    /// Whether the web UI freezes with it.
+    pub freezes: bool,
+}
+
 pub struct Runner {
     pub(super) runtime: Arc<Runtime>,
     pub(super) view: Arc<View>,
@@ -28,6 +37,7 @@ pub struct Runner {
     /// None unless a scenario needs it.
     pub(super) playwright: Option<Playwright>,
     pub(super) trace: Trace,
+    pub(super) judges: Judges,
     /// The text of the bundled step that looks around the web UI.
     pub(super) tour: String,
 }
@@ -39,12 +49,13 @@ impl Runner {
         browser: Arc<Browser>,
         features: Features,
         trace: Trace,
+        judges: Judges,
     ) -> Result<Self> {
         let Subject { view, catalogue, .. } = subject;
         let components = step_components(&view.repo, catalogue).await?;
         let playwright = Playwright::if_needed(&browser, &view.repo, &features.scenarios)?;
         let (view, tour) = (view.clone(), catalogue.conventions()?.tour);
-        Ok(Self { runtime, view, browser, features, components, playwright, trace, tour })
+        Ok(Self { runtime, view, browser, features, components, playwright, trace, judges, tour })
     }
 
     /// Starts and compiles all that the scenarios will need.

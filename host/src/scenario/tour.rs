@@ -6,9 +6,9 @@ use super::Runner;
 use super::execution::Execution;
 use super::library::Library;
 use super::model::{Ending, Location};
-use crate::browser::{PageError, Retries};
+use crate::browser::{Freeze, PageError, Retries};
 use crate::container::STATE_DIR;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::wasm::live::Access;
 
 impl Runner {
@@ -29,17 +29,22 @@ impl Runner {
         };
         let nowhere = Location::start_of("");
         let go = async |execution: &mut Execution<'a>| {
-            execution.page.ensure_loaded().await?;
-            match library.bundled(&self.tour) {
-                Some(binding) => {
-                    execution.step(&nowhere, &step, &binding, self.time_limits()).await
-                }
-                None => Ok(Ending::Passed),
-            }
+            let page = execution.page.clone();
+            let look_around = async {
+                page.ensure_loaded().await?;
+                let ending = match library.bundled(&self.tour) {
+                    Some(binding) => execution.step(&nowhere, &step, &binding).await?,
+                    None => Ending::Passed,
+                };
+                page.wait_for_timeouts().await;
+                Ok(ending)
+            };
+            // The caller finds a freeze on the page.
+            page.unless_frozen(look_around).await.unwrap_or(Ok::<_, Error>(Ending::Passed))
         };
         if let Some(mut execution) = used
             && let Ok(Ending::Passed) = go(&mut execution).await
-            && !execution.page.has_lost_requests()
+            && !execution.page.is_unreliable()
         {
             return Ok(execution);
         }
@@ -49,7 +54,7 @@ impl Runner {
             // A UI that the tour does not fit still has errors and a picture.
             let ending = go(&mut execution).await?;
             tracing::debug!(?ending, "took the tour");
-            if !execution.page.has_lost_requests() {
+            if !execution.page.is_unreliable() || execution.page.freeze().is_some() {
                 return Ok(execution);
             }
             retries.count()?;
@@ -63,7 +68,12 @@ impl Runner {
             return Ok(errors);
         }
         let library = Library::of(&self.runtime, &self.view, &self.components).await?;
-        let errors = self.tour(live, &library, None).await?.page.take_errors();
+        let page = self.tour(live, &library, None).await?.page;
+        if let Some(Freeze(how)) = page.freeze() {
+            let error = Error::no_verdict(how).context("before the plugin was installed");
+            return Err(error.help("look at the image, and at the plugins that `--with` names"));
+        }
+        let errors = page.take_errors();
         if let Some(instance) = live.instance() {
             instance
                 .container()

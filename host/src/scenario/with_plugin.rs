@@ -5,15 +5,15 @@ use std::time::Instant;
 use a0kit_gherkin::StepKind;
 
 use super::evidence::Evidence;
-use super::execution::Execution;
+use super::execution::{Execution, Moment};
 use super::features::Scenario;
 use super::library::{Binding, Library};
-use super::model::Ending;
+use super::model::{Ending, Fault};
 use super::options::Trace;
 use super::plugin_state;
 use super::results::{Results, ScenarioResult};
 use super::runner::{Runner, client};
-use crate::browser::Retries;
+use crate::browser::{Freeze, Retries};
 use crate::error::Result;
 use crate::wasm::live::Access;
 
@@ -43,16 +43,10 @@ impl Runner {
                     (Vec::new(), Some(Ending::Unrunnable))
                 }
             };
-            results.scenarios.push(ScenarioResult {
-                bindings,
-                ending,
-                ..ScenarioResult::default()
-            });
-        }
-        if let Some(run) =
-            results.scenarios.iter_mut().rfind(|run| !run.bindings.iter().all(Binding::is_wasm))
-        {
-            run.is_last_in_node = true;
+            let is_hooked = ending.is_none() && library.hooked.contains(&scenario.tags);
+            let in_node = is_hooked || !bindings.iter().all(Binding::is_wasm);
+            let result = ScenarioResult { bindings, in_node, ending, ..ScenarioResult::default() };
+            results.scenarios.push(result);
         }
     }
 
@@ -63,8 +57,13 @@ impl Runner {
         results: &mut Results,
         evidence: &mut Evidence<'_>,
     ) -> Result<()> {
-        let mut used = None;
-        for (scenario, run) in self.features.scenarios.iter().zip(&mut results.scenarios) {
+        let (mut used, mut frozen_tour) = (None, None);
+        let last_in_node = results.scenarios.iter().rposition(|run| run.in_node);
+        let runs = self.features.scenarios.iter().zip(&mut results.scenarios);
+        for (index, (scenario, run)) in runs.enumerate() {
+            if frozen_tour.is_some() {
+                run.ending.get_or_insert(Ending::Skipped("the web UI freezes".into()));
+            }
             if run.ending.is_some() {
                 continue;
             }
@@ -79,19 +78,20 @@ impl Runner {
             let mut retries = Retries::default();
             let (execution, mut ending) = loop {
                 let mut execution =
-                    Execution::open(self, live, scenario, &run.bindings, self.trace != Trace::Off)
-                        .await?;
+                    Execution::open(self, live, scenario, run, self.trace != Trace::Off).await?;
                 let ending = self.run_steps(&mut execution, scenario, run).await?;
                 if !execution.must_start_over(&ending) {
                     break (execution, ending);
                 }
                 retries.count()?;
                 run.step_times.clear();
-                execution.hooks("after", scenario).await?;
+                execution.hooks(Moment::After, scenario).await?;
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             };
-            let picture = evidence.take_picture(&execution, &ending).await?;
-            for moment in ["after"].into_iter().chain(run.is_last_in_node.then_some("afterAll")) {
+            let picture = evidence.take_picture(&execution).await?;
+            ending = with_freeze(ending, execution.page.freeze(), scenario);
+            let after_all = (last_in_node == Some(index)).then_some(Moment::AfterAll);
+            for moment in [Moment::After].into_iter().chain(after_all) {
                 if let (Ending::Passed, failed @ Ending::Failed(_)) =
                     (&ending, execution.hooks(moment, scenario).await?)
                 {
@@ -103,10 +103,20 @@ impl Runner {
             let restored =
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             tracing::debug!(scenario = scenario.name, time = ?run.time, steps = ?run.step_times, "ran");
+            let froze = execution.page.freeze().is_some();
             used = (ending == Ending::Passed && !restored).then_some(execution);
             run.ending = Some(ending);
+            if froze {
+                // If every page freezes, the other scenarios would only take long to say the same.
+                let tour = self.tour(live, library, None).await?;
+                frozen_tour = tour.page.freeze().map(|_| tour);
+            }
         }
-        evidence.of_tour(&self.tour(live, library, used).await?).await
+        let tour = match frozen_tour {
+            Some(tour) => tour,
+            None => self.tour(live, library, used).await?,
+        };
+        evidence.of_tour(&tour).await
     }
 
     async fn run_steps(
@@ -115,24 +125,44 @@ impl Runner {
         scenario: &Scenario,
         run: &mut ScenarioResult,
     ) -> Result<Ending> {
-        let mut ending = execution.hooks("before", scenario).await?;
+        let mut ending = execution.hooks(Moment::Before, scenario).await?;
         // The clip leaves out the loading that a `Given` does.
         let opens_with_given =
             scenario.steps.len() > 1 && scenario.steps[0].gherkin.kind == StepKind::Context;
         for (index, (step, binding)) in scenario.steps.iter().zip(&run.bindings).enumerate() {
+            if ending == Ending::Passed {
+                ending = execution.before_step(scenario, step, binding).await?;
+            }
             if ending != Ending::Passed {
                 break;
-            }
-            if binding.is_wasm() {
-                execution.page.connect_driver().await?;
             }
             if index == usize::from(opens_with_given) {
                 execution.page.start_recording();
             }
             let started = Instant::now();
-            ending = execution.step(&step.at, &step.gherkin, binding, self.time_limits()).await?;
+            ending = execution.step(&step.at, &step.gherkin, binding).await?;
             run.step_times.push(started.elapsed());
+            let after = execution.hooks(Moment::AfterStep, scenario).await?;
+            if ending == Ending::Passed {
+                ending = after;
+            }
         }
-        Ok(ending)
+        match ending {
+            Ending::Passed => execution.finish(scenario).await,
+            ending => Ok(ending),
+        }
+    }
+}
+
+/// A freeze may show only after the last step, or after a step has given up waiting.
+fn with_freeze(ending: Ending, freeze: Option<Freeze>, scenario: &Scenario) -> Ending {
+    match (ending, freeze) {
+        (ending, None) => ending,
+        (Ending::Failed(fault), Some(Freeze(message))) => {
+            Ending::Failed(Fault { message, ..fault })
+        }
+        (_, Some(Freeze(message))) => {
+            Ending::Failed(Fault { at: scenario.at.clone(), step: String::new(), message })
+        }
     }
 }

@@ -3,14 +3,17 @@
 mod behaviour;
 mod library;
 mod page_errors;
+mod page_freezes;
 
 use a0kit_sdk::Rule;
 
 const RULES: &[Rule] = &[
     page_errors::RULE,
+    page_freezes::RULE,
     behaviour::undefined_step::RULE,
     behaviour::scenario::RULE,
     behaviour::fake_green::RULE,
+    behaviour::weak_then::RULE,
 ];
 
 a0kit_sdk::export_policy!(RULES);

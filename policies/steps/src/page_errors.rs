@@ -4,6 +4,8 @@ use a0kit_sdk::live::behaviour::{self, PageError};
 use a0kit_sdk::live::{AFTER_PAGES, lifecycle};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, Stage, skip};
 
+use crate::page_freezes::is_freeze;
+
 pub const RULE: Rule = Rule {
     id: "install/page-errors",
     summary: "The web UI throws an error that it does not throw without the plugin",
@@ -34,7 +36,7 @@ fn check(repo: &Repo) -> Outcome {
     };
     let mut known: BTreeSet<_> = baseline.iter().map(identity).collect();
     let folder = format!("/plugins/{}/", lifecycle::plugin_name());
-    for error in &errors {
+    for error in errors.iter().filter(|error| !is_freeze(error)) {
         let file = own_file(error, &folder);
         if (error.thrown || file.is_some()) && known.insert(identity(error)) {
             let verb = if error.thrown { "throws" } else { "logs the error" };
@@ -47,7 +49,7 @@ fn check(repo: &Repo) -> Outcome {
                 "with the plugin, the web UI {verb} {}{during}",
                 error.message
             ))
-            .help("mend the script; `console.log` among the evidence shows what led to it");
+            .help("fix the script; `console.log` among the evidence shows what led to it");
             repo.report(
                 match file.and_then(|file| repo.plugin_path(file).ok()).filter(|it| repo.exists(it))
                 {

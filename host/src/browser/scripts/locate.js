@@ -35,6 +35,13 @@ async function locate(locator, task) {
   /** @param {string} text */
   const quote = (text) => JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
 
+  const [[action, detail]] = Object.entries(task);
+  const [[condition, wanted]] = typeof detail === "string" ? [[detail]] : [...Object.entries(detail), []];
+  /** An action also takes what shows only under the mouse, and says what covers its element. */
+  const needsSight = action === "expect" ? ["Visible", "Hidden", "Count", "Text"].includes(condition ?? "") : ["count", "readText"].includes(action);
+  /** @type {Map<Element, string>} The elements that were found by a text, each with that text. */
+  const foundBy = new Map();
+
   /** @type {(element: Element) => boolean} */
   const isDrawn = (element) => {
     if (getComputedStyle(element).display === "contents") return [...element.children].some(isDrawn);
@@ -45,8 +52,20 @@ async function locate(locator, task) {
   const labels = (element) => [...(element.labels ?? [])];
   /** @param {Element} element A styled checkbox is hidden, and its label stands in for it. */
   const face = (element) => [element, ...labels(element).filter(() => element.matches("[type=checkbox], [type=radio]"))].find(isDrawn);
+  /** @param {Element} element */
+  const isSeen = (element) => {
+    const [drawn, text] = [face(element), foundBy.get(element)];
+    return drawn !== undefined && (text === undefined ? canSee(drawn) : canRead(drawn, text));
+  };
+  /** @param {Element[]} elements Those that count. */
+  const visibleOf = (elements) => {
+    const drawn = elements.filter(face);
+    const seen = needsSight || drawn.length > 1 ? drawn.filter(isSeen) : drawn;
+    return needsSight || seen.length > 0 ? seen : drawn;
+  };
   /** @type {(element: any) => string} */
-  const shownText = (element) => element.innerText ?? element.textContent;
+  const shownText = (element) =>
+    element.shadowRoot ? textNodes(element).filter((it) => !it.parentElement?.matches("style")).map((it) => it.data).join("") : (element.innerText ?? element.textContent);
   /** @type {(element: any) => string} */
   const valueOf = (element) => element.selectedOptions?.[0]?.label ?? (element.matches("input, textarea") ? element.value : shownText(element));
   /** @param {Element} element */
@@ -64,18 +83,21 @@ async function locate(locator, task) {
   const named = (elements, wanted, texts) => {
     const partly = elements.filter((it) => face(it) && texts(it).some((text) => fold(text).includes(fold(wanted))));
     const fully = partly.filter((it) => texts(it).some((text) => fold(text) === fold(wanted)));
-    return fully.length > 0 ? fully : partly;
+    return visibleOf(fully).length > 0 ? fully : partly;
   };
 
+  /** @type {(scopes: Element[]) => Element[]} */
+  const rootsOf = (scopes) => scopes.flatMap((scope) => [scope, ...innerRoots(scope)]);
   /** @type {(scopes: Element[], selector: string) => Element[]} */
-  const within = (scopes, selector) => [...new Set(scopes.flatMap((scope) => [...scope.querySelectorAll(selector)]))];
+  const within = (scopes, selector) => [...new Set(rootsOf(scopes).flatMap((scope) => [...scope.querySelectorAll(selector)]))];
 
-  /** @type {(element: Element, text: string) => Element[]} */
-  const innermost = (element, text) => {
-    const squeeze = (/** @type {string | null} */ words) => fold(words).replaceAll(" ", "");
+  /** @type {(scope: any, text: string) => Element[]} */
+  const innermost = (scope, text) => {
+    const element = scope.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? scope.host : scope;
     // `innerText` needs a layout, so `textContent` rules out most of the page first.
-    if (!squeeze(element.textContent).includes(squeeze(text)) || element.matches("script, style")) return [];
-    const deeper = [...element.children].flatMap((child) => innermost(child, text));
+    const content = (scope.textContent ?? "").toLowerCase();
+    if (!fold(text).split(" ").every((word) => content.includes(word)) || element.matches("script, style")) return [];
+    const deeper = [...scope.children].flatMap((child) => innermost(child, text));
     return deeper.length === 0 && isDrawn(element) && fold(shownText(element)).includes(fold(text)) ? [element] : deeper;
   };
 
@@ -83,7 +105,8 @@ async function locate(locator, task) {
   const QUERIES = {
     Css: (scopes, selector) => [within(scopes, selector), `\`${selector}\``],
     Text: (scopes, text) => {
-      const found = [...new Set(scopes.flatMap((scope) => innermost(scope, text)))];
+      const found = [...new Set(rootsOf(scopes).flatMap((scope) => innermost(scope, text)))];
+      for (const element of found) foundBy.set(element, text);
       return [named(found, text, (it) => [shownText(it)]), `the text ${quote(text)}`];
     },
     Role: (scopes, [role, name]) => {
@@ -107,7 +130,7 @@ async function locate(locator, task) {
   } catch (error) {
     return { invalid: /** @type {Error} */ (error).message };
   }
-  const visible = matches.filter(face);
+  const visible = visibleOf(matches);
   const subject = words.join(" ") || "the page";
 
   /** @type {(expected: string, found: string) => object} */
@@ -119,8 +142,6 @@ async function locate(locator, task) {
     return matches.length > 0 ? `${matches.length} hidden and none visible` : "none";
   };
 
-  const [[action, detail]] = Object.entries(task);
-  const [[condition, wanted]] = typeof detail === "string" ? [[detail]] : [...Object.entries(detail), []];
   if (action === "count") return { done: visible.length };
   if (action === "expect") {
     if (condition === "Visible") return visible.length > 0 ? { done: null } : unmet("to be visible", census());
@@ -131,23 +152,31 @@ async function locate(locator, task) {
   /** @type {any} */
   const element = visible[0];
 
+  /** @type {(view: any, x: number, y: number) => number[]} */
+  function inTopWindow({ frameElement: frame, parent }, x, y) {
+    if (!frame) return [x, y].map(Math.floor);
+    const { left, top } = frame.getBoundingClientRect();
+    return inTopWindow(parent, x + left + frame.clientLeft, y + top + frame.clientTop);
+  }
+
   /** @param {boolean} mustBeEnabled */
   async function aim(mustBeEnabled) {
     if (mustBeEnabled && !isEnabled(element)) return unmet("to be enabled", "it disabled");
     const target = face(element) ?? element;
     target.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    const view = element.ownerDocument.defaultView;
     const centre = () => {
       const { left, right, top, bottom } = target.getClientRects()[0] ?? target.getBoundingClientRect();
-      const x = (Math.max(left, 0) + Math.min(right, innerWidth)) / 2;
-      return [x, (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2].map(Math.floor);
+      const x = (Math.max(left, 0) + Math.min(right, view.innerWidth)) / 2;
+      return [x, (Math.max(top, 0) + Math.min(bottom, view.innerHeight)) / 2].map(Math.floor);
     };
     await new Promise(requestAnimationFrame);
     const before = centre();
     await new Promise(requestAnimationFrame);
     const [x, y] = centre();
     if (x !== before[0] || y !== before[1]) return unmet("to stand still", "it moving");
-    const hit = document.elementFromPoint(x, y);
-    if ([element, ...labels(element)].some((it) => it.contains(hit))) return { done: [x, y] };
+    const hit = element.getRootNode().elementFromPoint(x, y);
+    if ([element, ...labels(element)].some((it) => ancestors(hit).includes(it))) return { done: inTopWindow(view, x, y) };
     target.scrollIntoView({ block: "center", behavior: "instant" });
     return unmet("to be within reach", hit ? `it under ${tag(hit)}` : "it outside the window");
   }
@@ -182,5 +211,6 @@ async function locate(locator, task) {
   if (condition === "Enabled") return state(isEnabled(element), "enabled", "disabled");
   if (condition === "Value") return valueOf(element) === wanted ? { done: null } : unmet(`to hold ${quote(wanted)}`, quote(valueOf(element)));
   const shown = tidy(valueOf(element));
-  return fold(shown).includes(fold(wanted)) ? { done: null } : unmet(`to show ${quote(wanted)}`, quote(shown));
+  if (!fold(shown).includes(fold(wanted))) return unmet(`to show ${quote(wanted)}`, quote(shown));
+  return canRead(element, wanted) ? { done: null } : unmet(`to show ${quote(wanted)}`, "that text hidden");
 }

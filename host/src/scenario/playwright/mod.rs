@@ -18,7 +18,7 @@ use super::features::{Scenario, has_extension};
 use super::library::{Body, Definition, Library, STEPS, bad_pattern};
 use super::model::Fault;
 use super::pattern::Pattern;
-use crate::browser::{Browser, Channel, Page, Process, VIEWPORT};
+use crate::browser::{Browser, Channel, Page, Process, VIEWPORT, Wait};
 use crate::error::{Context, Help, Result};
 use crate::place::Place;
 use crate::process::Permit;
@@ -26,7 +26,7 @@ use crate::repo::Repo;
 use crate::util::files;
 use crate::wasm::live::steps::StepOutcome;
 
-/// A script that imports none of these is a helper, or is meant for Wasm.
+/// A script that imports one of these is a step file.
 const IMPORTS: [&str; 3] = ["bdd-fixtures", "playwright-bdd", "@playwright/test"];
 
 /// Node answers within this unless a step is stuck in a loop.
@@ -56,10 +56,13 @@ struct Node {
 struct Loaded {
     definitions: Vec<Defined>,
     faults: Vec<(String, String)>,
+    hooked: Vec<Vec<String>>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Defined {
+    not_for: Vec<Vec<String>>,
     pattern: String,
     source: String,
     /// Only of a regular expression.
@@ -83,9 +86,17 @@ fn step_files(repo: &Repo) -> Vec<String> {
             && has_extension(path, &["ts", "mts", "js", "mjs"])
             && !path.ends_with(".d.ts")
     });
-    let imports =
-        |bytes: Vec<u8>| IMPORTS.iter().any(|name| String::from_utf8_lossy(&bytes).contains(name));
-    scripts.filter(|path| repo.read(path).map_or(true, imports)).cloned().collect()
+    // One that cannot be read is loaded, so that Node says why.
+    let text = |path: &String| repo.read(path).map(|it| String::from_utf8_lossy(&it).into_owned());
+    let scripts: Vec<_> = scripts.map(|path| (path, text(path).ok())).collect();
+    let has_wasm_steps = scripts.iter().flat_map(|it| &it.1).any(|it| it.contains("a0kit/steps"));
+    // Those get `Given` from a module of the plugin's own, as playwright-bdd recommends.
+    let defines = |text: &str| ["Given(", "When(", "Then("].iter().any(|it| text.contains(it));
+    let is_steps = |text: &String| {
+        IMPORTS.iter().any(|name| text.contains(name)) || (!has_wasm_steps && defines(text))
+    };
+    let steps = scripts.iter().filter(|(_, text)| text.as_ref().is_none_or(is_steps));
+    steps.map(|&(path, _)| path.clone()).collect()
 }
 
 impl Node {
@@ -156,14 +167,21 @@ impl Playwright {
             scenarios.iter().filter(|it| it.is_script).map(|it| &it.at.path).collect();
         let texts: Vec<_> =
             scenarios.iter().flat_map(|it| &it.steps).map(|step| &step.gherkin.text).collect();
-        let loading =
-            json!({ "stepFiles": self.step_files, "scripts": scripts, "texts": texts, "env": env });
+        let tag_lists: Vec<_> = scenarios.iter().map(|it| &it.tags).collect();
+        let loading = json!({
+            "stepFiles": self.step_files,
+            "scripts": scripts,
+            "texts": texts,
+            "tagLists": tag_lists,
+            "env": env,
+        });
         let loaded: Loaded = self.node().await?.ask("load", loading.clone()).await?;
         self.state.lock().await.loading = Some(loading);
+        library.hooked = loaded.hooked;
         library
             .faults
             .extend(loaded.faults.into_iter().map(|(path, why)| Fault::in_file(&path, why)));
-        for (index, Defined { pattern: written, source, matches }) in
+        for (index, Defined { pattern: written, source, matches, not_for }) in
             loaded.definitions.into_iter().enumerate()
         {
             match matches
@@ -178,6 +196,7 @@ impl Playwright {
                         pattern,
                         own: true,
                         body,
+                        not_for,
                     });
                 }
                 Err(why) => {
@@ -196,7 +215,13 @@ impl Playwright {
         static IDS: AtomicU64 = AtomicU64::new(0);
         let id = IDS.fetch_add(1, Ordering::Relaxed);
         let mut opened = NodeScenario { node: self.node().await?, id, has_after_hooks: false };
-        let opening = json!({ "title": scenario.name, "tags": scenario.tags, "viewport": VIEWPORT, "trace": trace });
+        let opening = json!({
+            "title": scenario.name,
+            "tags": scenario.tags,
+            "path": scenario.at.path,
+            "viewport": VIEWPORT,
+            "trace": trace,
+        });
         let answer = opened.node.ask("open", opened.address(opening)).await;
         let target;
         (target, opened.has_after_hooks) = self.browser.check_alive().await.and(answer)?;
@@ -276,6 +301,13 @@ impl NodeScenario {
     /// Whether a0kit ended the process, because a step was stuck.
     pub fn was_ended(&self) -> bool {
         self.node.process.was_stopped()
+    }
+
+    /// That of the latest step, if it is still waiting or has waited in vain.
+    pub async fn latest_wait(&self) -> Option<Wait> {
+        let id: Option<u64> = self.node.ask("wait", self.address(json!({}))).await.ok()?;
+        // Playwright's actions and its assertions both have this word in their error.
+        Some(Wait { id: id?, words: "Timeout".into() })
     }
 
     /// A zip.

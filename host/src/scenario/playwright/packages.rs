@@ -17,16 +17,21 @@ type Files = &'static [(&'static str, &'static str)];
 
 const MANIFESTS: Files = embed!("package.json", "package-lock.json");
 const SOURCES: Files = embed!(
+    "caller.ts",
     "devkit.ts",
+    "expect.ts",
     "fixtures.ts",
     "intercept.ts",
     "loader.js",
     "main.js",
     "pages.ts",
+    "refuse.ts",
     "registry.ts",
     "scenario.ts",
     "server.ts",
-    "table.ts"
+    "table.ts",
+    "test.ts",
+    "unawaited.ts"
 );
 
 const INSTALL_TIME: Duration = Duration::from_secs(600);

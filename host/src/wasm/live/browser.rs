@@ -10,7 +10,7 @@ use super::bindings::scenarios::a0kit::hook::browser::{
     self, BrowserError, Condition, Locator, Mismatch,
 };
 use crate::artifacts::Artifacts;
-use crate::browser::{ActionError, Page, Task};
+use crate::browser::{ActionError, Freeze, Page, Task};
 use crate::rule::Grant;
 use crate::wasm::state::State;
 
@@ -61,7 +61,13 @@ impl Access {
         F: Future<Output = Result<T, ActionError>>,
     {
         let result = match self.page().await {
-            Ok(page) => work(page).await.map_err(|error| self.browser_error(error)),
+            Ok(page) => match page.unless_frozen(work(page.clone())).await {
+                Ok(done) => done.map_err(|error| self.browser_error(error)),
+                Err(Freeze(how)) => Err(BrowserError::Unmet(Mismatch {
+                    expected: "an answer".into(),
+                    found: format!("that {how}"),
+                })),
+            },
             Err(error) => Err(error),
         };
         let outcome = match &result {
@@ -138,7 +144,17 @@ impl browser::Host for State {
     }
 
     async fn expect(&mut self, target: Locator, wanted: Condition) -> Browsed {
-        self.live.perform("expect", target, Task::Expect(json!(wanted))).await.map(drop)
+        if !matches!(wanted, Condition::Hidden | Condition::Count(0)) {
+            return self
+                .live
+                .perform("expect", target, Task::Expect(json!(wanted)))
+                .await
+                .map(drop);
+        }
+        let target = json!(target);
+        let arguments = target.to_string();
+        let work = async |page: Arc<Page>| page.expect_absent(target, json!(wanted)).await;
+        self.live.browse("expect", &arguments, work).await
     }
 
     async fn evaluate(&mut self, script: String, argument: String) -> Browsed<String> {

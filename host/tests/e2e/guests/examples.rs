@@ -27,14 +27,14 @@ fn a_hook_checks_the_plugin_switched_on_and_off() {
 fn steps_drive_the_browser(language: &str, file: &str) {
     let sandbox = greeter()
         .with_copy("examples/steps/greeting.feature", "tests/e2e/features/greeting.feature")
-        .with_copy(&format!("examples/steps/{language}"), "tests/e2e/steps");
+        .with_copy(&format!("examples/steps/{language}"), "tests/e2e/steps")
+        .with("a0kit.yml", "browser: { wait_seconds: 4 }\n");
     let flags = "--only behaviour --offline --no-host-code";
     let report = sandbox.run(&format!("--no-check {flags}")).exits(0).json();
     let scenario = &report["plugins"][0]["scenarios"][0];
     assert!(scenario["status"] == "pass" && scenario["red_at"].is_string(), "{scenario:#}");
 
     sandbox.sh("sed -i s/friend/stranger/ api/greet.py");
-    sandbox.write("a0kit.yml", "browser: { wait_seconds: 2 }\n");
     let output = sandbox.run(&format!("--no-check {flags}")).exits(1);
     output.says("Hello, stranger").says(&format!("(tests/e2e/steps/{file}:"));
 }

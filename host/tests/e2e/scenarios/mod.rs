@@ -1,7 +1,10 @@
 //! Scenarios in real Chromium, on the stand-in.
 
 mod faults;
+mod freezes;
+mod hollow;
 mod playwright;
+mod playwright_bdd;
 mod red_proof;
 mod showcase;
 mod wasm;
@@ -14,10 +17,14 @@ use crate::support::{Output, Sandbox};
 
 const FEATURE: &str = "tests/e2e/features/demo.feature";
 
+/// The red-proof waits all of this for each step that fails.
+const SHORT_WAITS: &str = "browser: { wait_seconds: 4 }\n";
+
 fn demo(feature: &str) -> Sandbox {
     Sandbox::plugin()
         .with("extensions/webui/sidebar-end/greeting.html", include_str!("demo.html"))
         .with(FEATURE, feature)
+        .with("a0kit.yml", SHORT_WAITS)
 }
 
 /// The demo is no example to the static rules, and its pages need no network.

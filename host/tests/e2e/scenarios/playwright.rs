@@ -28,7 +28,10 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
         .with("webui/mark.txt", "here")
         .with("tests/cdn/index.mjs", "export default 'served';\n")
         .with("tests/secret.mjs", "export default 'leaked';\n")
-        .with("a0kit.yml", "browser:\n  serve: { 'https://cdn.example/lib@1': tests/cdn }\n");
+        .with(
+            "a0kit.yml",
+            "browser:\n  wait_seconds: 4\n  serve: { 'https://cdn.example/lib@1': tests/cdn }\n",
+        );
     // To the browser this is another host than A0's.
     let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
     let mut command = booting(&plugin, "run --format json");

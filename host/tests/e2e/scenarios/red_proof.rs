@@ -1,4 +1,4 @@
-//! Only the plugin's absence may turn a scenario red: no short cut of the red-proof, and no harm
+//! Only the plugin's absence may turn a scenario red: no other scenario, no standstill, and no harm
 //! that the plugin has done to A0.
 
 use super::{assert_findings, assert_red_at, demo, run};
@@ -8,7 +8,10 @@ use crate::support::{Output, Sandbox};
 fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
     let scenarios = steps.iter().map(|step| format!("  Scenario: {step}\n    Then {step}\n"));
     demo(&format!("Feature: F\n{}", String::from_iter(scenarios)))
-        .with("tests/e2e/steps/short-cuts.ts", [include_str!("short-cuts.ts.txt"), hooks].concat())
+        .with(
+            "tests/e2e/steps/side-by-side.ts",
+            [include_str!("side-by-side.ts.txt"), hooks].concat(),
+        )
         .with("webui/mark.txt", "here")
 }
 
@@ -16,25 +19,31 @@ fn prove(plugin: &Sandbox) -> Output {
     run(plugin, "--only behaviour --trace off")
 }
 
+const WAITING: [&str; 2] = ["it waits for the next scenario", "nobody is waiting"];
+
 #[test]
-fn a_scenario_that_overtook_a_slow_one_is_played_again() {
-    let plugin = plugin("", &["it is slow without the plugin", "the earlier scenario has ended"]);
-    let vacuous: [&[_]; 2] = [&["it is slow"], &["the earlier scenario has ended"]];
-    assert_findings(&prove(&plugin).exits(1), "behaviour/fake-green", &vacuous);
+fn a_hollow_scenario_is_caught_however_slow_it_is_and_whatever_the_others_do() {
+    let hollow = [
+        "it is slow without the plugin",
+        "the earlier scenario has ended",
+        "it reads its variable after a wait",
+    ];
+    let plugin = plugin("", &[&hollow[..], &["another scenario writes that variable"]].concat());
+    let findings = hollow.each_ref().map(std::slice::from_ref);
+    assert_findings(&prove(&plugin).exits(1), "behaviour/fake-green", &findings);
 }
 
 #[test]
-fn no_scenario_starts_beside_one_that_will_tidy_up() {
-    let failing = "it fails slowly without the plugin";
-    let tidy = "After(() => { shared = ''; });";
-    let output = prove(&plugin(tidy, &[failing, "nobody else tidies up"])).exits(1);
-    assert_red_at(&output, failing, &format!("Then {failing}"));
-    assert_findings(&output, "behaviour/fake-green", &[&["nobody else tidies up"]]);
+fn scenarios_wait_side_by_side_unless_a_hook_will_tidy_up() {
+    let output = prove(&plugin("", &WAITING)).exits(0);
+    assert_red_at(&output, WAITING[1], "Then nobody is waiting");
+    let output = prove(&plugin("After(() => {});", &WAITING)).exits(1);
+    assert_findings(&output, "behaviour/fake-green", &[&[WAITING[1]]]);
 }
 
 #[test]
-fn waits_are_not_shortened_once_a0_has_stood_still() {
-    let output = prove(&plugin("", &["A0 answers, if late"])).exits(1);
+fn a_failure_while_a0_stands_still_does_not_count() {
+    let output = prove(&plugin("", &["A0 answers, unless it stands still"])).exits(1);
     assert_findings(&output, "behaviour/fake-green", &[&["passes without the plugin"]]);
 }
 

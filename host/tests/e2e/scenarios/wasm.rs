@@ -16,7 +16,7 @@ fn sound_scenarios_pass_go_red_and_leave_evidence() {
         .with("tests/e2e/hooks/verify-installed.wasm", component("own-steps"))
         .with("default_config.yaml", "style: { tone: warm }\n");
     let output = run(&plugin, "").exits(0);
-    for rule in ["scenario", "undefined-step", "fake-green"] {
+    for rule in ["scenario", "undefined-step", "fake-green", "weak-then"] {
         assert_eq!(output.result(&format!("behaviour/{rule}"))["status"], "pass");
     }
     assert_eq!(output.result("hook/verify-installed")["status"], "pass");

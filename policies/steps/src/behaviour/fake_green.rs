@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A scenario that passes whether or not the plugin is there proves nothing about it. So after the \
 uninstall, each scenario that passed runs again, and must fail in one of its own steps. A skip does \
-not count, nor does a hook that fails. Trouble with the browser, the login or A0 gives no verdict.
+not count, nor does a hook that fails, nor a bundled step that only sets the scene. Trouble with the browser, the login or A0 gives no verdict.
 
 To show that something is absent, as when the plugin is disabled, first show that it was there.",
     enforces: &["REQ-BEH-002", "DEC-066", "DEC-070"],

@@ -4,6 +4,7 @@ pub mod fake_green;
 pub mod scenario;
 mod snippet;
 pub mod undefined_step;
+pub mod weak_then;
 
 use a0kit_sdk::Finding;
 use a0kit_sdk::live::behaviour::Location;

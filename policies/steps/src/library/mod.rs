@@ -1,16 +1,19 @@
 //! Steps in the words of a user, so that a simple plugin needs no step code.
 //!
-//! Those that set the scene work without the plugin too. If they failed, every scenario that uses
+//! Those that set the scene never fail without the plugin. If they did, every scenario that uses
 //! them would pass the red-proof, however little it asserts.
 
 mod listing;
 mod navigation;
 mod page;
 mod plugin;
+mod scene;
 
 use a0kit_sdk::live::Result;
 use a0kit_sdk::live::browser::{self, button, field, role, text};
 use a0kit_sdk::live::steps::{Definition, Step};
+
+use self::scene::{act, go};
 
 const fn step(
     pattern: &'static str,
@@ -21,44 +24,56 @@ const fn step(
 }
 
 pub const STEPS: &[Definition] = &[
-    step("I am in a chat", "Opens a new chat", |_| navigation::new_chat()),
-    step("I start a new chat", "Opens a new chat", |_| navigation::new_chat()),
-    step("I open the web UI", "Loads it anew", |_| browser::visit("/")),
-    step("I reload the page", "Loads the present path anew", |_| navigation::reload()),
-    step("I open the page {string}", "Loads a path of A0", |it| browser::visit(it.argument(0)?)),
-    step("I open the plugin list", "Opens the Plugins dialog", |_| navigation::plugin_list()),
+    step("I am in a chat", "Opens a new chat", |_| go(navigation::new_chat())),
+    step("I start a new chat", "Opens a new chat", |_| go(navigation::new_chat())),
+    step("I open the web UI", "Loads it anew", |_| go(browser::visit("/"))),
+    step("I reload the page", "Loads the present path anew", |_| go(navigation::reload())),
+    step("I open the page {string}", "Loads a path of A0", |it| {
+        go(browser::visit(it.argument(0)?))
+    }),
+    step("I open the plugin list", "Opens the Plugins dialog", |_| go(navigation::plugin_list())),
     step("I open the plugin's settings", "From its card in that dialog", |_| {
-        navigation::plugin_settings()
+        go(navigation::plugin_settings())
     }),
     step("I take a tour of the web UI", "Opens a chat, then the plugin list", |_| {
-        navigation::tour()
+        go(navigation::tour())
     }),
     step("I press the {string} button", "By its text, label or tooltip", |it| {
-        button(it.argument(0)?).click()
+        act(it, button(it.argument(0)?).click())
     }),
     step("I press the {word} key", "Such as Escape or Control+K", |it| {
         browser::press(it.argument(0)?)
     }),
-    step("I follow the {string} link", "Clicks it", |it| role("link", it.argument(0)?).click()),
-    step("I open the {string} tab", "Clicks it", |it| role("tab", it.argument(0)?).click()),
-    step("I click on {string}", "Clicks a text", |it| text(it.argument(0)?).click()),
-    step("I hover over {string}", "Moves the mouse to a text", |it| text(it.argument(0)?).hover()),
-    step("I type {string} into {string}", "A field, by its label or placeholder", page::fill),
-    step("I choose {string} for {string}", "An option of a drop-down list", page::fill),
-    step("I fill in:", "A table of labels and values", page::fill_table),
-    step("I tick {string}", "A checkbox or a switch", |it| page::tick(it, true)),
-    step("I untick {string}", "A checkbox or a switch", |it| page::tick(it, false)),
+    step("I follow the {string} link", "Clicks it", |it| {
+        act(it, role("link", it.argument(0)?).click())
+    }),
+    step("I open the {string} tab", "Clicks it", |it| {
+        act(it, role("tab", it.argument(0)?).click())
+    }),
+    step("I click on {string}", "Clicks a text", |it| act(it, text(it.argument(0)?).click())),
+    step("I hover over {string}", "Moves the mouse to a text", |it| {
+        act(it, text(it.argument(0)?).hover())
+    }),
+    step("I type {string} into {string}", "A field, by its label or placeholder", |it| {
+        act(it, page::fill(it))
+    }),
+    step("I choose {string} for {string}", "An option of a drop-down list", |it| {
+        act(it, page::fill(it))
+    }),
+    step("I fill in:", "A table of labels and values", |it| act(it, page::fill_table(it))),
+    step("I tick {string}", "A checkbox or a switch", |it| act(it, page::tick(it, true))),
+    step("I untick {string}", "A checkbox or a switch", |it| act(it, page::tick(it, false))),
     step("I see {string}", "Visible text, in any letter case", |it| {
         text(it.argument(0)?).expect_visible()
     }),
     step("I see:", "Each line of a doc string, or each cell of a table", page::see_all),
-    step("I do not see {string}", "Waits until it is gone", |it| {
+    step("I do not see {string}", "Once the page has settled", |it| {
         text(it.argument(0)?).expect_hidden()
     }),
     step("I see a/an/the {string} button", "It is visible", |it| {
         button(it.argument(0)?).expect_visible()
     }),
-    step("I do not see a/an/the {string} button", "Waits until it is gone", |it| {
+    step("I do not see a/an/the {string} button", "Once the page has settled", |it| {
         button(it.argument(0)?).expect_hidden()
     }),
     step("the {string} button is enabled", "It can be pressed", |it| {

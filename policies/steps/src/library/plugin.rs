@@ -5,12 +5,11 @@ use a0kit_sdk::live::{Result, Value, expect_eq, json, plugin};
 
 use super::listing::{require_title, title};
 use super::navigation;
+use super::scene::go;
 
 pub fn is_listed(step: &Step) -> Result {
-    match step.kind {
-        StepKind::Context => title()?.map_or(Ok(()), |title| navigation::expect_card(&title)),
-        _ => navigation::expect_card(&require_title()?),
-    }
+    let listed = require_title().and_then(|title| navigation::expect_card(&title));
+    if step.kind == StepKind::Outcome { listed } else { go(listed) }
 }
 
 pub fn is(step: &Step, enabled: bool) -> Result {

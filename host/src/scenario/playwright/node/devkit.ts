@@ -1,53 +1,56 @@
 // What step files get when they import the devkit's fixtures, playwright-bdd or @playwright/test.
 import parseTags from "@cucumber/tag-expressions";
 
-import { type Body, placeIn, Registry, Skip } from "./registry.ts";
+import { lacks } from "./refuse.ts";
+import { type Body, type Condition, type Moment, placeIn, Registry } from "./registry.ts";
+import { test } from "./test.ts";
 
-export { devices, errors, expect, mergeExpects, request, selectors } from "@playwright/test";
+export { chromium, devices, errors, request, selectors } from "@playwright/test";
+export { expect, mergeExpects } from "./expect.ts";
 export { ChatPage, LoginPage, PluginsPage, dismissFirstRunModals, suppressOnboarding } from "./pages.ts";
 export { DataTable } from "./table.ts";
-
-type Options = string | { tags?: string };
+export { test, test as default };
 
 /** playwright-bdd takes options before the function. */
-function split(args: [Body] | [Options, Body]): [string | undefined, Body] {
-  if (args.length === 1) return [undefined, args[0]];
-  return [typeof args[0] === "string" ? args[0] : args[0].tags, args[1]];
-}
+type Arguments = [Body] | [string | { tags?: string }, Body];
 
-function define(pattern: string | RegExp, ...args: [Body] | [Options, Body]): Body {
-  const [, body] = split(args);
-  Registry.current.steps.push({ pattern, body, source: placeIn(new Error().stack) ?? "a step file" });
-  return body;
-}
+export function createBdd(_test?: unknown, defaults: { tags?: string; worldFixture?: string } = {}) {
+  if (defaults.worldFixture) throw new Error(lacks("option `worldFixture`"));
 
-function hook(moment: keyof Registry["hooks"]) {
-  return (...args: [Body] | [Options, Body]): void => {
-    const [expression, body] = split(args);
-    const condition = parseTags(expression ?? "");
-    Registry.current.hooks[moment].push({ applies: (tags) => condition.evaluate(tags), body });
+  function split(args: Arguments): [Condition, Body] {
+    const [options, body] = args.length === 1 ? ["", ...args] : args;
+    const conditions = [defaults.tags, typeof options === "string" ? options : options.tags].map((it) => parseTags(it ?? ""));
+    return [(tags) => conditions.every((it) => it.evaluate(tags)), body];
+  }
+
+  function Step(pattern: string | RegExp, ...args: Arguments): Body {
+    const [applies, body] = split(args);
+    Registry.current.steps.push({ pattern, applies, body, source: placeIn(new Error().stack) ?? "a step file" });
+    return body;
+  }
+
+  const hook = (moment: Moment) => (...args: Arguments): void => {
+    const [applies, body] = split(args);
+    Registry.current.hooks.push({ moment, applies, body });
+  };
+
+  return {
+    Given: Step,
+    When: Step,
+    Then: Step,
+    Step,
+    Before: hook("before"),
+    After: hook("after"),
+    BeforeScenario: hook("before"),
+    AfterScenario: hook("after"),
+    BeforeStep: hook("beforeStep"),
+    AfterStep: hook("afterStep"),
+    BeforeAll: hook("beforeAll"),
+    AfterAll: hook("afterAll"),
+    BeforeWorker: hook("beforeAll"),
+    AfterWorker: hook("afterAll"),
   };
 }
 
-function skip(...args: [] | [condition: unknown, reason?: string]): void {
-  if (args.length === 0 || args[0]) throw new Skip(args[1] ?? "a step called `test.skip`");
-}
-
-export const [Given, When, Then, Step] = [define, define, define, define];
-export const [Before, After] = [hook("before"), hook("after")];
-export const [BeforeAll, AfterAll] = [hook("beforeAll"), hook("afterAll")];
-
-export const test = {
-  skip,
-  fixme: skip,
-  step: <T>(_title: string, body: () => T): T => body(),
-  // A step's time is `browser.step_seconds`.
-  setTimeout: (): void => undefined,
-  slow: (): void => undefined,
-  extend: (): never => {
-    throw new Error("a0kit has no custom fixtures; keep the state in a module variable, or in `this`");
-  },
-};
-
+export const { Given, When, Then, Step, Before, After, BeforeStep, AfterStep, BeforeAll, AfterAll } = createBdd();
 export const createA0Fixtures = (): typeof test => test;
-export const createBdd = () => ({ Given, When, Then, Step, Before, After, BeforeAll, AfterAll });

@@ -24,6 +24,7 @@ export async function resolve(specifier, context, next) {
   const parent = context.parentURL ?? HOME;
   if (!isPlugins(parent)) return next(specifier, context);
   if (DEVKIT.test(specifier)) return { url: `${HOME}devkit.ts`, shortCircuit: true };
+  if (specifier.startsWith("playwright-bdd/")) throw new Error(`a0kit has no \`${specifier}\`; define the steps with \`createBdd()\``);
   if (/^playwright(-core)?($|\/)/.test(specifier)) return next(specifier, { ...context, parentURL: HOME });
   if (!specifier.startsWith(".")) return next(specifier, context);
   for (const candidate of [...ENDINGS.map((ending) => specifier + ending), specifier.replace(/js$/, "ts")]) {

@@ -1,32 +1,37 @@
 // What the loaded step files have defined.
-import type { Fixtures } from "./fixtures.ts";
 
-export type Body = (this: object, fixtures: Fixtures, ...args: unknown[]) => unknown;
+export type Body = (this: object, fixtures: object, ...args: unknown[]) => unknown;
+
+/** Whether something is meant for a scenario with these tags. */
+export type Condition = (tags: string[]) => boolean;
+
+export type Moment = "beforeAll" | "before" | "beforeStep" | "afterStep" | "after" | "afterAll";
 
 export interface Definition {
   pattern: string | RegExp;
+  applies: Condition;
   body: Body;
   /** `path:line`, relative to the repository. */
   source: string;
 }
 
 export interface Hook {
-  applies: (tags: string[]) => boolean;
+  moment: Moment;
+  applies: Condition;
   body: Body;
 }
 
 export class Registry {
   readonly steps: Definition[] = [];
-  readonly hooks: Record<"before" | "after" | "beforeAll" | "afterAll", Hook[]> = {
-    before: [],
-    after: [],
-    beforeAll: [],
-    afterAll: [],
-  };
-  /** The run of the `BeforeAll` hooks, once a scenario has started it. */
-  prepared?: Promise<void>;
+  readonly hooks: Hook[] = [];
+  /** The `BeforeAll` hooks that have run, or are running. */
+  readonly prepared = new Map<Hook, Promise<void>>();
 
   static current = new Registry();
+
+  hooksFor(tags: string[]): Hook[] {
+    return this.hooks.filter((hook) => hook.applies(tags));
+  }
 }
 
 /** Thrown to skip the running scenario. */

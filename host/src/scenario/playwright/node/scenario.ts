@@ -1,11 +1,13 @@
 // One scenario's page, and the steps and hooks that run on it.
+import type { EventEmitter } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 
-import type { Browser, Page } from "@playwright/test";
+import type { Browser, Dialog, Page } from "@playwright/test";
 
-import { asksFor, type Fixtures, fixturesOf } from "./fixtures.ts";
-import { type Caller, callers } from "./intercept.ts";
-import { type Body, placeIn, Registry, Skip } from "./registry.ts";
+import { type Caller, callers } from "./caller.ts";
+import { asksFor, type Fixtures, fixturesOf, type StepInfo } from "./fixtures.ts";
+import { type Body, type Hook, type Moment, placeIn, Registry, Skip } from "./registry.ts";
+import { checkAssertions, finishPromises } from "./unawaited.ts";
 
 /** How far a step got. After `needsPage` the host loads A0's web UI and calls `resume`. */
 export type Progress = "passed" | "needsPage" | { failed: string } | { skipped: string };
@@ -13,6 +15,8 @@ export type Progress = "passed" | "needsPage" | { failed: string } | { skipped: 
 export interface Opening {
   title: string;
   tags: string[];
+  /** Of its feature. */
+  path: string;
   viewport: [number, number];
   trace: boolean;
 }
@@ -28,6 +32,10 @@ export class Scenario {
   /** The `this` of its steps. */
   readonly #world = {};
   readonly #fixtures: Fixtures;
+  /** One for each step and each run of hooks so far. */
+  readonly #callers: Caller[] = [];
+  /** False while a step runs that is not Playwright's. */
+  #isRunning = false;
   #blank = true;
   #loading: Promise<void> | undefined;
   #loaded = (): void => undefined;
@@ -41,7 +49,8 @@ export class Scenario {
     readonly page: Page,
     readonly opening: Opening,
   ) {
-    this.#fixtures = fixturesOf(page, opening.title, opening.tags);
+    this.#fixtures = fixturesOf(page, opening);
+    page.on("dialog", (dialog) => this.#answer(dialog));
   }
 
   static async open(browser: Browser, opening: Opening): Promise<Scenario> {
@@ -61,20 +70,43 @@ export class Scenario {
     return targetInfo.targetId;
   }
 
-  step(body: Body, args: unknown[], waitLimit: number | null): Promise<Progress> {
-    return this.#start(waitLimit, () => this.#call(body, args));
+  /** A `Given` or a `When` may leave a promise for a later step to await. A `Then` may not. */
+  step(body: Body, args: unknown[], isOutcome: boolean): Promise<Progress> {
+    return this.#start(async (caller) => {
+      if ((await this.#call(body, args)) === false) throw new Error("the step returned false");
+      checkAssertions(caller.begun);
+      if (isOutcome) await finishPromises(() => caller.begun);
+    });
   }
 
-  hooks(moment: keyof Registry["hooks"]): Promise<Progress> {
-    const registry = Registry.current;
-    const run = async (which: typeof moment) => {
-      const hooks = registry.hooks[which].filter((hook) => hook.applies(this.opening.tags));
-      for (const { body } of which.startsWith("after") ? hooks.reverse() : hooks) await this.#call(body, []);
-    };
-    return this.#start(null, async () => {
-      if (moment === "before") await (registry.prepared ??= run("beforeAll"));
-      await run(moment);
+  /** After the last step, waits for what the steps have left running. */
+  finish(): Promise<Progress> {
+    return this.#start(() => finishPromises(() => this.#callers.flatMap((caller) => caller.begun)));
+  }
+
+  /** `step` is the latest one, wherever it is defined, and `failure` says why it failed. */
+  hooks(moment: Moment, step: StepInfo, failure: string | null): Promise<Progress> {
+    const error = failure === null ? undefined : new Error(failure);
+    Object.assign(this.#fixtures.$step, { title: step.title, docStringType: step.docStringType ?? undefined, error });
+    if (error) Object.assign(this.#fixtures.$testInfo, { status: "failed", error });
+    const { hooks, prepared } = Registry.current;
+    const at = (which: Moment) => hooks.filter((hook) => hook.moment === which && (which === "afterAll" || hook.applies(this.opening.tags)));
+    const run = async ({ body }: Hook) => void (await this.#call(body, []));
+    return this.#start(async (caller) => {
+      for (const hook of moment === "before" ? at("beforeAll") : []) {
+        if (!prepared.has(hook)) prepared.set(hook, run(hook));
+        await prepared.get(hook);
+      }
+      for (const hook of moment === "after" || moment === "afterAll" ? at(moment).reverse() : at(moment)) await run(hook);
+      checkAssertions(caller.begun);
+      // What a hook leaves running, such as a server, is no step's check.
+      caller.begun.length = 0;
     });
+  }
+
+  /** Identifies the call in which the latest step is waiting for the page, or has waited in vain. */
+  wait(): number | null {
+    return this.#callers.at(-1)?.wait ?? null;
   }
 
   resume(): Promise<Progress> {
@@ -88,32 +120,45 @@ export class Scenario {
     await this.page.context().tracing.stop({ path });
   }
 
-  async #call(body: Body, args: unknown[]): Promise<void> {
+  async #call(body: Body, args: unknown[]): Promise<unknown> {
     if (!this.#listsPlugins && asksFor(body, "pluginsPage")) {
       this.#listsPlugins = true;
       await this.#fixtures.pluginsPage.open();
     }
-    await body.call(this.#world, this.#fixtures, ...args);
+    return body.call(this.#world, this.#fixtures, ...args);
   }
 
-  #start(waitLimit: number | null, work: () => Promise<void>): Promise<Progress> {
+  /** Unless a step listens for it, Playwright's steps expect a dialog dismissed, and all others accepted. */
+  #answer(dialog: Dialog): void {
+    const listeners = [this.page, this.page.context()].map((it) => (it as unknown as EventEmitter).listenerCount("dialog"));
+    if (listeners[0] > 1 || listeners[1] > 0) return;
+    const accepts = !this.#isRunning || dialog.type() === "beforeunload";
+    (accepts ? dialog.accept() : dialog.dismiss()).catch(() => undefined);
+  }
+
+  #start(work: (caller: Caller) => Promise<void>): Promise<Progress> {
     const ended = (error: unknown): Progress => (error instanceof Skip ? { skipped: error.message } : { failed: describe(error) });
     const caller: Caller = {
-      waitLimit,
+      wait: null,
+      begun: [],
+      testInfo: this.#fixtures.$testInfo,
       usePage: (navigates) => this.#usePage(navigates),
       fail: (error) => {
         this.#stray ??= ended(error);
         this.#interrupt(this.#stray);
       },
     };
+    this.#callers.push(caller);
+    this.#isRunning = true;
     // The first call to the page may come before `#progress` listens, so the work starts after it.
-    this.#ending = Promise.resolve().then(() => callers.run(caller, work)).then(() => "passed", ended);
+    this.#ending = Promise.resolve().then(() => callers.run(caller, work, caller)).then(() => "passed", ended);
     return this.#progress();
   }
 
   async #progress(): Promise<Progress> {
     const interrupted = new Promise<Progress>((resolve) => (this.#interrupt = resolve));
     const progress = await Promise.race([this.#ending, interrupted]);
+    this.#isRunning = progress === "needsPage";
     const stray = this.#stray;
     this.#stray = undefined;
     return stray ?? progress;

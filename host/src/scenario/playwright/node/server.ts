@@ -1,13 +1,17 @@
-// Answers the calls of `playwright.rs`, on the descriptors 3 and 4.
+// Answers the calls of `../mod.rs`, on the descriptors 3 and 4.
 import { Socket } from "node:net";
 import { pathToFileURL } from "node:url";
 
 import { type Browser, chromium } from "@playwright/test";
 
-import { callers, intercept } from "./intercept.ts";
-import { type Body, Registry } from "./registry.ts";
+import { callers } from "./caller.ts";
+import type { StepInfo } from "./fixtures.ts";
+import { intercept } from "./intercept.ts";
+import { lacks } from "./refuse.ts";
+import { type Body, type Moment, Registry } from "./registry.ts";
 import { describe, type Opening, Scenario } from "./scenario.ts";
 import { DataTable } from "./table.ts";
+import { watchPromises } from "./unawaited.ts";
 
 interface Loading {
   stepFiles: string[];
@@ -15,6 +19,8 @@ interface Loading {
   scripts: string[];
   /** The texts of all steps. Only JavaScript can match its own regular expressions. */
   texts: string[];
+  /** The tags of each scenario. */
+  tagLists: string[][];
   env: Record<string, string>;
 }
 
@@ -25,7 +31,7 @@ interface Running {
   args: unknown[];
   table: string[][] | null;
   docString: string | null;
-  waitLimit: number | null;
+  isOutcome: boolean;
 }
 
 let browser: Browser;
@@ -49,45 +55,56 @@ async function importScript(path: string): Promise<void> {
   scripts.set(path, body as Body);
 }
 
+function describeLoading(error: unknown): string {
+  const [, module = "", name = ""] = /module '(.*(?:playwright|bdd-fixtures).*)' does not provide an export named '(.*)'/.exec(String(error)) ?? [];
+  return name ? lacks(`\`${name}\` in \`${module}\``) : describe(error);
+}
+
 const methods = {
   async connect({ endpoint }: { endpoint: string }) {
     browser = await chromium.connectOverCDP(endpoint, { timeout: 0 });
     intercept(browser);
+    watchPromises();
     // Playwright would dismiss the dialogs of the host's own pages.
     browser.contexts()[0]?.on("dialog", () => undefined);
   },
 
-  async load({ stepFiles, scripts, texts, env }: Loading) {
+  async load({ stepFiles, scripts, texts, tagLists, env }: Loading) {
     Object.assign(process.env, env);
     Registry.current = new Registry();
     pass += 1;
     const faults: [string, string][] = [];
     for (const path of [...stepFiles, ...scripts]) {
       const loading = scripts.includes(path) ? importScript(path) : importFresh(path);
-      await loading.catch((error: unknown) => faults.push([path, describe(error)]));
+      await loading.catch((error: unknown) => faults.push([path, describeLoading(error)]));
     }
-    const definitions = Registry.current.steps.map(({ pattern, source }) => {
-      if (typeof pattern === "string") return { pattern, source };
+    const definitions = Registry.current.steps.map(({ pattern, source, applies }) => {
+      const notFor = tagLists.filter((tags) => !applies(tags));
+      if (typeof pattern === "string") return { pattern, source, notFor };
       const matches = texts.map((text) => [text, new RegExp(pattern).exec(text)?.slice(1)] as const);
-      return { pattern: String(pattern), source, matches: Object.fromEntries(matches) };
+      return { pattern: String(pattern), source, notFor, matches: Object.fromEntries(matches) };
     });
-    return { definitions, faults };
+    return { definitions, faults, hooked: tagLists.filter((tags) => Registry.current.hooksFor(tags).length > 0) };
   },
 
   async open({ scenario, ...opening }: Opening & { scenario: number }) {
     const opened = await Scenario.open(browser, opening);
     scenarios.set(scenario, opened);
-    return [await opened.target(), Registry.current.hooks.after.length > 0];
+    return [await opened.target(), Registry.current.hooksFor(opening.tags).some((hook) => hook.moment.startsWith("after"))];
   },
 
-  step({ scenario, step, args, table, docString, waitLimit }: Running) {
+  step({ scenario, step, args, table, docString, isOutcome }: Running) {
     const body = known(typeof step === "string" ? scripts.get(step) : Registry.current.steps[step]?.body);
     const extra = [table && new DataTable(table), docString].filter((argument) => argument !== null);
-    return known(scenarios.get(scenario)).step(body, [...args, ...extra], waitLimit);
+    return known(scenarios.get(scenario)).step(body, [...args, ...extra], isOutcome);
   },
 
-  hooks: ({ scenario, moment }: { scenario: number; moment: keyof Registry["hooks"] }) =>
-    known(scenarios.get(scenario)).hooks(moment),
+  hooks: ({ scenario, moment, step, failure }: { scenario: number; moment: Moment; step: StepInfo; failure: string | null }) =>
+    known(scenarios.get(scenario)).hooks(moment, step, failure),
+
+  finish: ({ scenario }: { scenario: number }) => known(scenarios.get(scenario)).finish(),
+
+  wait: ({ scenario }: { scenario: number }) => known(scenarios.get(scenario)).wait(),
 
   resume: ({ scenario }: { scenario: number }) => known(scenarios.get(scenario)).resume(),
 
