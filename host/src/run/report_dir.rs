@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
 
@@ -15,14 +15,14 @@ const CLOCK_TICK_NANOS: i128 = 20_000_000;
 
 /// When it is dropped, it masks the secrets in the files that were written while it lived.
 pub struct ReportDir {
-    path: PathBuf,
+    folder: Artifacts,
     /// In nanoseconds since 1970.
     since: i128,
 }
 
 impl ReportDir {
     pub fn watch(folder: &Artifacts) -> Self {
-        Self { path: folder.location(), since: Timestamp::now().as_nanosecond() - CLOCK_TICK_NANOS }
+        Self { folder: folder.clone(), since: Timestamp::now().as_nanosecond() - CLOCK_TICK_NANOS }
     }
 
     /// Links are not followed.
@@ -36,23 +36,29 @@ impl ReportDir {
                 self.mask_under(&entry.path());
             } else if metadata.is_file()
                 && changed >= self.since
-                && let Err(error) = mask_in_place(&entry.path())
+                && let Err(error) = self.mask_in_place(&entry.path())
             {
                 tracing::warn!("{error}; it may hold a secret");
             }
+        }
+    }
+
+    fn mask_in_place(&self, path: &Path) -> Result<()> {
+        let cannot = || format!("cannot read `{}`", path.display());
+        let content = files::read(path, u64::MAX).or_no_verdict(cannot)?;
+        let masked = secrets::mask_file(&content);
+        let name = path.strip_prefix(self.folder.location()).ok().and_then(Path::to_str);
+        match name {
+            _ if masked == content => Ok(()),
+            // A file of a0kit's must still be known as one afterwards.
+            Some(name) if self.folder.may_save(name) => self.folder.save(name, masked).map(drop),
+            _ => files::write(path, masked),
         }
     }
 }
 
 impl Drop for ReportDir {
     fn drop(&mut self) {
-        self.mask_under(&self.path);
+        self.mask_under(&self.folder.location());
     }
-}
-
-fn mask_in_place(path: &Path) -> Result<()> {
-    let cannot = || format!("cannot read `{}`", path.display());
-    let content = files::read(path, u64::MAX).or_no_verdict(cannot)?;
-    let masked = secrets::mask_file(&content);
-    if masked == content { Ok(()) } else { files::write(path, masked) }
 }
