@@ -12,7 +12,7 @@ fn with_store(path: &str, code: &str) -> Fixture {
 fn each_wrong_spelling_is_one_finding_that_the_fix_removes() {
     for (wrong, right) in [
         (
-            "from usr.plugins.other.helpers.store import load",
+            "from usr.plugins.a0_demo.helpers.store import load",
             "from usr.plugins.demo.helpers.store import load",
         ),
         (
@@ -39,11 +39,35 @@ fn a_fix_that_could_change_the_meaning_is_not_made() {
         "from helpers import files, store",
         "import plugins.demo.helpers.store",
         "__import__('helpers.store')",
+        "from usr.plugins.telegram.helpers.store import load",
+        "from usr.plugins.memo.helpers.store import load",
+        "from usr.plugins.demo2.helpers.store import load",
+        "import usr.plugins.telegram.helpers.store as theirs",
+        "from plugins.telegram.helpers.store import load",
+        "from usr.plugins.a0_demo.helpers import store; import usr.plugins.demo.api.save",
+        "try: from usr.plugins.a0_demo.helpers import store\nexcept ImportError: store = None",
+        "from store import load",
     ] {
         let plugin = with_store("tools/t.py", code);
         assert_eq!(plugin.places(OWN_NAME), ["tools/t.py:1"], "{code}");
         assert_eq!(plugin.fixed(rule(OWN_NAME), "tools/t.py"), code);
     }
+}
+
+#[test]
+fn a_file_that_knows_the_right_name_may_mean_another_plugin() {
+    let code = "from usr.plugins.demo.helpers.store import load\n\
+        from usr.plugins.telegram.helpers.store import load as theirs";
+    let plugin = with_store("tools/t.py", code);
+    assert_eq!(plugin.places(OWN_NAME), ["tools/t.py:2?"]);
+    assert_eq!(plugin.fixed(rule(OWN_NAME), "tools/t.py"), code);
+}
+
+#[test]
+fn no_fix_makes_a_module_import_itself() {
+    let code = "from usr.plugins.a0_demo.helpers.client import connect";
+    let plugin = plugin(&[("helpers/client.py", code)]);
+    assert_eq!(plugin.fixed(rule(OWN_NAME), "helpers/client.py"), code);
 }
 
 #[test]

@@ -21,8 +21,10 @@ settings are empty or the request gives 404. Code that catches such errors silen
 `plugins.<name>` is for built-in plugins only, and a bare `helpers.<module>` looks in A0's \
 `helpers`. Scripts that run by themselves may import their neighbours bare.
 
-`check --fix` rewrites `from` imports. To use another plugin's code, list that plugin under \
-`depends_on`.",
+To use another plugin's code, list that plugin under `depends_on`.
+
+`check --fix` rewrites an import only when nothing else can be meant. In a plugin named `demo` it \
+rewrites `plugins.demo` and `usr.plugins.a0_demo`, and leaves `usr.plugins.memo` to you.",
     bad: &[
         MANIFEST,
         ("helpers/store.py", "def load(): ...\n"),
