@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::conventions::Conventions;
-use super::{Bundle, Component, ImagePin, Source};
+use super::{Bundle, Component, ImagePin, Source, builtin};
 use crate::error::{Error, Result};
 use crate::facts::Table;
 use crate::repo::Packing;
@@ -59,7 +59,11 @@ impl Member {
     }
 
     pub fn program(&self) -> Program {
-        self.loaded.bundle.program(self.component())
+        let mut program = self.loaded.bundle.program(self.component());
+        // Those releases rely on it, and a lock on one keeps its verdicts.
+        program.may_skip_unreadable =
+            self.loaded.name() == builtin::NAME && self.bundle().manifest.version.major < 2;
+        program
     }
 
     /// What it both asks for and is granted.

@@ -1,5 +1,6 @@
 //! Opens repositories, and runs their static rules.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -17,7 +18,7 @@ use crate::process::HostCode;
 use crate::repo::Repo;
 use crate::report::baseline::Baseline;
 use crate::report::waivers::Waivers;
-use crate::report::{PluginReport, StageResult, Status};
+use crate::report::{PluginReport, RuleResult, StageResult, Status};
 use crate::rule::{Level, Profile};
 use crate::stage::CHECK;
 use crate::wasm::{Outcome, Runtime, Stop, View};
@@ -127,9 +128,11 @@ impl Checker {
         outcomes.iter().for_each(|outcome| subject.learn_secrets(outcome));
         let needs: Vec<_> =
             outcomes.iter_mut().flat_map(|it| std::mem::take(&mut it.needs)).collect();
-        let results = (rules.iter().zip(outcomes))
+        let unread: Vec<_> = outcomes.iter_mut().map(|it| std::mem::take(&mut it.unread)).collect();
+        let mut results = (rules.iter().zip(outcomes))
             .map(|(selected, outcome)| subject.judge(selected, outcome, CHECK, None))
             .collect::<Result<Vec<_>>>()?;
+        skip_if_already_failed(&mut results, &unread);
         let statuses = || results.iter().map(|result| result.status);
         if subject.sees_every_bound(&self.options) && !statuses().any(|it| it == Status::Error) {
             report.a0.loads_on = Some(releases::range(&subject.view, &needs));
@@ -157,6 +160,20 @@ impl Subject {
             && !turned_off.any(|(name, _)| gates(name))
             && self.repo().plugin_dir.is_some()
             && !self.view.facts.releases().is_empty()
+    }
+}
+
+/// One fault gives one finding: a rule that could not read a file is merely skipped when that file
+/// fails the check anyway. `unread` has the files of each result.
+fn skip_if_already_failed(results: &mut [RuleResult], unread: &[Vec<String>]) {
+    let findings = results.iter().flat_map(|result| &result.findings);
+    let errors = findings.filter(|it| it.level == Level::Error && it.waived.is_none());
+    let failed: BTreeSet<_> = errors.filter_map(|it| it.place.path.clone()).collect();
+    for (result, unread) in results.iter_mut().zip(unread) {
+        if !unread.is_empty() && unread.iter().all(|path| failed.contains(path)) {
+            (result.status, result.broke) = (Status::Skipped, false);
+            result.derive_status();
+        }
     }
 }
 

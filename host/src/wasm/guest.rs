@@ -1,8 +1,9 @@
 //! One component at work on one repository.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::BoxFuture;
 use wasmtime::component::{Instance, InstancePre};
@@ -11,6 +12,7 @@ use wasmtime::{Store, Trap};
 use super::imports::bindings::exports::a0kit::policy::{extraction, rules};
 use super::live::Access;
 use super::state::{State, clipped};
+use super::unreadable::{FailedReads, Unreadable};
 use super::{Outcome, Program, Stop, View};
 use crate::facts::Extracted;
 use crate::rule::{Level, Rule, World};
@@ -22,8 +24,14 @@ pub struct Guest {
     world: World,
     script: Option<Arc<str>>,
     view: Arc<View>,
-    live: Access,
+    may_skip_unreadable: bool,
+    /// None until it is connected.
+    live: Option<Access>,
     running: Option<(Store<State>, Instance)>,
+    /// The files that the next instance is not told of.
+    hidden: BTreeSet<String>,
+    /// As the last call left them, even if it crashed.
+    failed_reads: FailedReads,
 }
 
 /// How a call ended when the guest did not return.
@@ -36,13 +44,22 @@ pub(super) struct Crash {
 
 impl Guest {
     pub(super) fn new(linked: InstancePre<State>, program: &Program, view: Arc<View>) -> Self {
-        let (world, script) = (program.world, program.script.clone());
-        Self { linked, world, script, view, live: Access::default(), running: None }
+        Self {
+            linked,
+            world: program.world,
+            script: program.script.clone(),
+            view,
+            may_skip_unreadable: program.may_skip_unreadable,
+            live: None,
+            running: None,
+            hidden: BTreeSet::new(),
+            failed_reads: FailedReads::default(),
+        }
     }
 
     /// Sets what later calls may reach of a running A0.
     pub fn connect(&mut self, live: Access) {
-        self.live = live;
+        self.live = Some(live);
     }
 
     /// Whether the last call trapped or passed a limit.
@@ -65,13 +82,60 @@ impl Guest {
         tracing::debug!("running");
         let shared_instance = self.running.is_some();
         let mut checked = self.check_once(id, options).await;
-        // What earlier rules left in the instance may be the cause. A live rule has effects, so
-        // it is never repeated.
-        let trapped = checked.as_ref().is_err_and(|crash| !crash.timed_out);
-        if trapped && shared_instance && self.world == World::Policy {
+        // What earlier rules left in the instance may be the cause, a failed read included.
+        let may_be_inherited = match &checked {
+            Ok(outcome) => outcome.stop.is_some() && self.failed_reads.any,
+            Err(crash) => !crash.timed_out,
+        };
+        if may_be_inherited && shared_instance && self.is_repeatable() {
+            self.running = None;
             checked = self.check_once(id, options).await;
         }
-        checked.unwrap_or_else(|crash| Outcome::stopped(Stop::Broke(crash.cause)))
+        let unreadable = self.stopped_at(&checked).filter(|_| !self.may_skip_unreadable);
+        let outcome = checked.unwrap_or_else(|crash| Outcome::stopped(Stop::Broke(crash.cause)));
+        match unreadable {
+            Some(file) => self.check_other_files(id, options, outcome, file).await,
+            None => outcome,
+        }
+    }
+
+    /// A live rule has effects, so it never runs twice.
+    fn is_repeatable(&self) -> bool {
+        self.world == World::Policy || self.live.is_none()
+    }
+
+    /// The file whose failed read ended the last call early, if one did.
+    fn stopped_at(&self, checked: &Result<Outcome, Crash>) -> Option<Unreadable> {
+        let stopped = match checked {
+            Ok(outcome) => matches!(outcome.stop, Some(Stop::Skipped(_) | Stop::Broke(_))),
+            Err(crash) => !crash.timed_out,
+        };
+        self.failed_reads.last.clone().filter(|_| stopped)
+    }
+
+    /// Runs the rule again without the file that it stopped at, and so on for each further one.
+    /// Doing this here serves the guests of every language and SDK release alike.
+    async fn check_other_files(
+        &mut self,
+        id: &str,
+        options: &str,
+        mut outcome: Outcome,
+        first: Unreadable,
+    ) -> Outcome {
+        let (started, mut unread, mut next) = (Instant::now(), BTreeMap::new(), Some(first));
+        while let Some(Unreadable { path, why }) = next.take()
+            && unread.insert(path, why).is_none()
+            && self.is_repeatable()
+            && started.elapsed() < self.time_limit()
+        {
+            (self.running, self.hidden) = (None, unread.keys().cloned().collect());
+            let checked = self.check_once(id, options).await;
+            next = self.stopped_at(&checked);
+            outcome.extend(checked.unwrap_or_default(), &self.view.repo, &unread);
+            // Later rules must see every file.
+            (self.running, self.hidden) = (None, BTreeSet::new());
+        }
+        outcome.without_verdict_on(unread)
     }
 
     async fn check_once(&mut self, id: &str, options: &str) -> Result<Outcome, Crash> {
@@ -119,7 +183,8 @@ impl Guest {
             None => (self.new_store(), None),
         };
         store.data_mut().options = options.to_owned();
-        store.data_mut().live = self.live.clone();
+        store.data_mut().live = self.live.clone().unwrap_or_default();
+        store.data_mut().failed_reads.last = None;
         let called = tokio::time::timeout(limit, async {
             let instance = match instance {
                 Some(instance) => instance,
@@ -127,7 +192,9 @@ impl Guest {
             };
             wasmtime::Result::<_>::Ok((export(&mut store, &instance).await?, instance))
         });
-        let (cause, timed_out) = match called.await {
+        let called = called.await;
+        self.failed_reads = store.data().failed_reads.clone();
+        let (cause, timed_out) = match called {
             Ok(Ok((value, instance))) => {
                 let outcome = mem::take(&mut store.data_mut().outcome);
                 self.running = Some((store, instance));
@@ -153,8 +220,9 @@ impl Guest {
     }
 
     fn new_store(&self) -> Store<State> {
-        let mut state = State::new(self.view.clone(), self.world, self.live.clone());
-        state.script = self.script.clone();
+        let live = self.live.clone().unwrap_or_default();
+        let mut state = State::new(self.view.clone(), self.world, live);
+        (state.script, state.hidden) = (self.script.clone(), self.hidden.clone());
         let mut store = Store::new(self.linked.engine(), state);
         store.limiter(|state| &mut state.memory);
         store.set_epoch_deadline(1);

@@ -4,7 +4,7 @@ use wasmtime::component::{HasSelf, Linker, Resource};
 
 use self::bindings::a0kit::policy::{a0, findings, repo, settings};
 use super::state::{State, clipped};
-use super::{Needs, Reported, Spot};
+use super::{Needs, Reported, Spot, ignored_tests};
 use crate::facts::Fact;
 use crate::finding::Edit;
 use crate::repo::{Entry, Kind, ReadError};
@@ -40,15 +40,21 @@ pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> 
 
 impl repo::Host for State {
     fn entries(&mut self) -> Vec<repo::Entry> {
-        self.view.repo.entries().iter().map(Into::into).collect()
+        let entries = self.view.repo.entries().iter();
+        entries.filter(|entry| !self.hidden.contains(&entry.path)).map(Into::into).collect()
     }
 
     fn read(&mut self, path: String) -> Result<Vec<u8>, repo::ReadError> {
-        Ok(self.view.read(&path)?)
+        let read = self.view.read(&path);
+        self.failed_reads.record(&path, &read);
+        Ok(read?)
     }
 
     fn read_text(&mut self, path: String) -> Result<String, repo::ReadError> {
-        Ok(a0kit_text::decode(self.view.read(&path)?).map_err(ReadError::NotUtf8)?)
+        let decode = |bytes| a0kit_text::decode(bytes).map_err(ReadError::NotUtf8);
+        let read = self.view.read(&path).and_then(decode);
+        self.failed_reads.record(&path, &read);
+        Ok(read?)
     }
 
     fn plugin_dir(&mut self) -> Option<String> {
@@ -159,6 +165,9 @@ impl settings::Host for State {
 
     fn get(&mut self, key: String) -> Option<String> {
         match key.as_str() {
+            ignored_tests::SETTING => {
+                serde_json::to_string(&ignored_tests::list(&self.view.repo)).ok()
+            }
             super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
             UNBUILT_SETTING => Some(serde_json::json!(self.view.repo.unbuilt()).to_string()),
             _ => self.view.settings.get(&key).map(ToString::to_string),

@@ -2,6 +2,7 @@
 
 mod code_cache;
 mod guest;
+mod ignored_tests;
 mod imports;
 pub mod live;
 mod outcome;
@@ -12,6 +13,7 @@ mod runtime;
 pub mod shape;
 mod state;
 mod tier;
+mod unreadable;
 mod view;
 
 pub use guest::Guest;

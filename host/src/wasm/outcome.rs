@@ -14,6 +14,8 @@ pub struct Outcome {
     pub needs: Vec<Needs>,
     /// None when the rule ran to its end.
     pub stop: Option<Stop>,
+    /// The files that it stopped at, because it could not read them.
+    pub unread: Vec<String>,
 }
 
 /// Why a rule gave no verdict.
@@ -42,7 +44,7 @@ pub struct Reported {
 }
 
 /// Where in its file a finding is.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Spot {
     #[default]
     WholeFile,
@@ -66,5 +68,11 @@ pub struct Needs {
 impl Outcome {
     pub fn stopped(stop: Stop) -> Self {
         Self { stop: Some(stop), ..Self::default() }
+    }
+}
+
+impl Reported {
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        (&self.spot, &self.path, &self.message) == (&other.spot, &other.path, &other.message)
     }
 }

@@ -18,6 +18,8 @@ pub struct Program {
     pub name: String,
     pub digest: Digest,
     pub world: World,
+    /// Whether a rule of it that stops at an unreadable file merely counts as skipped.
+    pub may_skip_unreadable: bool,
     /// What it runs, if it is an interpreter.
     pub(super) script: Option<Arc<str>>,
     wasm: Arc<dyn Fn() -> Result<Bytes> + Send + Sync>,
@@ -36,7 +38,8 @@ impl Program {
         digest: Digest,
         wasm: impl Fn() -> Result<Bytes> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), digest, world, script: None, wasm: Arc::new(wasm) }
+        let (name, wasm) = (name.into(), Arc::new(wasm));
+        Self { name, digest, world, may_skip_unreadable: false, script: None, wasm }
     }
 
     /// This interpreter with a script. The digest stays, so all scripts share its compiled code.

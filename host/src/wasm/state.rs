@@ -1,6 +1,6 @@
 //! The host's side of one instance: an empty WASI, the memory limit, and what the guest has said.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use wasmtime_wasi::{
 
 use super::live::Access;
 use super::printed::Printed;
+use super::unreadable::FailedReads;
 use super::{Outcome, View};
 use crate::rule::World;
 use crate::util::digest::Digest;
@@ -29,6 +30,9 @@ pub struct State {
     pub(super) options: String,
     pub(super) script: Option<Arc<str>>,
     pub(super) outcome: Outcome,
+    /// The files that are not listed to this instance.
+    pub(super) hidden: BTreeSet<String>,
+    pub(super) failed_reads: FailedReads,
     pub(super) live: Access,
     pub(super) table: ResourceTable,
     pub(super) memory: MemoryLimit,
@@ -55,6 +59,8 @@ impl State {
             options: "{}".into(),
             script: None,
             outcome: Outcome::default(),
+            hidden: BTreeSet::new(),
+            failed_reads: FailedReads::default(),
             live,
             table: ResourceTable::new(),
             memory: MemoryLimit { used: 0, limit: limits.memory_bytes },

@@ -36,7 +36,7 @@ pub(crate) fn extract(repo: &Repo, facts: &mut Facts) {
 fn points(repo: &Repo, path: &str, facts: &mut Facts) {
     let defines_points =
         |text: &str| text.contains("x-extension") || text.contains("callJsExtensions");
-    let Some(outline) = Outline::read(repo, path, defines_points) else { return };
+    let Ok(Some(outline)) = Outline::read(repo, path, defines_points) else { return };
     outline.surfaces.into_iter().for_each(|surface| facts.add("webui-point", surface, "html"));
     outline.script_points.into_iter().for_each(|point| facts.add("webui-point", point, "js"));
 }

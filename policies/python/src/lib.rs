@@ -4,6 +4,7 @@
 //! imports, calls and strings, each with the site where it stands.
 
 mod checks;
+mod coding;
 pub mod distributions;
 pub mod extension_points;
 mod index;

@@ -6,7 +6,7 @@ use ruff_python_parser::{Mode, ParseOptions};
 use ruff_text_size::TextRange;
 use syntax::nesting::{self, Language};
 
-use crate::{Module, index};
+use crate::{Module, coding, index};
 
 /// A version of Python 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,9 +59,23 @@ self_cell::self_cell! {
 impl Source {
     /// Reads and parses a file. Fails with the first thing that would stop Python compiling it.
     pub fn read(repo: &Repo, path: &str, version: Version) -> Result<Self, Box<Fault>> {
-        let refused = |finding| Box::new(Fault { finding, too_new: false });
-        let text = repo.text(path).map_err(|error| refused(Finding::unreadable(path, &error)))?;
-        if let Some(finding) = nesting::guard(path, &text, Language::Python) {
+        let unreadable = match repo.text(path) {
+            Ok(text) => return Self::parse(path, &text, version),
+            Err(error) => refused(Finding::unreadable(path, &error)),
+        };
+        let text = repo.text_lossy(path).unwrap_or_default();
+        let is_utf16 = repo.bytes(path).is_ok_and(|bytes| syntax::is_utf16(&bytes));
+        let encoding = coding::declared(&text).filter(|_| !is_utf16).ok_or(unreadable)?;
+        Self::parse(path, &text, version).map_err(|mut fault| {
+            if !coding::is_like_latin1(&encoding) {
+                fault.finding.lowered = Some(format!("a0kit read `{encoding}` as Latin-1"));
+            }
+            fault
+        })
+    }
+
+    fn parse(path: &str, text: &str, version: Version) -> Result<Self, Box<Fault>> {
+        if let Some(finding) = nesting::guard(path, text, Language::Python) {
             return Err(refused(finding));
         }
         let invalid = |why: String, range: TextRange| {
@@ -77,7 +91,7 @@ impl Source {
 
         let target = PythonVersion { major: 3, minor: version.minor };
         let options = ParseOptions::from(Mode::Module).with_target_version(target);
-        let parsed = ruff_python_parser::parse_unchecked(&text, options);
+        let parsed = ruff_python_parser::parse_unchecked(text, options);
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             return Err(refused(invalid(error.error.to_string(), error.location)));
         }
@@ -86,11 +100,15 @@ impl Source {
             return Err(Box::new(Fault { finding, too_new: true }));
         }
         let suite = parsed.try_into_module().map(|parsed| parsed.into_suite()).unwrap_or_default();
-        Self::try_new(suite, |suite| index::build(suite, &text, target))
+        Self::try_new(suite, |suite| index::build(suite, text, target))
             .map_err(|error| refused(invalid(error.to_string(), error.range)))
     }
 
     pub fn module(&self) -> &Module<'_> {
         self.borrow_dependent()
     }
+}
+
+fn refused(finding: Finding) -> Box<Fault> {
+    Box::new(Fault { finding, too_new: false })
 }

@@ -61,12 +61,10 @@ fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
         "index.yaml",
         ".github/workflows/plugin-e2e.yml",
     ] {
-        let mut faults = vec![
-            (Kind::File, &b"a: caf\xe9\n"[..]),
-            (Kind::Link, b"/etc/passwd"),
-            (Kind::Special, b""),
-        ];
-        faults.extend(path.ends_with("ml").then_some((Kind::File, deep.as_bytes())));
+        let mut faults = vec![(Kind::Link, &b"/etc/passwd"[..]), (Kind::Special, b"")];
+        if path.ends_with("ml") {
+            faults.extend([(Kind::File, &b"a: caf\xe9\n"[..]), (Kind::File, deep.as_bytes())]);
+        }
         for (kind, content) in faults {
             let fixture = plugin(&[]).entry(path, kind, content);
             let checks = RULES.iter().map(|rule| fixture.check(rule));
@@ -75,4 +73,13 @@ fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
             assert_eq!(places, [format!("{path}:1")], "{kind:?}");
         }
     }
+}
+
+#[test]
+fn a_readme_in_latin1_is_judged_all_the_same() {
+    let fixture = plugin(&[]).file("README.md", b"# Caf\xe9\n\nSee [more](gone.md).\n");
+    assert_fires(&crate::readme::missing::RULE, &fixture, "README.md:1", "is not UTF-8");
+    assert_fires(&crate::readme::broken_link::RULE, &fixture, "README.md:3", "gone.md");
+    let checked = fixture.check(&crate::readme::skeleton::RULE);
+    assert!(!checked.findings.is_empty() && checked.findings.iter().all(|it| it.edits.is_empty()));
 }

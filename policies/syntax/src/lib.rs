@@ -1,5 +1,7 @@
 //! The file formats that several rule crates read.
 
+mod encoding;
+mod links;
 mod manifest;
 pub mod nesting;
 pub mod paths;
@@ -9,6 +11,8 @@ mod unbuilt;
 mod words;
 pub mod yaml;
 
+pub use encoding::is_utf16;
+pub use links::through_link;
 pub use manifest::Manifest;
 pub use unbuilt::Unbuilt;
 pub use words::mentions;

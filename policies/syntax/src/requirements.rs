@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use a0kit_sdk::{Finding, Repo};
 
-use crate::paths;
+use crate::{is_utf16, paths};
 
 /// A distribution that is asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,8 +30,10 @@ pub struct Requirements {
     pub listed: Vec<Listed>,
     /// Whether a URL or a folder is asked for whose distribution is not named.
     pub has_unnamed: bool,
-    /// One finding for each file that could not be read.
+    /// One finding for each file that an installer could not read.
     pub unreadable: Vec<Finding>,
+    /// Whether one of those could not be read here either, so that `listed` may lack something.
+    pub is_incomplete: bool,
 }
 
 /// Reads `path`, following `-r`. A file that does not exist lists nothing.
@@ -43,8 +45,13 @@ pub fn load(repo: &Repo, path: &str) -> Requirements {
             continue;
         }
         let text = repo.text(&path).unwrap_or_else(|error| {
-            all.unreadable.push(Finding::unreadable(&path, &error));
-            String::new()
+            // PowerShell saves `pip freeze` as UTF-16, which pip and uv read.
+            if !repo.bytes(&path).is_ok_and(|bytes| is_utf16(&bytes)) {
+                all.unreadable.push(Finding::unreadable(&path, &error));
+            }
+            let text = repo.text_lossy(&path);
+            all.is_incomplete |= text.is_err();
+            text.unwrap_or_default()
         });
         for (span, line) in logical_lines(&text) {
             if let Some(included) = option(&line, "-r", "--requirement") {

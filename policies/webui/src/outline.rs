@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use a0kit_sdk::{Finding, Repo};
+use a0kit_sdk::{Finding, ReadError, Repo};
 use syntax::paths;
 
 /// How a URL is used, which decides what it is relative to.
@@ -39,19 +39,29 @@ pub struct Outline {
 
 impl Outline {
     /// None for a file that is neither HTML nor JavaScript, or whose text is not `wanted`.
-    pub fn read(repo: &Repo, path: &str, wanted: impl FnOnce(&str) -> bool) -> Option<Self> {
+    pub fn read(
+        repo: &Repo,
+        path: &str,
+        wanted: impl FnOnce(&str) -> bool,
+    ) -> Result<Option<Self>, ReadError> {
         let is_markup = match paths::extension(path).as_str() {
             "html" | "htm" | "xhtml" => true,
             "js" | "mjs" => false,
-            _ => return None,
+            _ => return Ok(None),
         };
         let mut outline = Self { path: path.to_owned(), ..Self::default() };
-        match repo.text(path) {
-            Ok(text) if !wanted(&text) => return None,
-            Ok(text) if is_markup => outline.markup(&text),
-            Ok(text) => outline.script(&text, 0),
-            Err(error) => outline.fault = Some(Finding::unreadable(path, &error)),
+        let text = repo.text(path).or_else(|error| {
+            // A browser reads it as UTF-8 all the same, and garbles the other bytes.
+            outline.fault = Some(Finding::unreadable(path, &error));
+            repo.text_lossy(path)
+        })?;
+        if !wanted(&text) {
+            return Ok(None);
         }
-        Some(outline)
+        match is_markup {
+            true => outline.markup(&text),
+            false => outline.script(&text, 0),
+        }
+        Ok(Some(outline))
     }
 }

@@ -106,7 +106,7 @@ fn points_are_found_in_markup_and_in_scripts() {
     let page = "<x-extension id=one></x-extension>\
         <script>e.callJsExtensions('two'); html = `<x-extension id=\"three\">${a}`</script>";
     let repo = Fixture::new().file("a.html", page).repo();
-    let outline = Outline::read(&repo, "a.html", |_| true).unwrap_or_default();
+    let outline = Outline::read(&repo, "a.html", |_| true).unwrap().unwrap();
     assert_eq!(outline.surfaces, ["one", "three"]);
     assert_eq!(outline.script_points, ["two"]);
 }
@@ -120,7 +120,7 @@ proptest! {
     ) {
         let repo = Fixture::new().file("a.html", &text).repo();
         let text = repo.text("a.html").unwrap_or_default();
-        for reference in Outline::read(&repo, "a.html", |_| true).unwrap_or_default().references {
+        for reference in Outline::read(&repo, "a.html", |_| true).unwrap().unwrap().references {
             prop_assert!(text.get(reference.span).is_some());
         }
     }

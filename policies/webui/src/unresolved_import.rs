@@ -38,7 +38,7 @@ fn check(repo: &Repo) -> Outcome {
             is_whole_page =
                 text.trim_start().get(..9).is_some_and(|it| it.eq_ignore_ascii_case("<!doctype"));
             true
-        });
+        })?;
         let Some(outline) = outline else { continue };
         outline.fault.into_iter().for_each(|fault| repo.report(fault));
         let file = File { path: &entry.path, inner, is_whole_page };

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use serde::de::DeserializeOwned;
 
 use crate::host::Host;
-use crate::{A0, Entry, Finding, Outcome, ReadError, Stop, skip};
+use crate::{A0, Entry, Finding, Outcome, Place, ReadError, Stop, skip};
 
 type Memos = BTreeMap<(TypeId, String), Rc<dyn Any>>;
 
@@ -18,6 +18,8 @@ pub struct Repo {
     entries: OnceCell<Vec<Entry>>,
     plugin_dir: OnceCell<Option<String>>,
     memos: RefCell<Memos>,
+    /// The files that [`Self::text_lossy`] decoded itself. a0kit cannot count bytes in these.
+    decoded: RefCell<BTreeMap<String, String>>,
 }
 
 impl Repo {
@@ -27,6 +29,7 @@ impl Repo {
             entries: OnceCell::new(),
             plugin_dir: OnceCell::new(),
             memos: RefCell::default(),
+            decoded: RefCell::default(),
         }
     }
 
@@ -60,6 +63,19 @@ impl Repo {
     /// The file's text, without a byte order mark and with LF line ends.
     pub fn text(&self, path: &str) -> Result<String, ReadError> {
         self.host.read_text(path)
+    }
+
+    /// [`Self::text`] for a file in any encoding: UTF-16 is known by its byte order mark, and any
+    /// other byte that is not UTF-8 is taken for Latin-1. Findings in such a file lose their edits.
+    pub fn text_lossy(&self, path: &str) -> Result<String, ReadError> {
+        match self.text(path) {
+            Err(ReadError::NotUtf8(_)) => {
+                let text = decode(&self.bytes(path)?);
+                self.decoded.borrow_mut().insert(path.into(), text.clone());
+                Ok(text)
+            }
+            read => read,
+        }
     }
 
     /// The folder that holds the plugin, empty for the root. Skips the rule when there is none.
@@ -98,7 +114,16 @@ impl Repo {
     }
 
     /// Records a fault against the running rule.
-    pub fn report(&self, finding: Finding) {
+    pub fn report(&self, mut finding: Finding) {
+        let decoded = self.decoded.borrow();
+        if let Some(text) = finding.path.as_ref().and_then(|path| decoded.get(path))
+            && let Place::Span(span) = &finding.place
+        {
+            finding.place = position(text.get(..span.start).unwrap_or_default());
+        }
+        if finding.edits.iter().any(|edit| decoded.contains_key(&edit.path)) {
+            finding.edits.clear();
+        }
         self.host.report(finding);
     }
 
@@ -125,6 +150,29 @@ impl Repo {
     pub fn a0(&self) -> A0<'_> {
         A0 { host: &*self.host }
     }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units)
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => bytes.utf8_chunks().fold(String::new(), |mut text, chunk| {
+            text.push_str(chunk.valid());
+            text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+            text
+        }),
+    };
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The place that follows `before`.
+fn position(before: &str) -> Place {
+    let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
+    Place::Position { line: before.split('\n').count() as u32, column: column as u32 }
 }
 
 /// The position counts in JSON that the user never saw.

@@ -104,7 +104,8 @@ pub fn skip<T>(reason: impl Into<String>) -> Outcome<T> {
     Err(Stop::Skipped(reason.into()))
 }
 
-/// `?` on a read skips the rule: a file that cannot be read is some other rule's finding.
+/// `?` on a file that does not exist skips the rule. If the file exists and cannot be read, a0kit
+/// runs the rule again for the other files, and the check does not pass.
 impl From<ReadError> for Stop {
     fn from(error: ReadError) -> Self {
         match error {

@@ -16,8 +16,10 @@ const MAX_REQUIREMENT_BYTES: usize = 200;
 pub struct Dependencies {
     /// What `requirements.txt` asks for.
     pub required: Vec<Listed>,
-    /// The requirements files that could not be read.
+    /// The requirements files that an installer could not read.
     pub unreadable: Vec<Finding>,
+    /// Whether one of those could not be read here either.
+    pub is_incomplete: bool,
     /// The paths, in the plugin, of the Python and shell files that run `pip install`.
     pub installers: Vec<String>,
     /// What any requirements file asks for.
@@ -35,9 +37,10 @@ impl Dependencies {
                 all.listed.extend(file.listed.iter().map(|it| it.requirement.name.clone()));
                 if inner == "requirements.txt" {
                     (all.required, all.unreadable) = (file.listed, file.unreadable);
+                    all.is_incomplete = file.is_incomplete;
                 }
             } else if inner.ends_with(".sh") {
-                all.read_shell(inner, &repo.text(&entry.path).unwrap_or_default());
+                all.read_shell(inner, &repo.text_lossy(&entry.path)?);
             }
         }
         for (file, module) in files.iter().filter_map(|file| Some((file, file.module()?))) {

@@ -13,7 +13,6 @@ pub fn web_files(repo: &Repo) -> Outcome<Rc<Vec<(String, String)>>> {
             && !inner.contains(".min.")
             && !inner.contains("/vendor/")
     });
-    let read =
-        files.filter_map(|(_, entry)| Some((entry.path.clone(), repo.text(&entry.path).ok()?)));
-    Ok(repo.memo("web files", || read.collect()))
+    let read = files.map(|(_, entry)| Ok((entry.path.clone(), repo.text_lossy(&entry.path)?)));
+    Outcome::clone(&repo.memo("web files", || read.collect::<Outcome<Vec<_>>>().map(Rc::new)))
 }

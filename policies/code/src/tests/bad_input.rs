@@ -54,11 +54,32 @@ fn the_grammar_is_that_of_a0s_python() {
 }
 
 #[test]
-fn unreadable_requirements_are_one_finding() {
-    let plugin = tool("import absent").file("requirements.txt", b"\xff\xfea\0");
-    let checked = plugin.check(rule("python/undeclared-dependency"));
+fn a_coding_line_makes_another_encoding_legal() {
+    let with = |code: &[u8]| plugin(&[]).file("tools/t.py", code);
+    let legal = with(b"#!/bin/python\n# -*- coding: latin-1 -*-\ncaf\xe9 = '\xe9'\nimport absent");
+    assert!(legal.passes(SYNTAX));
+    assert_eq!(legal.places("python/undeclared-dependency"), ["tools/t.py:4"]);
+    for (code, place) in [
+        (&b"# coding: latin-1\na = '\xe9' +"[..], "tools/t.py:2"),
+        (b"# coding: utf-8\na = '\xe9'", "tools/t.py:2"),
+        (b"a = 1\n# coding: latin-1\na = '\xe9'", "tools/t.py:3"),
+        (b"# coding: shift_jis\na = '\x95\x5c'", "tools/t.py:2?"),
+    ] {
+        assert_eq!(with(code).places(SYNTAX), [place]);
+    }
+}
+
+#[test]
+fn requirements_count_in_any_encoding_and_unread_ones_give_no_verdict() {
+    const DEPENDENCY: &str = "python/undeclared-dependency";
+    let with =
+        |kind, content: &[u8]| tool("import a\nimport b").entry("requirements.txt", kind, content);
+    assert_eq!(with(Kind::File, b"\xff\xfea\0").places(DEPENDENCY), ["tools/t.py:2"]);
+    let latin1 = with(Kind::File, b"a  # caf\xe9");
+    assert_eq!(latin1.places(DEPENDENCY), ["requirements.txt:1", "tools/t.py:2"]);
+    let checked = with(Kind::Special, b"").check(rule(DEPENDENCY));
     assert_eq!(checked.places, ["requirements.txt:1"]);
-    assert!(matches!(checked.outcome, Err(Stop::Skipped(_))));
+    assert!(matches!(checked.outcome, Err(Stop::Other(_))));
 }
 
 #[test]

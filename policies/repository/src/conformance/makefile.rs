@@ -28,7 +28,8 @@ impl Makefile {
     pub fn load(repo: &Repo, path: &str) -> Result<Self, Box<Finding>> {
         let (mut makefile, mut pending) = (Self::default(), vec![path.to_owned()]);
         while let Some(path) = pending.pop() {
-            let text = repo.text(&path).map_err(|error| Finding::unreadable(&path, &error))?;
+            let text =
+                repo.text_lossy(&path).map_err(|error| Finding::unreadable(&path, &error))?;
             let includes = makefile.read(&path, &text).into_iter();
             pending.extend(
                 includes.filter(|path| makefile.included.insert(path.clone()) && repo.exists(path)),

@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use a0kit_sdk::{Finding, Repo};
 use a0kit_templates::block::{self, Markers};
 use a0kit_templates::revision;
+use syntax::through_link;
 
 use super::SYNC;
-use crate::markdown::{Markdown, through_link};
+use crate::markdown::Markdown;
 
 /// A block of Markdown that `a0kit sync` keeps up to date in a file of the author's.
 pub struct ManagedBlock {
@@ -24,7 +25,7 @@ impl ManagedBlock {
     pub fn fault(&self, repo: &Repo, is_foreign: impl Fn(&str) -> bool) -> Option<Finding> {
         let Self { path, markers, template, harm } = *self;
         let path = &through_link(repo, path);
-        let file = match repo.text(path) {
+        let file = match repo.text_lossy(path) {
             Ok(text) => Markdown::parse(path, text),
             Err(_) if !repo.exists(path) => {
                 return Some(

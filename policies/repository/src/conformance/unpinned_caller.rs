@@ -32,7 +32,12 @@ fn check(repo: &Repo) -> Outcome {
         .under(FOLDER)
         .iter()
         .filter(|entry| matches!(&*paths::extension(&entry.path), "yml" | "yaml"));
-    for workflow in files.filter_map(|entry| yaml::load(repo, &entry.path).ok()) {
+    for entry in files {
+        let Ok(workflow) = yaml::load(repo, &entry.path) else {
+            // GitHub runs no file that is not YAML. One that cannot be read here gets no verdict.
+            repo.text(&entry.path)?;
+            continue;
+        };
         for call in calls(&workflow) {
             if !is_pinned(call.reference) {
                 let message = "this job follows a branch, so a change there runs here unreviewed";

@@ -5,9 +5,8 @@ mod reader;
 
 use std::ops::Range;
 
-use a0kit_sdk::{Finding, Kind, ReadError, Repo};
+use a0kit_sdk::Finding;
 use a0kit_templates::block::{Block, Markers, Unpaired};
-use syntax::paths;
 
 use crate::text::wording;
 
@@ -58,19 +57,6 @@ impl Heading {
         let text = text.split_once('\u{20e3}').map_or(text, |(_, rest)| rest).replace('ℹ', "");
         wording(&text) == wording(name)
     }
-}
-
-/// The file that a link at `path` leads to inside the repository, as from `CLAUDE.md` to
-/// `AGENTS.md`. Any other path stays as it is.
-pub fn through_link(repo: &Repo, path: &str) -> String {
-    let is_link = repo.entry(path).is_some_and(|entry| entry.kind == Kind::Link);
-    let target = match is_link.then(|| repo.bytes(path)) {
-        Some(Err(ReadError::Link(target))) if !target.starts_with('/') => {
-            paths::join(paths::parent(path), &target)
-        }
-        _ => None,
-    };
-    target.filter(|target| repo.exists(target)).unwrap_or_else(|| path.to_owned())
 }
 
 impl Markdown {

@@ -16,9 +16,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use a0kit_sdk::{Outcome, Repo, skip};
-use syntax::paths;
+use syntax::{paths, through_link};
 
-use crate::markdown::{Heading, Markdown, through_link};
+use crate::markdown::{Heading, Markdown};
 
 /// The README that a visitor sees: the root's, else the plugin's, else the one in `.github/`.
 fn find(repo: &Repo) -> Option<String> {
@@ -46,7 +46,7 @@ fn load(repo: &Repo) -> Outcome<Rc<Markdown>> {
         if !matches!(&*paths::extension(path), "md" | "markdown") {
             return skip("the README is not Markdown");
         }
-        match repo.text(path)? {
+        match repo.text_lossy(path)? {
             text if text.trim().is_empty() => skip("the README is empty"),
             text => Ok(Rc::new(Markdown::parse(path, text))),
         }

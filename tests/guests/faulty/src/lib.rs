@@ -18,6 +18,9 @@ a0kit_sdk::export_policy!(&[
     rule("broken/gives-up", |_| Err(Stop::Other("it cannot go on".into()))),
     rule("greedy/first", |repo| hold(number(repo, "mebibytes")?)),
     rule("greedy/second", |repo| hold(number(repo, "mebibytes")?)),
+    rule("hasty/skips", |repo| find_shells(repo, |path| Ok(repo.text(path)?))),
+    rule("hasty/panics", |repo| find_shells(repo, |path| Ok(remembered(repo, path).unwrap()))),
+    rule("hasty/remembers", |repo| find_shells(repo, |path| remembered(repo, path))),
     rule("loud/floods", floods),
     rule("nosy/reads", reads),
     rule("patient/waits", waits),
@@ -68,4 +71,18 @@ fn reads(repo: &Repo) -> Outcome {
         repo.report(Finding::new(format!("{path}: {read}{ships}")).lower("it only tells"));
     }
     Ok(())
+}
+
+/// Stops at the first Python file that `read` fails on.
+fn find_shells(repo: &Repo, read: impl Fn(&str) -> Outcome<String>) -> Outcome {
+    for entry in repo.entries().iter().filter(|entry| entry.path.ends_with(".py")) {
+        if read(&entry.path)?.contains("shell=True") {
+            repo.report(Finding::new("it uses a shell").in_file(&entry.path));
+        }
+    }
+    Ok(())
+}
+
+fn remembered(repo: &Repo, path: &str) -> Outcome<String> {
+    Outcome::clone(&repo.memo(path, || Ok(repo.text(path)?)))
 }

@@ -13,8 +13,9 @@ A0 installs such a plugin without complaint and fails when it first loads the fi
 extension can stop every chat; a broken tool is reported to the model as unknown.
 
 The grammar is that of the Python in the target A0, so newer syntax is an error too. So is what \
-parses but does not compile, such as `await` in a plain function, and a file that is not UTF-8, \
-is a link or is nested too deeply. The other Python rules pass over a file that fails here.",
+parses but does not compile, such as `await` in a plain function, and a file that cannot be \
+read or is nested too deeply. A file must be UTF-8, unless a comment such as `# coding: latin-1` \
+names its encoding. The other Python rules judge the files that parse.",
     bad: &[("tools/greet.py", "def greet(:\n    pass\n")],
     good: &[("tools/greet.py", "def greet(who):\n    return f\"Hello, {who[\"name\"]}\"\n")],
     check,

@@ -1,6 +1,6 @@
 //! `python/undeclared-dependency`
 
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
+use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, Stop};
 use python::{FxHashSet, distributions, split_root};
 
 use crate::plugin::{Plugin, Target};
@@ -26,9 +26,9 @@ any release. `run` knows all that the image has.",
 
 fn check(repo: &Repo) -> Outcome {
     let plugin = Plugin::load(repo)?;
-    if !plugin.dependencies.unreadable.is_empty() {
-        plugin.dependencies.unreadable.iter().for_each(|finding| repo.report(finding.clone()));
-        return skip("the requirements cannot be read");
+    plugin.dependencies.unreadable.iter().for_each(|finding| repo.report(finding.clone()));
+    if plugin.dependencies.is_incomplete {
+        return Err(Stop::Other("it could not read the requirements".into()));
     }
     let mut reported = FxHashSet::default();
     for (file, module) in plugin.code() {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 use python::ast::Expr;
 use python::{Call, Module, span};
-use syntax::{Manifest, paths, yaml};
+use syntax::{Manifest, paths, through_link, yaml};
 
 use crate::plugin::{Plugin, commands};
 
@@ -149,7 +149,7 @@ fn declared(repo: &Repo) -> BTreeSet<u16> {
             || name.contains("compose")
             || [Manifest::FILE, "dockerfile"].contains(&&*name)
         {
-            repo.text(&entry.path)
+            repo.text_lossy(&through_link(repo, &entry.path))
                 .unwrap_or_default()
                 .lines()
                 .for_each(|line| ports.extend(ports_in_prose(line)));

@@ -39,7 +39,7 @@ fn check(repo: &Repo) -> Outcome {
     let (read, unread): (Vec<_>, Vec<_>) =
         texts.partition(|(it, _)| is_read(&plugin, &prompts, it));
     let read_texts = LazyCell::new(|| -> Vec<_> {
-        read.iter().filter_map(|(_, entry)| repo.text(&entry.path).ok()).collect()
+        read.iter().filter_map(|(_, entry)| repo.text_lossy(&entry.path).ok()).collect()
     });
     for tool in &tools {
         let name = tool.stem();
