@@ -176,6 +176,8 @@ fn keygen(name: &Path) -> Result<()> {
         .help("choose another name; a secret key is never overwritten")?;
     files::write(&public_path, &public)?;
     console::note(&format!("wrote {} and {}", secret_path.display(), public_path.display()));
+    let secret_path = secret_path.display();
+    console::note(&format!("keep {secret_path} outside your repository: whoever has it can sign"));
     output::print(&format!("{}\n", public.lines().last().unwrap_or_default()))
 }
 

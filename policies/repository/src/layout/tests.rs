@@ -1,4 +1,12 @@
+use std::io::Write;
+
+use a0kit_sdk::Stop;
 use a0kit_sdk::testing::Fixture;
+use base64::prelude::*;
+use flate2::Compression;
+use flate2::write::{DeflateEncoder, GzEncoder};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::testing::*;
@@ -25,7 +33,7 @@ fn state_is_reported_only_where_a0_writes_it() {
 }
 
 #[test]
-fn a_token_is_found_in_any_shipped_file_and_never_repeated() {
+fn a_token_is_found_in_any_file_and_never_repeated() {
     let tokens = [
         token("sk-proj-", 40),
         "sk-proj-".to_owned() + &"a".repeat(40),
@@ -38,13 +46,17 @@ fn a_token_is_found_in_any_shipped_file_and_never_repeated() {
     for value in &tokens {
         for path in [".env", "run.sh", "tools/a.py"] {
             let fixture = plugin(&[(path, &format!("# é\nAPI_KEY=\"{value}\"\n"))]);
-            assert_fires(&secret::RULE, &fixture, &format!("{path}:2"), "revoke");
+            assert_fires(&secret::RULE, &fixture, &format!("{path}:2"), "would ship");
             let finding = &fixture.check(&secret::RULE).findings[0];
             assert!(finding.concealed && finding.lowered.is_none(), "{finding:?}");
             assert!(!format!("{finding:?}").contains("Q7M2"));
         }
     }
-    assert_passes(&secret::RULE, &plugin(&[("tests/a.py", &tokens[0])]));
+    for path in ["tests/a.py", ".github/workflows/ci.yml"] {
+        let fixture = plugin(&[(path, &format!("a\\n{}", tokens[0]))]);
+        assert_fires(&secret::RULE, &fixture, &format!("{path}:1"), "clones");
+    }
+    assert_passes(&secret::RULE, &plugin(&[("tests/a.py", &tokens[1])]));
 }
 
 #[test]
@@ -77,8 +89,123 @@ fn a_named_setting_is_only_a_warning() {
 }
 
 #[test]
+fn a_filled_in_env_file_among_the_tests_is_a_warning() {
+    let is_lowered = |path| {
+        let checked = plugin(&[(path, "DB_PASS=s3cr3t-v4lue\n")]).check(&secret::RULE);
+        checked.findings[0].lowered.is_some()
+    };
+    assert!(is_lowered("tests/e2e/.env") && !is_lowered("deploy/.env"));
+}
+
+#[test]
 fn another_encoding_hides_nothing() {
-    let line = format!("\u{feff}KEY={}\r\n", token("ghp_", 36));
-    let utf16: Vec<_> = line.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_fires(&secret::RULE, &plugin(&[]).file(".env", utf16), ".env", "GitHub");
+    let text = format!("a\r\nKEY={}\r\n", token("ghp_", 36));
+    let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    let binary = |content: &[u8]| [b"\x89PNG\x01\xff", content, b"\x02"].concat();
+    let bare: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (content, place) in [
+        (marked().flat_map(u16::to_le_bytes).collect(), "a.png:2"),
+        (marked().flat_map(u16::to_be_bytes).collect(), "a.png:2"),
+        ([b"caf\xe9", text.as_bytes()].concat(), "a.png:2"),
+        (binary(text.as_bytes()), "a.png"),
+        (binary(token("columnghp_", 36).as_bytes()), "a.png"),
+        (binary(&bare), "a.png"),
+        (bare.clone(), "a.png"),
+    ] {
+        assert_fires(&secret::RULE, &plugin(&[]).file("a.png", content), place, "GitHub");
+    }
+}
+
+#[test]
+fn an_archive_is_read_within_the_limit() {
+    let content = format!("{}KEY={}\n", "a = 1\n".repeat(50), token("ghp_", 36));
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
+    gzip.write_all(content.as_bytes()).unwrap();
+    let header = [&b"PK\x03\x04\x14\0\0\0\x08\0"[..], &[0; 16], b"\x01\0\0\0a"].concat();
+    let mut zip = DeflateEncoder::new(header, Compression::best());
+    zip.write_all(content.as_bytes()).unwrap();
+    for (path, packed) in [("a.tgz", gzip.finish()), ("a.zip", zip.finish())] {
+        let fixture = plugin(&[]).file(path, packed.unwrap());
+        assert_fires(&secret::RULE, &fixture, path, "GitHub");
+        let outcome =
+            fixture.setting("limits", r#"{"file_bytes": 200}"#).check(&secret::RULE).outcome;
+        assert!(matches!(outcome, Err(Stop::Other(why)) if why.contains(path)));
+    }
+}
+
+/// `head`, filled up with bytes that look random.
+fn bytes(head: &[u8], length: usize) -> Vec<u8> {
+    let filler = (1_u32..).map(|it| (it.wrapping_mul(it).wrapping_mul(2_654_435_761) >> 24) as u8);
+    head.iter().copied().chain(filler).take(length).collect()
+}
+
+fn base64(head: &[u8], length: usize) -> String {
+    BASE64_STANDARD.encode(bytes(head, length))
+}
+
+fn pem(label: &str, body: &str) -> String {
+    format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----\n")
+}
+
+const PKCS8: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05";
+
+#[test]
+fn a_private_key_of_any_usual_kind_is_one_finding() {
+    let (body, short) = (base64(b"", 96), base64(b"", 32));
+    let minisign = format!("untrusted comment: mine\n{}\n", base64(b"Ed\0\0B2", 158));
+    for key in [
+        pem("PRIVATE KEY", &base64(PKCS8, 48)),
+        pem("OPENSSH PRIVATE KEY", &base64(b"openssh-key-v1\0", 250)),
+        pem("RSA PRIVATE KEY", &format!("Proc-Type: 4,ENCRYPTED\n\n{body}")),
+        pem("PGP PRIVATE KEY BLOCK", &format!("Comment: Ada <ada@localhost>\n\n{body}")),
+        pem("EC PRIVATE KEY", &body).replace('\n', "\\n"),
+        pem("SSH2 ENCRYPTED PRIVATE KEY", &body).replace("-----B", "---- B").replace("Y-", "Y "),
+        BASE64_STANDARD.encode(pem("PRIVATE KEY", &body)),
+        format!("Private-Lines: 1\n{}\nPrivate-MAC: 0\n", base64(b"", 36)),
+        minisign.clone(),
+        minisign.replace('\n', "\\n"),
+        BASE64_STANDARD.encode(&minisign),
+        base64(b"EdScB2", 158),
+        base64(b"EdBK", 104),
+        base64(PKCS8, 48),
+        token("AGE-SECRET-KEY-1", 58),
+        format!("[Interface]\nPrivateKey = {short}\n"),
+        format!(r#"{{"kty": "OKP", "d": "{}"}}"#, &short[..43]),
+    ] {
+        let checked = plugin(&[("tests/key", &key)]).check(&secret::RULE);
+        let [finding] = &checked.findings[..] else { panic!("{key}: {checked:?}") };
+        assert!(finding.message.starts_with("a private key") && finding.concealed, "{key}");
+    }
+    let store = b"\x30\x81\x80\x02\x01\x03\x30\x2a\x86\x48\x86\xf7\x0d\x01\x0c\x0a\x01\x02";
+    for key in [bytes(PKCS8, 48), bytes(store, 131)] {
+        assert_fires(&secret::RULE, &plugin(&[]).file("key", key), "key", "a private key");
+    }
+}
+
+#[test]
+fn public_and_abridged_keys_pass() {
+    for text in [
+        pem("PUBLIC KEY", &base64(b"\x30\x2a\x30\x05\x06\x03", 44)),
+        pem("CERTIFICATE", &base64(b"\x30\x82\x01\x00\x30\x81", 260)),
+        pem("PRIVATE KEY", &format!("{}...", base64(b"\x30\x82\x04\xbd\x02\x01\x00\x30", 48))),
+        pem("PRIVATE KEY", "<your key>"),
+        format!("untrusted comment: minisign public key\n{}\n", base64(b"Ed", 42)),
+        format!("[Peer]\nPublicKey = {}\n", base64(b"", 32)),
+        format!(r#"{{"d": "{}"}}"#, base64(b"", 48)),
+    ] {
+        assert_passes(&secret::RULE, &plugin(&[("a.txt", &text)]));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn random_bytes_hold_no_secret(
+        head in "(PK\x03\x04\x14\0\0\0\x08\0|-----BEGIN é|Private-Lines|\\\\|0)?",
+        noise in prop::collection::vec(any::<u8>(), 0..300),
+    ) {
+        let fixture = plugin(&[("a.txt", &format!("{head}{}", BASE64_STANDARD.encode(&noise)))]);
+        assert_passes(&secret::RULE, &fixture.file("a.zip", [head.as_bytes(), &noise].concat()));
+    }
 }

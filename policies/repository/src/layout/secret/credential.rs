@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A credential in a file.
 pub struct Secret {
-    /// Completes "… would ship".
+    /// Completes "… would ship to everyone".
     pub kind: &'static str,
     pub span: Range<usize>,
     /// Why it may be harmless.

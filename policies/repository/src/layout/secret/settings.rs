@@ -7,19 +7,26 @@ use syntax::{paths, yaml};
 
 use super::credential::{Secret, is_example_file, is_placeholder};
 
-const KIND: &str = "a password, key or token";
+pub(super) const KIND: &str = "a password, key or token";
 
 pub(super) fn find(repo: &Repo, inner: &str, text: &str) -> Vec<Secret> {
-    let name = paths::file_name(inner);
-    let is_env = name.ends_with(".env") || name.starts_with(".env.");
     match inner {
         "config.json" | "default_config.yaml" => in_settings(text, yaml::Limits::of(repo)),
-        _ if is_env && !is_example_file(inner) => in_environment(text),
-        _ => Vec::new(),
+        _ => in_environment_file(inner, text),
     }
 }
 
-fn in_environment(text: &str) -> Vec<Secret> {
+/// Nothing, unless the file is a `.env` and its name does not call it an example.
+pub(super) fn in_environment_file(path: &str, text: &str) -> Vec<Secret> {
+    let name = paths::file_name(path).to_ascii_lowercase();
+    if !(name.ends_with(".env") || name.starts_with(".env.")) || is_example_file(&name) {
+        return Vec::new();
+    }
+    let doubt = is_example_file(path).then_some("tests and examples often make one up");
+    in_environment(text, doubt)
+}
+
+fn in_environment(text: &str, doubt: Option<&'static str>) -> Vec<Secret> {
     let (mut secrets, mut end) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         end += line.len();
@@ -31,11 +38,7 @@ fn in_environment(text: &str) -> Vec<Secret> {
         };
         if !name.contains('#') && is_credential(name.trim(), value.unwrap_or_default().trim()) {
             let start = end - rest.len();
-            secrets.push(Secret {
-                kind: KIND,
-                span: start..start + rest.trim_end().len(),
-                doubt: None,
-            });
+            secrets.push(Secret { kind: KIND, span: start..start + rest.trim_end().len(), doubt });
         }
     }
     secrets
@@ -73,12 +76,16 @@ fn is_credential(name: &str, value: &str) -> bool {
         "privatekey",
         "authkey",
     ];
-    let name = name.to_ascii_lowercase().replace(['_', '-'], "");
+    let name = name.to_ascii_lowercase();
+    let is_abbreviated = matches!(name.rsplit(['_', '-']).next(), Some("pass" | "pwd" | "pat"));
+    let name = name.replace(['_', '-'], "");
     let refers = value.starts_with(['$', '<', '{', '/', '§', '~', '%'])
         || value.contains("://")
         || value.contains('_') && !value.contains(|c: char| c.is_ascii_lowercase());
     let is_words = !value.contains(|c: char| c.is_ascii_digit()) && value.len() < 24;
-    (ENDINGS.iter().any(|ending| name.ends_with(ending)) || name.starts_with("apikey"))
+    (is_abbreviated
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name.starts_with("apikey"))
         && value.len() >= 8
         && !(refers || is_words || value.contains(' ') || is_placeholder(value))
 }

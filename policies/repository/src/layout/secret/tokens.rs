@@ -1,9 +1,16 @@
 //! Credentials that can be told by their shape.
 
-use std::iter;
-use std::ops::Range;
-
 use super::credential::{Secret, is_placeholder};
+use super::words::long_words;
+
+/// What stands before a token.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Boundary {
+    /// In text, a token starts a word.
+    Word,
+    /// A binary file may store it directly after other letters, such as the column before.
+    None,
+}
 
 /// A kind of token that starts with a fixed prefix.
 struct Shape {
@@ -14,7 +21,8 @@ struct Shape {
     run: usize,
 }
 
-const SHAPES: [Shape; 12] = [
+const SHAPES: [Shape; 13] = [
+    Shape { kind: "an API key", prefixes: &["sk-proj-", "sk-ant-", "sk-or-"], run: 20 },
     Shape { kind: "an API key", prefixes: &["sk-", "gsk_", "xai-", "pplx-", "nvapi-"], run: 20 },
     Shape { kind: "a GitHub token", prefixes: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"], run: 30 },
     Shape { kind: "a GitHub token", prefixes: &["github_pat_"], run: 22 },
@@ -32,21 +40,26 @@ const SHAPES: [Shape; 12] = [
 const WEB_TOKEN: &str = "a signed web token";
 const GOOGLE_KEY: &str = "a Google API key";
 /// No token is shorter, so most words need no second look.
-const SHORTEST: usize = 20;
+pub(super) const SHORTEST: usize = 20;
 /// The start of the payload that JWT tutorials share: `{"sub":"1234567890"`.
 const TUTORIAL_JWT: &str = ".eyJzdWIiOiIxMjM0NTY3ODkw";
 
 /// With `illustration`, values that look made up are let through too.
-pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
-    let mut secrets = private_keys(text);
-    for word in long_words(text.as_bytes()) {
-        let start = word.start;
-        if secrets.last().is_some_and(|last| last.span.contains(&start)) {
+pub(super) fn find(text: &str, illustration: bool, boundary: Boundary) -> Vec<Secret> {
+    let mut secrets: Vec<Secret> = Vec::new();
+    for word in long_words(text.as_bytes(), SHORTEST, in_token) {
+        if secrets.last().is_some_and(|last| last.span.contains(&word.start)) {
             continue;
         }
-        let Some((kind, length)) = token(&text[..start], &text[start..], word.len()) else {
-            continue;
+        let starting_at =
+            |start: usize| Some((start, token(&text[..start], &text[start..], word.end - start)?));
+        let inside = || match boundary {
+            // The letter of an escape such as `\n` belongs to no word.
+            Boundary::Word => text[..word.start].ends_with('\\').then_some(1),
+            Boundary::None => prefix_inside(&text[word.clone()]),
         };
+        let found = starting_at(word.start).or_else(|| starting_at(word.start + inside()?));
+        let Some((start, (kind, length))) = found else { continue };
         let value = &text[start..start + length];
         if !(is_placeholder(value) || illustration && looks_invented(value)) {
             let doubt = match kind {
@@ -62,17 +75,11 @@ pub(super) fn find(text: &str, illustration: bool) -> Vec<Secret> {
     secrets
 }
 
-/// Searching backwards from where a long word would have to reach passes over most of the text.
-fn long_words(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    iter::from_fn(move || {
-        while let Some(gap) = text.get(at..at + SHORTEST)?.iter().rposition(|&it| !in_token(it)) {
-            at += gap + 1;
-        }
-        let start = at;
-        at += text[start..].iter().take_while(|&&it| in_token(it)).count();
-        Some(start..at)
-    })
+/// Where a prefix stands in a word. Short prefixes and long words would meet by chance.
+fn prefix_inside(word: &str) -> Option<usize> {
+    let prefixes = SHAPES.iter().flat_map(|shape| shape.prefixes).filter(|it| it.len() > 3);
+    let is_worth_it = word.len() <= 400 && word.contains(['_', '-']);
+    is_worth_it.then(|| prefixes.filter_map(|prefix| word.find(prefix)).min())?
 }
 
 fn in_token(byte: u8) -> bool {
@@ -116,26 +123,6 @@ fn web_token(text: &str) -> Option<usize> {
         && signature >= 10;
     (is_signed && !text[header..].starts_with(TUTORIAL_JWT))
         .then_some(header + payload + signature + 2)
-}
-
-/// Each key from its `-----BEGIN` line to its end. Code that only names that line has no key
-/// material after it.
-fn private_keys(text: &str) -> Vec<Secret> {
-    const LABEL: &str = "PRIVATE KEY-----";
-    let mut keys = Vec::new();
-    for (start, _) in text.match_indices("-----BEGIN ") {
-        let rest = &text[start..];
-        let Some(label) = rest[..rest.floor_char_boundary(48)].find(LABEL) else { continue };
-        let body = &rest[label + LABEL.len()..];
-        let body = body.split("-----").next().unwrap_or_default();
-        let head = &body[..body.floor_char_boundary(200)];
-        let mut runs = head.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
-        if runs.any(|run| run.len() >= 60 && !is_placeholder(run)) {
-            let span = start..start + label + LABEL.len() + body.len();
-            keys.push(Secret { kind: "a private key", span, doubt: None });
-        }
-    }
-    keys
 }
 
 /// Whether `value` repeats one character or counts up, as `aaaaaa` and `abc123def456` do.
