@@ -10,6 +10,25 @@ pub struct Document {
     pub feature: Option<Feature>,
     /// From the `#` on: whole lines, and the ends of lines of tags.
     pub comments: Vec<Text>,
+    /// The prose under each header that has any.
+    pub descriptions: Vec<Description>,
+}
+
+/// The kinds of line that end in a colon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Header {
+    Feature,
+    Rule,
+    Background,
+    Scenario,
+    Examples,
+}
+
+/// The lines under a header that the grammar has no use for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Description {
+    pub under: Header,
+    pub lines: Vec<Text>,
 }
 
 /// A piece of the file.

@@ -12,7 +12,9 @@ mod pickle;
 mod tests;
 
 pub use ast::{
-    DocString, Document, Error, Examples, Feature, Row, Rule, Scenario, Step, StepKind, Text,
+    Description, DocString, Document, Error, Examples, Feature, Header, Row, Rule, Scenario, Step,
+    StepKind, Text,
 };
-pub use parser::parse;
+pub use dialect::Dialect;
+pub use parser::{dialect_of, parse};
 pub use pickle::{Pickle, PickleStep, SKIP_TAGS};

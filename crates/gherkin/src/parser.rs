@@ -1,7 +1,10 @@
 //! Gherkin's grammar, over lines.
 
-use crate::ast::{DocString, Document, Error, Examples, Feature, Row, Rule, Scenario, Step, Text};
-use crate::dialect::{Dialect, Header};
+use crate::ast::{
+    Description, DocString, Document, Error, Examples, Feature, Header, Row, Rule, Scenario, Step,
+    Text,
+};
+use crate::dialect::Dialect;
 use crate::line::{Line, lines};
 
 /// Reads a feature file that has no byte order mark.
@@ -10,10 +13,16 @@ pub fn parse(text: &str) -> Result<Document, Error> {
     let text = if text.contains('\n') { text } else { &text.replace('\r', "\n") };
     let lines: Vec<_> = lines(text).collect();
     let dialect = dialect(&lines)?;
-    let mut parser = Parser { lines: &lines, dialect, tags: None, comments: Vec::new() };
+    let (comments, descriptions) = Default::default();
+    let mut parser = Parser { lines: &lines, dialect, tags: None, comments, descriptions };
     let feature = parser.feature()?;
     parser.finish(feature.is_some())?;
-    Ok(Document { feature, comments: parser.comments })
+    Ok(Document { feature, comments: parser.comments, descriptions: parser.descriptions })
+}
+
+/// The language that a feature file is written in.
+pub fn dialect_of(text: &str) -> Result<Dialect, Error> {
+    dialect(&lines(text).collect::<Vec<_>>())
 }
 
 /// The language that a comment above everything else names, or English.
@@ -41,6 +50,7 @@ struct Parser<'a> {
     /// Tags that wait for their header, and the last line of them.
     tags: Option<(Vec<Text>, Line<'a>)>,
     comments: Vec<Text>,
+    descriptions: Vec<Description>,
 }
 
 impl<'a> Parser<'a> {
@@ -89,7 +99,11 @@ impl<'a> Parser<'a> {
             return Ok(None);
         };
         self.take();
-        while self.take_if(|dialect, line| is_description(dialect, kind, line)).is_some() {}
+        let mut lines = Vec::new();
+        while let Some(line) = self.take_if(|dialect, line| is_description(dialect, kind, line)) {
+            lines.push(line.rest(0));
+        }
+        self.descriptions.extend((!lines.is_empty()).then_some(Description { under: kind, lines }));
         let tags = self.tags.take().map_or_else(Vec::new, |(tags, _)| tags);
         Ok(Some(Opened { name: name.trim().to_owned(), header: line.rest(0), tags }))
     }

@@ -39,5 +39,6 @@ mod shipping;
 mod standard;
 mod stored;
 mod support;
+mod unchecked;
 mod user_files;
 mod waivers;

@@ -6,13 +6,15 @@ use std::rc::Rc;
 use a0kit_gherkin::{Examples, Feature, Rule, SKIP_TAGS, Scenario, Step, StepKind, Text};
 use a0kit_sdk::{Finding, Outcome, Repo, skip};
 
+use crate::ignored_lines::{self, Ignored};
+
 pub const FOLDER: &str = "tests/e2e/features/";
 
 #[derive(Default)]
 pub struct Features {
     /// Those that hold a feature.
     pub files: Vec<FeatureFile>,
-    /// One for each file that is not Gherkin.
+    /// One for each file that is not Gherkin, or that has steps which Gherkin ignores.
     pub faults: Vec<Finding>,
 }
 
@@ -65,11 +67,18 @@ pub fn all(repo: &Repo) -> Outcome<Rc<Features>> {
 
 fn read(repo: &Repo, path: &str) -> Result<Option<FeatureFile>, Box<Finding>> {
     let text = repo.text(path).map_err(|error| Finding::unreadable(path, &error))?;
-    let a0kit_gherkin::Document { feature, comments } =
-        a0kit_gherkin::parse(&text).map_err(|error| {
-            let message = format!("{}, so no scenario of this file can run", error.message);
-            Finding::new(message).at(path, error.line, error.column).help(error.help)
-        })?;
+    let not_gherkin = |error: a0kit_gherkin::Error| {
+        let message = format!("{}, so no scenario of this file can run", error.message);
+        Finding::new(message).at(path, error.line, error.column).help(error.help)
+    };
+    let a0kit_gherkin::Document { feature, comments, descriptions } =
+        a0kit_gherkin::parse(&text).map_err(not_gherkin)?;
+    let dialect = a0kit_gherkin::dialect_of(&text).map_err(not_gherkin)?;
+    if let Some(Ignored { line, message, help }) =
+        descriptions.iter().find_map(|description| ignored_lines::find(&dialect, description))
+    {
+        return Err(Finding::new(message).span(path, line.span.clone()).help(help).into());
+    }
     Ok(feature.map(|feature| FeatureFile { path: path.to_owned(), text, feature, comments }))
 }
 

@@ -3,6 +3,7 @@
 mod bdd;
 mod behaviours;
 mod features;
+mod ignored_lines;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ const RULES: &[Rule] = &[
     bdd::no_features::RULE,
     bdd::syntax::RULE,
     bdd::empty_scenario::RULE,
+    bdd::misplaced_file::RULE,
     bdd::impure_step::RULE,
     bdd::untracked_skip::RULE,
     bdd::outcome_tag::RULE,

@@ -66,7 +66,7 @@ fn configures_runner(repo: &Repo, path: &str) -> bool {
         Some(("bdd-fixtures", _)) => is_own(),
         Some(("playwright.config", _)) if is_own() => {
             path.starts_with("tests/e2e/")
-                || repo.text(path).is_ok_and(|text| text.contains("playwright-bdd"))
+                || repo.text_lossy(path).is_ok_and(|text| text.contains("playwright-bdd"))
         }
         _ => false,
     }

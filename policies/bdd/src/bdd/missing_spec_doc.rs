@@ -1,4 +1,5 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use syntax::through_link;
 
 use crate::behaviours::{SPEC, TRACE};
 
@@ -46,7 +47,7 @@ fn check(repo: &Repo) -> Outcome {
                 .in_file(path)
                 .help("write it; `a0kit explain bdd/missing-spec-doc` says what goes in")
         };
-        match repo.text(path) {
+        match repo.text_lossy(&through_link(repo, path)) {
             Ok(text) if text.trim().is_empty() => repo.report(lacking("empty")),
             Ok(_) => {}
             Err(_) if !repo.exists(path) => repo.report(lacking("missing")),

@@ -3,6 +3,7 @@
 pub mod copied_lifecycle;
 pub mod empty_scenario;
 pub mod impure_step;
+pub mod misplaced_file;
 pub mod missing_spec_doc;
 pub mod no_features;
 pub mod outcome_tag;

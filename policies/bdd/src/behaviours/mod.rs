@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use a0kit_sdk::{Outcome, Repo, skip};
 pub use id::{Id, Mention};
+use syntax::through_link;
 
 use crate::features::{FeatureFile, Features};
 
@@ -25,7 +26,9 @@ pub struct Specification {
 impl Specification {
     /// Skips the rule without a specification, which `bdd/missing-spec-doc` reports.
     pub fn load(repo: &Repo) -> Outcome<Self> {
-        let text = |path| repo.text(path).ok().filter(|text| !text.trim().is_empty());
+        let text = |path| {
+            repo.text_lossy(&through_link(repo, path)).ok().filter(|text| !text.trim().is_empty())
+        };
         let Some(spec) = text(SPEC) else { return skip(format!("`{SPEC}` is missing or empty")) };
         Ok(Self {
             defined: repo.memo(SPEC, || Defined(documents::definitions(&spec))),

@@ -6,7 +6,7 @@ proptest! {
 
     #[test]
     fn no_feature_breaks_a_rule(
-        text in "Feature:\n((Rule:|Background:|Scenario:|Scenario:\nThen |Examples:|Given |@skip|@|#|\\||```| )\
+        text in "Feature:\n((Rule:|Background:|Scenario:|Scenario:\nThen |Examples:|Given |scenario：|given|Thne |@skip|@|#|\\||```| )\
                  (BEH-1|<a>|\\.\\.|div|://|[ é\u{a0}|\\\\#.$/\\[\\]\"a-]){0,6}\r?\n){0,8}"
     ) {
         let fixture = super::feature(&text)

@@ -1,4 +1,5 @@
 mod any_text;
+mod never_runs;
 mod purity;
 mod steps;
 mod structure;
@@ -39,17 +40,15 @@ fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
     let sound = crate::bdd::missing_spec_doc::RULE.good;
     let sound = feature("Feature: F\nScenario: S # BEH-1\nThen it works\n").files(sound);
     let deep = "(".repeat(50_000);
-    for path in
-        [FEATURE, "tests/e2e/steps/a.ts", "docs/spec/behaviour-spec.md", "docs/spec/e2e.feature.md"]
-    {
-        let mut faults = vec![
-            (Kind::File, &b"Feature: caf\xe9\n"[..]),
-            (Kind::Link, b"../x"),
-            (Kind::Special, b""),
-        ];
-        if !path.ends_with(".md") {
-            faults.extend([(Kind::File, deep.as_bytes()), (Kind::File, b"this is not Gherkin")]);
-        }
+    let unreadable = [(Kind::Link, &b"../x"[..]), (Kind::Special, b"")];
+    let unparsable = [(Kind::File, deep.as_bytes()), (Kind::File, b"this is not Gherkin")];
+    let latin1 = [(Kind::File, &b"Feature: caf\xe9\n"[..])];
+    for (path, faults) in [
+        (FEATURE, [&unreadable[..], &unparsable, &latin1].concat()),
+        ("tests/e2e/steps/a.ts", unparsable.into()),
+        ("docs/spec/behaviour-spec.md", unreadable.into()),
+        ("docs/spec/e2e.feature.md", unreadable.into()),
+    ] {
         for (kind, content) in faults {
             let fixture = sound.clone().entry(path, kind, content);
             let places: Vec<_> =
@@ -57,4 +56,13 @@ fn a_file_that_cannot_be_read_gives_one_finding_among_all_rules() {
             assert_eq!(places, [format!("{path}:1")], "{kind:?}");
         }
     }
+}
+
+#[test]
+fn step_code_is_judged_in_any_encoding_and_through_a_link() {
+    let rule = &crate::bdd::swallowed_failure::RULE;
+    let linked = Fixture::new().entry("tests/e2e/steps/a.ts", Kind::Link, "../a.ts");
+    assert!(linked.check(rule).outcome.is_err());
+    let code = b"// caf\xe9\nawait expect(button).toBeVisible().catch(() => {});";
+    assert_eq!(linked.file("tests/e2e/a.ts", code).check(rule).places, ["tests/e2e/a.ts:2"]);
 }

@@ -39,7 +39,8 @@ fn a_scenario_needs_steps_and_an_outcome() {
     let cases = [
         ("Background:\nThen a\nScenario: S\n", &[4][..]),
         ("Scenario: S\nGiven a\nAnd b\n", &[2]),
-        ("Scenario: S\nthen a\n", &[2]),
+        ("", &[1]),
+        ("Background:\nGiven a\n", &[1]),
         ("Scenario Outline: S\nThen <a>\nExamples:\n| a |\n", &[2]),
         ("Scenario: S\n* a\n", &[]),
         ("@skip\nScenario: S\n", &[]),

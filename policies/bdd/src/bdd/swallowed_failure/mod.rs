@@ -6,7 +6,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::Parser;
 use oxc_span::SourceType;
 use syntax::nesting::{self, Language};
-use syntax::paths;
+use syntax::{paths, through_link};
 
 pub const RULE: Rule = Rule {
     id: "bdd/swallowed-failure",
@@ -40,12 +40,9 @@ fn check(repo: &Repo) -> Outcome {
         return skip("there is no step code");
     }
     for (path, source_type) in scripts {
-        match repo.text(path) {
-            Ok(text) => {
-                faults(path, &text, source_type).into_iter().for_each(|fault| repo.report(fault))
-            }
-            Err(error) => repo.report(Finding::unreadable(path, &error)),
-        }
+        let path = &through_link(repo, path);
+        let text = repo.text_lossy(path)?;
+        faults(path, &text, source_type).into_iter().for_each(|fault| repo.report(fault));
     }
     Ok(())
 }
