@@ -53,10 +53,10 @@ impl Plan {
         Ok(Self { runtime, subject, package, cases, stages, artifacts, hooks: hooks.into() })
     }
 
-    /// The same plan up to the stage at `last`, with its evidence in a folder of its own.
-    pub fn second_attempt(&self, last: usize) -> Self {
+    /// The same plan for some of its stages, with its evidence in a folder of its own.
+    pub fn second_attempt(&self, stages: &'static [Stage]) -> Self {
         let artifacts = self.artifacts.folder("second-attempt");
-        Self { stages: &self.stages[..=last], artifacts, ..self.clone() }
+        Self { stages, artifacts, ..self.clone() }
     }
 
     /// The selected rules of all its stages.

@@ -61,13 +61,13 @@ struct Prepared<'a> {
 }
 
 /// Why a run ends before its first case.
-enum Halt {
+enum EarlyEnd {
     /// The plugin failed a stage, and the report says how.
     Failed(&'static str),
     Error(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for EarlyEnd {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
@@ -116,8 +116,8 @@ impl PluginRun<'_> {
         let reason = match interrupt.cancellable(work).await {
             Ok(()) if report.error.is_some() => "the plugin stopped A0",
             Ok(()) => "an earlier case failed",
-            Err(Halt::Failed(reason)) => reason,
-            Err(Halt::Error(error)) => {
+            Err(EarlyEnd::Failed(reason)) => reason,
+            Err(EarlyEnd::Error(error)) => {
                 report.error = Some(error);
                 "the run ended before its turn"
             }
@@ -150,7 +150,7 @@ impl PluginRun<'_> {
         pool: &mut Pool,
         subject: &mut Subject,
         report: &mut PluginReport,
-    ) -> Result<Prepared<'_>, Halt> {
+    ) -> Result<Prepared<'_>, EarlyEnd> {
         let Options { case, boot, url, .. } = self.options;
         // What is wrong with the configuration should not have to wait for a boot.
         case_file::load(subject.repo(), &case.names)?;
@@ -201,7 +201,7 @@ impl PluginRun<'_> {
             let plan = self.plan(subject, package?, report).await?;
             let scenarios = ScenarioRuns::prepare(&plan, &case.scenarios, offline).await?;
             scenarios.warm_up().await?;
-            Ok::<_, Halt>((plan, scenarios, check_status))
+            Ok::<_, EarlyEnd>((plan, scenarios, check_status))
         };
         let ((environment, seconds), (plan, scenarios, check_status)) =
             try_join(booting, planning).await?;
@@ -232,7 +232,7 @@ impl PluginRun<'_> {
         subject: &mut Subject,
         source: &Source<'_>,
         report: &mut PluginReport,
-    ) -> Result<Status, Halt> {
+    ) -> Result<Status, EarlyEnd> {
         if subject.rules_in(CHECK).is_empty() {
             return Ok(Status::Pass);
         }
@@ -257,13 +257,17 @@ impl PluginRun<'_> {
         task.finish(status);
         match status {
             Status::Fail if !self.options.keep_going => {
-                Err(Halt::Failed("the check failed; `--keep-going` goes on all the same"))
+                Err(EarlyEnd::Failed("the check failed; `--keep-going` goes on all the same"))
             }
             status => Ok(status),
         }
     }
 
-    async fn build(&self, subject: &mut Subject, report: &mut PluginReport) -> Result<(), Halt> {
+    async fn build(
+        &self,
+        subject: &mut Subject,
+        report: &mut PluginReport,
+    ) -> Result<(), EarlyEnd> {
         let task = self.progress.task("build");
         let (status, result) = match build::run(subject.repo()).await? {
             build::Outcome::NothingToBuild => return Ok(()),
@@ -274,7 +278,7 @@ impl PluginRun<'_> {
             }
             build::Outcome::Failed(error) => {
                 report.error = Some(error);
-                (Status::Fail, Err(Halt::Failed("the build failed")))
+                (Status::Fail, Err(EarlyEnd::Failed("the build failed")))
             }
         };
         report.stages.push(task.stage_result(None, "build", status));

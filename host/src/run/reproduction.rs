@@ -8,6 +8,7 @@ use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
 use super::{Case, Environment, Pool, Progress, Requirements};
 use crate::error::Result;
+use crate::stage::{Action, Stage};
 
 /// The longest that the fresh A0 is watched before the plugin comes.
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -26,28 +27,43 @@ pub struct Reproduction<'a> {
 impl Reproduction<'_> {
     /// Whether A0 is well without the plugin, and with it stops in the same stage again.
     pub async fn run(
-        self,
+        mut self,
         pool: &mut Pool,
         stopped: &Environment,
         needs: &Requirements<'_>,
     ) -> Result<bool> {
-        let Self { plan, case, stage, after, scenarios, progress } = self;
         let Some(stopped) = &stopped.instance else { return Ok(false) };
-        progress.note("A0 has stopped; trying a fresh one, to see whether the plugin is the cause");
-        let environment = pool.replace(stopped.image(), needs, progress).await?;
-        let outcome = async {
-            if !is_well(&environment, after.min(MAX_WAIT)).await? {
-                return Ok(false);
-            }
-            // The report and the evidence stay those of the first attempt.
-            let (mut report, plan) = (plan.subject.report(), plan.second_attempt(stage));
-            let run = CaseRun::new(&plan, &environment, case, scenarios, &mut report, progress);
-            Ok(run.run().await.is_err_and(|Halted { stage: last, halt }| {
-                last == stage && !matches!(halt, Halt::Other(_))
-            }))
-        };
-        let outcome = outcome.await;
-        pool.tear_down().await.and(outcome)
+        self.progress.note("A0 has stopped; trying a fresh one, to see if the plugin is the cause");
+        let environment = pool.replace(stopped.image(), needs, self.progress).await?;
+        let is_cause = self.is_cause(&environment).await;
+        pool.tear_down().await.and(is_cause)
+    }
+
+    async fn is_cause(&mut self, fresh: &Environment) -> Result<bool> {
+        let (stages, last) = (self.plan.stages, self.stage);
+        if !is_well(fresh, self.after.min(MAX_WAIT)).await? {
+            return Ok(false);
+        }
+        // A hook, a step or a rule that stops A0 does so without the plugin too.
+        if stages[last].action == Action::None
+            && self.halt(&stages[last..=last], fresh).await.is_some()
+        {
+            return Ok(false);
+        }
+        let halted = self.halt(&stages[..=last], fresh).await;
+        Ok(halted.is_some_and(|it| it.stage == last && !matches!(it.halt, Halt::Other(_))))
+    }
+
+    /// Runs these stages of the case. The report and the evidence stay those of the first attempt.
+    async fn halt(
+        &mut self,
+        stages: &'static [Stage],
+        environment: &Environment,
+    ) -> Option<Halted> {
+        let (mut report, plan) = (self.plan.subject.report(), self.plan.second_attempt(stages));
+        let run =
+            CaseRun::new(&plan, environment, self.case, self.scenarios, &mut report, self.progress);
+        run.run().await.err()
     }
 }
 

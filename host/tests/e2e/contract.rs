@@ -187,7 +187,7 @@ async fn installs_files_one_for_one(a0: &Instance) {
         install(a0, "nested", &[]).await.unwrap_err().message,
         "Plugin 'nested' is already installed"
     );
-    assert!(install(a0, ".hidden", &[]).await.unwrap_err().message.ends_with("never list it"));
+    assert!(install(a0, ".hidden", &[]).await.unwrap_err().message.contains("never list"));
     a0.client().uninstall("nested").await.unwrap().unwrap();
 }
 

@@ -59,7 +59,7 @@ impl Client {
     pub async fn install(&self, name: &str, zip: &[u8]) -> Result<Answer<Installed>> {
         if name.trim().starts_with('.') || name.contains('/') {
             return Ok(Err(Refusal::new(format!(
-                "A0 would install a plugin named `{name}`, but never list it"
+                "a0kit did not upload it, because A0 would never list a plugin named `{name}`"
             ))));
         }
         if let Err(refusal) = self.check_not_built_in(name.trim()).await? {
@@ -183,8 +183,8 @@ impl Client {
     async fn check_not_built_in(&self, name: &str) -> Result<Answer<()>> {
         if self.plugins().await?.iter().any(|plugin| plugin.name == name && !plugin.is_custom) {
             let message = format!(
-                "`{name}` is the name of a built-in plugin. a0kit did not upload this one, because \
-                 A0 would delete both at the uninstall"
+                "a0kit did not upload it, because `{name}` is the name of a built-in plugin, which \
+                 A0 would delete along with this one"
             );
             return Ok(Err(Refusal::new(message)));
         }

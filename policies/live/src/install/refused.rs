@@ -24,9 +24,11 @@ a0kit itself holds back a plugin that has the name of a built-in one, since A0 w
 
 fn check(repo: &Repo) -> Outcome {
     let Some(refusal) = lifecycle::refusal("install") else { return Ok(()) };
-    let finding = excerpt::traceback("A0 refused to install the plugin", &refusal, |file| {
-        super::in_repo(repo, file)
-    });
+    let headline = match refusal.starts_with("a0kit ") {
+        true => "the plugin cannot be installed",
+        false => "A0 refused to install the plugin",
+    };
+    let finding = excerpt::traceback(headline, &refusal, |file| super::in_repo(repo, file));
     // A0 gives no traceback, and words a hook's ValueError like its own complaints.
     let hooks = repo.plugin_path("hooks.py")?;
     let finding = match repo.exists(&hooks) && refusal.starts_with("Installation failed") {
