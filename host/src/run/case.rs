@@ -163,7 +163,11 @@ impl<'a> CaseRun<'a> {
             Some(refused) if self.status != Status::Fail => {
                 let stage = self.context.stage;
                 let message = format!("A0 refused to {stage} the plugin, so the run cannot go on");
-                Err(Error::no_verdict(message).detail(refused.message).help("fix what A0 names"))
+                let error = Error::no_verdict(message);
+                Err(match self.status {
+                    Status::Error => error.help("see why its rule gave no verdict"),
+                    _ => error.detail(refused.message).help("fix what A0 names"),
+                })
             }
             judged => Ok(judged),
         }
