@@ -14,7 +14,12 @@ pub const SOURCE_FOLDERS: &[&str] = &["/git/agent-zero", "/a0"];
 /// The folders that A0 writes to. Each may be on a disk of its own.
 pub const WRITTEN_FOLDERS: &[&str] = &["/", "/tmp", "/a0", "/a0/usr"];
 
+pub const USER_FOLDER: &str = "/a0/usr";
+
 pub const PLUGINS_FOLDER: &str = "/a0/usr/plugins";
+
+/// The agents and projects in [`USER_FOLDER`]. Each may have a `plugins` folder of its own.
+pub const SCOPES: [&str; 3] = ["agents/*", "projects/*/.a0proj", "projects/*/.a0proj/agents/*"];
 
 /// Each Python file here is an API handler, from the moment that it is written.
 pub const API_FOLDER: &str = "/a0/api";

@@ -63,14 +63,15 @@ impl Attached {
 
 async fn require_nothing_saved(client: &Client, name: &str) -> Result<()> {
     // A0 will refuse to install a plugin without a name.
-    let paths = if name.is_empty() { Vec::new() } else { client.saved_files(name).await? };
+    if name.is_empty() {
+        return Ok(());
+    }
+    let paths = Vec::from_iter(client.saved_files(name).await?);
     if paths.is_empty() {
         return Ok(());
     }
-    let message = format!(
-        "A0 at {} has settings for `{name}`, which its uninstall would delete",
-        client.url()
-    );
+    let message =
+        format!("A0 at {} has files for `{name}`, which its uninstall would delete", client.url());
     Err(Error::usage(message)
         .detail(paths.join("\n"))
         .help("move their folders elsewhere for the run, or run without `--url`"))

@@ -3,6 +3,7 @@
 mod http;
 mod message;
 mod plugins;
+mod saved_files;
 mod session;
 mod user_data;
 mod user_values;

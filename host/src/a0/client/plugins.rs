@@ -137,25 +137,6 @@ impl Client {
         Ok(Ok(()))
     }
 
-    /// The paths of the plugin's saved configurations and switches, for any agent or project. A0
-    /// deletes them all along with the plugin, even if they were there first.
-    pub async fn saved_files(&self, name: &str) -> Result<Vec<String>> {
-        #[derive(Deserialize)]
-        struct Saved {
-            path: String,
-        }
-
-        let mut paths = Vec::new();
-        for kind in ["config", "toggle"] {
-            let listing = json!({ "asset_type": kind });
-            let saved = self.act::<Data<Vec<Saved>>>("list_configs", name, listing).await?;
-            let saved =
-                saved.or_no_verdict(|| format!("A0 did not list the settings of `{name}`"))?;
-            paths.extend(saved.data.into_iter().map(|it| it.path));
-        }
-        Ok(paths)
-    }
-
     async fn act<T: DeserializeOwned>(
         &self,
         action: &str,

@@ -16,7 +16,8 @@ const DESCRIPTIONS: &str = "file path dir sock url uri endpoint host domain name
     length size ttl prefix label title description";
 /// What stands where no secret is set.
 const NO_VALUES: &str = "true false yes no on off none null nil undefined unset empty missing \
-    required optional invalid enabled disabled auto inherit include omit same-origin str string";
+    required optional invalid enabled disabled always never auto inherit include omit \
+    same-origin str string";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {

@@ -62,6 +62,7 @@ async fn a_run_shows_and_deletes_nothing_of_the_users_and_leaves_no_chat() {
     let saved = [
         "/a0/usr/agents/mine/plugins/one/config.json",
         "/a0/usr/agents/mine/plugins/two/.toggle-0",
+        "/a0/usr/projects/mine/.a0proj/plugins/three/notes.txt",
     ];
     for path in saved {
         sh(&a0, &format!("mkdir -p $(dirname {path}); echo {{}} > {path}")).await;
@@ -73,9 +74,10 @@ async fn a_run_shows_and_deletes_nothing_of_the_users_and_leaves_no_chat() {
         ("tests/e2e/features/a.feature", FEATURE),
     ];
     add_plugin(&sandbox, "demo", &files);
-    ["one", "two"].into_iter().for_each(|name| add_plugin(&sandbox, name, &[]));
-    attached("one").exits(2).says("has settings for `one`").says(saved[0]);
-    attached("demo --with two").exits(2).says("has settings for `two`").says(saved[1]);
+    ["one", "two", "three"].into_iter().for_each(|name| add_plugin(&sandbox, name, &[]));
+    attached("one").exits(2).says("has files for `one`").says(saved[0]);
+    attached("demo --with two").exits(2).says("has files for `two`").says(saved[1]);
+    attached("three").exits(2).says("has files for `three`").says(saved[2]);
     sh(&a0, &format!("cat {}", saved.join(" "))).await;
 
     sh(&a0, &format!("echo '{SETTINGS}' > /a0/usr/settings.json")).await;
