@@ -29,6 +29,8 @@ const SHAPES: &str = r#"(?x-u)
     | :// (?u: [^\s/:@"']* : (?<password> [^\s/"]+ ) | (?<user> [\w-]+ ) ) @
     | \b curl \ (?u: .*? \ (?: -u | --user ) [\ =]? ["']? [^\s:]+ : (?<curl> [^\s"']+ ) )
     | \b (?: login | sshpass ) (?u: (?: \ [^\s;&|]+ )*? \ -p \ ? ["']? (?<login> [^\s"']+ ) )
+    | \b (?: mysql\w* | mariadb ) (?u: (?: \ [^\s;&|]+ )*? \ -p ["']? (?<mysql> [^\s"']+ ) )
+    | \b echo \ (?u: ["']? (?<piped> [^\s"']+ ) ["']? \ * \| [^\n|]* (?: --password-stdin | --with-token ) )
 "#;
 
 /// The end of a name that is worth a closer look.
@@ -58,7 +60,7 @@ fn fits(kind: &str, value: &str) -> bool {
     let runs = value.split(|c: char| !c.is_ascii_alphanumeric());
     let longest_run = runs.map(str::len).max().unwrap_or(0);
     match kind {
-        "password" | "curl" | "login" => !is_placeholder(value),
+        "password" | "curl" | "login" | "mysql" | "piped" => !is_placeholder(value),
         "bearer" => looks_random(value) || (value.len() >= 8 && value.ends_with('=')),
         "pem" => longest_run >= 24,
         "telegram" => value.len() == 35,
@@ -145,6 +147,12 @@ impl Entry<'_> {
         if value.contains(['(', '[', '{', '<']) {
             return None;
         }
+        // As in `curl -H 'X-Api-Key: value'`.
+        let is_header = is_key
+            && ['"', '\''].into_iter().any(|quote| {
+                before.ends_with(quote)
+                    && line[value.len()..].trim_start_matches('\\').starts_with(quote)
+            });
         let is_certain = match (separator, syntax) {
             (" ", _) => true,
             ("=", Syntax::Config) => true,
@@ -152,6 +160,6 @@ impl Entry<'_> {
             (_, Syntax::Config) => is_key && lead.ends_with(['{', ',']),
             _ => is_key && value == line.trim_end() && (starts_line || is_variable(name)),
         };
-        (is_certain || looks_random(value)).then_some(value)
+        (is_certain || is_header || looks_random(value)).then_some(value)
     }
 }

@@ -69,6 +69,8 @@ mod tests {
             "postgres://me:«p@ss»@db/x and https://x/?token=«abc»&page=2",
             "curl -s -u me:«tiger» -H 'Authorization: Bearer «abc-12345»' --token «lion» x",
             "docker login -u me -p «tiger» && mkdir -p dist",
+            "curl -H 'PRIVATE-TOKEN: «tiger»' -H \"Authorization: token «lion»\" x",
+            "mysql -u me -p«tiger» db; echo «lion» | podman login --password-stdin",
             "Cookie: «a=b; c=d»",
             &format!("keys = [«ghp_{random}», «sk-proj-{random}»]"),
             &format!("-----BEGIN PRIVATE KEY-----«\n{random}\n{random}\n»-----END"),
