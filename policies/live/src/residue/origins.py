@@ -16,7 +16,7 @@ class Stub:
     def __init__(self, *_: object) -> None:
         self.state: Any = None
 
-    def __setstate__(self, state: Any) -> None:
+    def __setstate__(self, state: object) -> None:
         self.state = state
 
 
