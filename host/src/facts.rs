@@ -9,17 +9,17 @@ use bytes::Bytes;
 use crate::error::{Error, Result};
 
 /// A fact as an extractor gives it: kind, name and detail.
-pub type Extracted = (String, String, String);
+pub(crate) type Extracted = (String, String, String);
 
 /// A `facts.tsv`. Its rows are sorted, so it is searched where it lies and never parsed.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub(crate) struct Table {
     releases: Vec<String>,
     rows: Bytes,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fact {
+pub(crate) struct Fact {
     pub name: String,
     pub detail: String,
     pub on_target: bool,
@@ -28,7 +28,7 @@ pub struct Fact {
 }
 
 impl Table {
-    pub fn new(tsv: Bytes) -> Self {
+    pub(crate) fn new(tsv: Bytes) -> Self {
         let header = tsv.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let names = String::from_utf8_lossy(header);
         let releases = names.split('\t').skip(1).take(u64::BITS as usize).map(str::to_owned);
@@ -36,7 +36,7 @@ impl Table {
     }
 
     /// The text of a table of at most 64 releases, which come oldest first.
-    pub fn render(releases: &[(String, Vec<Extracted>)]) -> String {
+    pub(crate) fn render(releases: &[(String, Vec<Extracted>)]) -> String {
         let mut rows = BTreeMap::<String, u64>::new();
         let mut tsv = String::from("release");
         for ((release, facts), bit) in releases.iter().zip(0..u64::BITS) {
@@ -54,7 +54,7 @@ impl Table {
     }
 
     /// Oldest first.
-    pub fn releases(&self) -> &[String] {
+    pub(crate) fn releases(&self) -> &[String] {
         &self.releases
     }
 
@@ -86,7 +86,7 @@ impl Table {
 
 /// The known releases, and the A0 that a plugin is judged against.
 #[derive(Clone, Debug, Default)]
-pub struct Facts {
+pub(crate) struct Facts {
     known: Table,
     /// The target's release, if it says.
     pub release: Option<String>,
@@ -111,7 +111,7 @@ impl Default for Target {
 
 impl Facts {
     /// Judges against `release`, or the newest known one.
-    pub fn of_release(known: Table, release: Option<&str>) -> Result<Self> {
+    pub(crate) fn of_release(known: Table, release: Option<&str>) -> Result<Self> {
         let Some(wanted) = release.or(known.releases.last().map(String::as_str)) else {
             return Ok(Self::default());
         };
@@ -134,20 +134,20 @@ impl Facts {
     }
 
     /// Judges against facts that were read from A0 itself.
-    pub fn of_source(known: Table, extracted: Table) -> Self {
+    pub(crate) fn of_source(known: Table, extracted: Table) -> Self {
         let release = extracted.starting_with("release\t").next().map(|(name, ..)| name.to_owned());
         Self { known, release, exact: true, target: Target::Extracted(extracted) }
     }
 
-    pub fn releases(&self) -> &[String] {
+    pub(crate) fn releases(&self) -> &[String] {
         self.known.releases()
     }
 
-    pub fn lookup(&self, kind: &str, name: &str) -> Vec<Fact> {
+    pub(crate) fn lookup(&self, kind: &str, name: &str) -> Vec<Fact> {
         self.search(kind, &format!("{name}\t"))
     }
 
-    pub fn search(&self, kind: &str, prefix: &str) -> Vec<Fact> {
+    pub(crate) fn search(&self, kind: &str, prefix: &str) -> Vec<Fact> {
         let prefix = format!("{kind}\t{prefix}");
         let mut found = BTreeMap::new();
         for (name, detail, releases) in self.known.starting_with(&prefix) {
@@ -170,7 +170,7 @@ impl Facts {
 }
 
 /// `v2.10` as numbers, which order releases as their names do not.
-pub fn release_number(name: &str) -> Option<[u32; 3]> {
+pub(crate) fn release_number(name: &str) -> Option<[u32; 3]> {
     let parts = name.trim_start_matches(['v', 'V']).split('.').map(|part| part.parse().ok());
     match parts.collect::<Option<Vec<_>>>()?[..] {
         [major, minor] => Some([major, minor, 0]),

@@ -8,7 +8,7 @@ use crate::place::Place;
 use crate::rule::Level;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Finding {
+pub(crate) struct Finding {
     pub message: String,
     /// The next step for the author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -29,7 +29,7 @@ pub struct Finding {
 
 /// A replacement. Offsets count bytes of the text without a byte order mark and with LF line ends.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Edit {
+pub(crate) struct Edit {
     pub path: String,
     pub start: u32,
     pub end: u32,
@@ -37,7 +37,7 @@ pub struct Edit {
 }
 
 impl Finding {
-    pub fn warning(message: impl Into<String>) -> Self {
+    pub(crate) fn warning(message: impl Into<String>) -> Self {
         Self {
             message: message.into(),
             help: None,
@@ -50,15 +50,15 @@ impl Finding {
     }
 
     /// A slip that a0kit can go on with, such as an unknown key.
-    pub fn warning_of(error: Error) -> Self {
+    pub(crate) fn warning_of(error: Error) -> Self {
         Self { help: error.help.clone(), ..Self::warning(&error.message).at(error.place.clone()) }
     }
 
-    pub fn help(self, next_step: impl Into<String>) -> Self {
+    pub(crate) fn help(self, next_step: impl Into<String>) -> Self {
         Self { help: Some(next_step.into()), ..self }
     }
 
-    pub fn at(self, place: Place) -> Self {
+    pub(crate) fn at(self, place: Place) -> Self {
         Self { place, ..self }
     }
 }

@@ -3,6 +3,8 @@
 //! The host offers mechanisms and WebAssembly components judge. `docs/architecture.md` has the map.
 //! This is no library for others: a module is public only if `main` or a test needs it.
 
+#![warn(unreachable_pub)]
+
 pub mod a0;
 mod artifacts;
 mod audit;
@@ -27,8 +29,10 @@ mod run;
 mod scenario;
 mod stage;
 mod toolchain;
-pub mod util;
+mod util;
 mod wasm;
+
+pub use util::digest::Digest;
 
 /// Property tests try the same inputs on every run.
 #[cfg(test)]

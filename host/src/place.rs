@@ -60,29 +60,29 @@ fn count(items: impl Iterator) -> u32 {
 
 /// A decoded file that can name places in itself.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub(crate) struct Source {
     path: String,
     text: String,
     line_starts: Vec<usize>,
 }
 
 impl Source {
-    pub fn new(path: impl Into<String>, text: String) -> Self {
+    pub(crate) fn new(path: impl Into<String>, text: String) -> Self {
         let after_breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = std::iter::once(0).chain(after_breaks).collect();
         Self { path: path.into(), text, line_starts }
     }
 
-    pub fn path(&self) -> &str {
+    pub(crate) fn path(&self) -> &str {
         &self.path
     }
 
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
     /// The place of a range of bytes, as far as it lies on its first line.
-    pub fn span(&self, range: Range<usize>) -> Place {
+    pub(crate) fn span(&self, range: Range<usize>) -> Place {
         let start = self.text.floor_char_boundary(range.start);
         let end = self.text.floor_char_boundary(range.end).max(start);
         let line = self.line_starts.partition_point(|&line_start| line_start <= start);
@@ -91,7 +91,7 @@ impl Source {
         Place { end_column: (width > 0).then(|| column + width), ..self.at(line as u32, column) }
     }
 
-    pub fn at(&self, line: u32, column: u32) -> Place {
+    pub(crate) fn at(&self, line: u32, column: u32) -> Place {
         let excerpt = self.line_starts.get(line.max(1) as usize - 1).map(|&start| {
             let skipped = (column as usize).saturating_sub(1 + EXCERPT_RADIUS);
             let characters = self.text[start..].chars().take_while(|&c| c != '\n');

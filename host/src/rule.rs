@@ -12,7 +12,7 @@ use crate::util::suggest::did_you_mean;
 
 /// A rule's manual and levels, as its bundle's manifest holds them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rule {
+pub(crate) struct Rule {
     pub id: String,
     pub summary: String,
     /// Markdown.
@@ -28,35 +28,35 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn family(&self) -> &str {
+    pub(crate) fn family(&self) -> &str {
         self.id.split('/').next().unwrap_or_default()
     }
 
     /// Whether `name` is its id, its family, or `family/*`.
-    pub fn is_named_by(&self, name: &str) -> bool {
+    pub(crate) fn is_named_by(&self, name: &str) -> bool {
         names(name, &self.id)
     }
 
-    pub fn level(&self, profile: Profile) -> Level {
+    pub(crate) fn level(&self, profile: Profile) -> Level {
         let profile = profile.to_string();
         let named = self.levels.iter().find(|(name, _)| *name == profile);
         let level = named.or(self.levels.first()).map_or(Level::Error, |&(_, level)| level);
         if self.is_report_only() { level.min(Level::Warn) } else { level }
     }
 
-    pub fn is_static(&self) -> bool {
+    pub(crate) fn is_static(&self) -> bool {
         self.stage == CHECK
     }
 
     /// The stage that it names, and those that its attribute `also-in` adds.
-    pub fn runs_in(&self, stage: &str) -> bool {
+    pub(crate) fn runs_in(&self, stage: &str) -> bool {
         let others = self.attributes.get("also-in").filter(|_| !self.is_static());
         self.stage == stage
             || (stage != CHECK
                 && others.is_some_and(|it| it.split(',').any(|it| it.trim() == stage)))
     }
 
-    pub fn after(&self) -> After {
+    pub(crate) fn after(&self) -> After {
         match self.attributes.get("after").map(String::as_str) {
             None => After::Nothing,
             Some("hooks") => After::Hooks,
@@ -67,27 +67,27 @@ impl Rule {
     }
 
     /// Whether a repository is barred from waiving or lowering it.
-    pub fn is_mandatory(&self) -> bool {
+    pub(crate) fn is_mandatory(&self) -> bool {
         self.has("mandatory")
     }
 
     /// Whether it only warns, in every profile, until a repository raises it.
-    pub fn is_report_only(&self) -> bool {
+    pub(crate) fn is_report_only(&self) -> bool {
         self.has("report-only")
     }
 
     /// Whether its findings are what `keeps` hid, which are listed and never counted.
-    pub fn lists_kept(&self) -> bool {
+    pub(crate) fn lists_kept(&self) -> bool {
         self.has("kept")
     }
 
     /// Whether it judges a web UI that freezes. Unless some rule does, that gives no verdict.
-    pub fn judges_freezes(&self) -> bool {
+    pub(crate) fn judges_freezes(&self) -> bool {
         self.has("judges-freezes")
     }
 
     /// Whether the red-proof is to go on after a failed `Given` or `When`, until a `Then` fails.
-    pub fn judges_outcomes(&self) -> bool {
+    pub(crate) fn judges_outcomes(&self) -> bool {
         self.has("judges-outcomes")
     }
 
@@ -98,7 +98,7 @@ impl Rule {
 
 /// What must have happened in its stage before a live rule runs. Rules run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum After {
+pub(crate) enum After {
     Nothing,
     /// The plugin's own hooks have run.
     Hooks,
@@ -109,19 +109,19 @@ pub enum After {
 }
 
 impl After {
-    pub fn needs_browser(self) -> bool {
+    pub(crate) fn needs_browser(self) -> bool {
         matches!(self, Self::Pages | Self::Scenarios)
     }
 }
 
 /// Whether `name` is the rule id `id`, its family, or `family/*`.
-pub fn names(name: &str, id: &str) -> bool {
+pub(crate) fn names(name: &str, id: &str) -> bool {
     let family = id.split('/').next().unwrap_or_default();
     name.eq_ignore_ascii_case(id) || name.trim_end_matches(['/', '*']).eq_ignore_ascii_case(family)
 }
 
 /// The next step when `typed` names none of `rules`.
-pub fn suggest<'a>(typed: &str, rules: impl Iterator<Item = &'a Rule>) -> String {
+pub(crate) fn suggest<'a>(typed: &str, rules: impl Iterator<Item = &'a Rule>) -> String {
     did_you_mean(
         typed,
         rules.flat_map(|rule| [&rule.id, rule.family()]),

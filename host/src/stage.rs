@@ -2,10 +2,10 @@
 //! row says.
 
 /// The name of the stage of every static rule. It belongs to no case.
-pub const CHECK: &str = "check";
+pub(crate) const CHECK: &str = "check";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stage {
+pub(crate) struct Stage {
     /// Also the name of its command, and of the plugin's hook for it.
     pub name: &'static str,
     pub action: Action,
@@ -19,7 +19,7 @@ pub struct Stage {
 
 /// What the host asks of A0 before the stage's rules run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub(crate) enum Action {
     None,
     /// Install the package, save the case's config, and restart if the case wants that.
     Install,
@@ -28,7 +28,7 @@ pub enum Action {
 
 /// What becomes of the scenarios when a rule of the stage is `after` them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scenarios {
+pub(crate) enum Scenarios {
     /// The rule gets the results that the case has so far.
     NotRun,
     WithPlugin,
@@ -36,7 +36,7 @@ pub enum Scenarios {
     RedProof,
 }
 
-pub const INSTALL: Stage = Stage {
+pub(crate) const INSTALL: Stage = Stage {
     name: "install",
     action: Action::Install,
     scenarios: Scenarios::NotRun,
@@ -44,7 +44,7 @@ pub const INSTALL: Stage = Stage {
     is_required: true,
 };
 
-pub const VERIFY_INSTALLED: Stage = Stage {
+pub(crate) const VERIFY_INSTALLED: Stage = Stage {
     name: "verify-installed",
     action: Action::None,
     scenarios: Scenarios::WithPlugin,
@@ -52,7 +52,7 @@ pub const VERIFY_INSTALLED: Stage = Stage {
     is_required: true,
 };
 
-pub const UNINSTALL: Stage = Stage {
+pub(crate) const UNINSTALL: Stage = Stage {
     name: "uninstall",
     action: Action::Uninstall,
     scenarios: Scenarios::NotRun,
@@ -60,7 +60,7 @@ pub const UNINSTALL: Stage = Stage {
     is_required: true,
 };
 
-pub const VERIFY_UNINSTALLED: Stage = Stage {
+pub(crate) const VERIFY_UNINSTALLED: Stage = Stage {
     name: "verify-uninstalled",
     action: Action::None,
     scenarios: Scenarios::RedProof,
@@ -69,8 +69,8 @@ pub const VERIFY_UNINSTALLED: Stage = Stage {
 };
 
 /// In the order that they run.
-pub const ALL: &[Stage] = &[INSTALL, VERIFY_INSTALLED, UNINSTALL, VERIFY_UNINSTALLED];
+pub(crate) const ALL: &[Stage] = &[INSTALL, VERIFY_INSTALLED, UNINSTALL, VERIFY_UNINSTALLED];
 
-pub fn names() -> Vec<&'static str> {
+pub(crate) fn names() -> Vec<&'static str> {
     ALL.iter().map(|stage| stage.name).collect()
 }

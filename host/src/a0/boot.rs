@@ -13,7 +13,7 @@ use crate::util::digest::Digest;
 use crate::util::{random, secrets};
 
 /// The label from which a later process learns what a kept instance is.
-pub const RECORD_LABEL: &str = "a0kit.instance";
+pub(super) const RECORD_LABEL: &str = "a0kit.instance";
 
 const DEFAULT_ENV: [(&str, &str); 5] = [
     ("AUTH_LOGIN", "a0kit"),
@@ -65,7 +65,7 @@ impl Default for Boot {
 
 /// The value of [`RECORD_LABEL`].
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BootRecord {
+pub(super) struct BootRecord {
     pub format: u32,
     pub image: Image,
     pub network: Network,
@@ -74,9 +74,9 @@ pub struct BootRecord {
 }
 
 impl BootRecord {
-    pub const FORMAT: u32 = 2;
+    pub(super) const FORMAT: u32 = 2;
 
-    pub fn new(image: &Image, boot: &Boot) -> Self {
+    pub(super) fn new(image: &Image, boot: &Boot) -> Self {
         Self {
             format: Self::FORMAT,
             image: image.clone(),
@@ -86,7 +86,7 @@ impl BootRecord {
         }
     }
 
-    pub fn boots_the_same_as(&self, other: &Self) -> bool {
+    pub(super) fn boots_the_same_as(&self, other: &Self) -> bool {
         (&self.image.id, self.network, &self.env_digest)
             == (&other.image.id, other.network, &other.env_digest)
     }
@@ -94,7 +94,7 @@ impl BootRecord {
 
 /// Starts a container of the image, and waits until its A0 answers. The container goes when it is
 /// dropped, or if this fails or is cancelled.
-pub async fn start(
+pub(super) async fn start(
     engine: &Engine,
     record: &BootRecord,
     boot: &Boot,
@@ -122,7 +122,7 @@ pub async fn start(
 }
 
 /// The login that A0 was started with.
-pub async fn credentials(container: &Container) -> Result<Option<Credentials>> {
+pub(super) async fn credentials(container: &Container) -> Result<Option<Credentials>> {
     let mut env = container.env().await?;
     // A kept A0 may have been given variables that this process has not seen.
     env.iter().for_each(|(name, value)| secrets::learn_variable(name, value));
@@ -132,7 +132,7 @@ pub async fn credentials(container: &Container) -> Result<Option<Credentials>> {
 }
 
 /// Waits for a started container's A0 to answer, and restarts it once if it hangs or dies.
-pub async fn await_ready(
+pub(super) async fn await_ready(
     container: &Container,
     limit: Duration,
     on_event: OnEvent<'_>,

@@ -1,7 +1,7 @@
 //! Folders for what a0kit makes, which Git ignores and which no write can leave. The user's own
 //! files in them stay.
 
-pub mod reports;
+pub(crate) mod reports;
 mod unlisted;
 
 use std::path::{Component, Path, PathBuf};
@@ -11,7 +11,7 @@ use std::{fs, io};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
-pub use self::reports::{HTML_REPORT, JSON_REPORT};
+pub(crate) use self::reports::{HTML_REPORT, JSON_REPORT};
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::Repo;
 use crate::util::generated::Generated;
@@ -20,7 +20,7 @@ use crate::util::{console, files};
 
 /// A folder of evidence, or one inside it. Clones share it.
 #[derive(Clone)]
-pub struct Artifacts {
+pub(crate) struct Artifacts {
     dir: Arc<Dir>,
     generated: Arc<Mutex<Generated>>,
     root: PathBuf,
@@ -32,13 +32,13 @@ pub struct Artifacts {
 
 impl Artifacts {
     /// The folder that the user named.
-    pub fn at(path: &Path) -> Result<Self> {
+    pub(crate) fn at(path: &Path) -> Result<Self> {
         let made = fs::create_dir_all(path);
         Self::new(made.and_then(|()| Dir::open_ambient_dir(path, ambient_authority())), path.into())
     }
 
     /// A folder of the repository. A link in its place cannot lead out of the repository.
-    pub fn in_repo(repo: &Repo, name: &str) -> Result<Self> {
+    pub(crate) fn in_repo(repo: &Repo, name: &str) -> Result<Self> {
         let (dir, path) = (repo.dir()?, repo.path.join(name));
         let shown = path.strip_prefix(".").unwrap_or(&path);
         Self::new(dir.create_dir_all(name).and_then(|()| dir.open_dir(name)), shown.into())
@@ -52,7 +52,7 @@ impl Artifacts {
 
     /// Learns which files are a0kit's, once no other a0kit writes here. Programs look for the
     /// reports by name, so it refuses a folder in which the user has taken one of those names.
-    pub fn claim(&self) -> Result<()> {
+    pub(crate) fn claim(&self) -> Result<()> {
         if let Some(name) = reports::ALL.into_iter().find(|it| !reports::may_write(&self.dir, it)) {
             let path = self.root.join(name);
             let message = format!("`{}` is not a report of a0kit's, so it stays", path.display());
@@ -69,7 +69,7 @@ impl Artifacts {
     }
 
     /// Removes the last run's reports, so that a run that is killed does not leave them standing.
-    pub fn remove_reports(&self) {
+    pub(crate) fn remove_reports(&self) {
         // A folder that cannot be written to says so at the first save.
         let _ = lock(&self.generated).save();
         for name in reports::ALL.into_iter().filter(|name| reports::may_write(&self.dir, name)) {
@@ -78,7 +78,7 @@ impl Artifacts {
     }
 
     /// A folder of evidence inside this one, made now.
-    pub fn nested(&self, name: &str) -> Result<Self> {
+    pub(crate) fn nested(&self, name: &str) -> Result<Self> {
         let folder = self.folder(name);
         let dir =
             self.dir.create_dir_all(&folder.below).and_then(|()| self.dir.open_dir(&folder.below));
@@ -87,17 +87,17 @@ impl Artifacts {
     }
 
     /// A part of this folder, made at its first write.
-    pub fn folder(&self, name: &str) -> Self {
+    pub(crate) fn folder(&self, name: &str) -> Self {
         Self { below: self.below.join(file_name(name)), ..self.clone() }
     }
 
     /// As the user would name it.
-    pub fn location(&self) -> PathBuf {
+    pub(crate) fn location(&self) -> PathBuf {
         self.root.components().chain(self.below.components()).collect()
     }
 
     /// The absolute path, for another program to write to. The folder then exists.
-    pub fn path(&self) -> Result<PathBuf> {
+    pub(crate) fn path(&self) -> Result<PathBuf> {
         let made = self.dir.create_dir_all(&self.below);
         made.and_then(|()| std::path::absolute(self.location()))
             .or_no_verdict(|| format!("cannot make `{}`", self.location().display()))
@@ -105,7 +105,7 @@ impl Artifacts {
 
     /// Writes a file whole, and returns its path from the top of the evidence. A run that is under
     /// way must not fail for a name, so if a file of the user's has it, a number is added.
-    pub fn save(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<String> {
+    pub(crate) fn save(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<String> {
         let (wanted, mut generated) = (self.path_of(name), lock(&self.generated));
         let is_report = reports::ALL.contains(&&*wanted);
         if is_report && reports::may_write(&self.dir, &wanted) {
@@ -125,12 +125,12 @@ impl Artifacts {
     }
 
     /// Whether [`Self::save`] would use this very name.
-    pub fn may_save(&self, name: &str) -> bool {
+    pub(crate) fn may_save(&self, name: &str) -> bool {
         lock(&self.generated).may_write(&self.path_of(name))
     }
 
     /// Removes what an earlier run saved under this name, as a file or in a folder.
-    pub fn remove(&self, name: &str) {
+    pub(crate) fn remove(&self, name: &str) {
         let stale = self.path_of(name);
         let _ = lock(&self.generated).remove(|path| Path::new(path).starts_with(&stale));
     }
@@ -140,7 +140,7 @@ impl Artifacts {
     }
 
     /// Whether `name` names a file inside a folder.
-    pub fn is_valid_name(name: &str) -> bool {
+    pub(crate) fn is_valid_name(name: &str) -> bool {
         let is_plain = |part| matches!(part, Component::Normal(it) if it.len() <= NAME_BYTES);
         !name.is_empty()
             && !name.ends_with('/')
@@ -168,7 +168,7 @@ fn numbered(path: &str, number: u32) -> String {
 }
 
 /// The name that [`Artifacts::save`] was given, for a path that it returned.
-pub fn intended_name(path: &str) -> String {
+pub(crate) fn intended_name(path: &str) -> String {
     let parts = path.rsplit('/').next().unwrap_or(path).split('.').enumerate();
     let kept = parts.filter(|(index, part)| *index != 1 || part.parse::<u32>().is_err());
     Vec::from_iter(kept.map(|(_, part)| part)).join(".")
@@ -177,7 +177,7 @@ pub fn intended_name(path: &str) -> String {
 const NAME_BYTES: usize = 200;
 
 /// A file name made from any text. Texts that differ get names that differ.
-pub fn file_name(text: &str) -> String {
+pub(crate) fn file_name(text: &str) -> String {
     let is_safe = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
     let safe: String = text.chars().take(64).map(|c| if is_safe(c) { c } else { '-' }).collect();
     match safe == text && !text.is_empty() && !text.starts_with('.') {

@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 
 use crate::util::files;
 
-pub const JSON_REPORT: &str = "report.json";
-pub const HTML_REPORT: &str = "report.html";
+pub(crate) const JSON_REPORT: &str = "report.json";
+pub(crate) const HTML_REPORT: &str = "report.html";
 pub(super) const ALL: [&str; 2] = [JSON_REPORT, HTML_REPORT];
 
 const REPORT_BYTES: u64 = 1 << 30;
@@ -23,7 +23,7 @@ pub(super) fn read(dir: &Dir, name: &str) -> Option<String> {
     a0kit_text::decode(files::read_in(dir, name, REPORT_BYTES).ok()?).ok()
 }
 
-pub fn is_json(text: &str) -> bool {
+pub(crate) fn is_json(text: &str) -> bool {
     #[derive(Deserialize)]
     #[expect(dead_code, reason = "only that they are there counts")]
     struct Keys {
@@ -35,7 +35,7 @@ pub fn is_json(text: &str) -> bool {
     serde_json::from_str::<Keys>(text).is_ok()
 }
 
-pub fn is_html(text: &str) -> bool {
+pub(crate) fn is_html(text: &str) -> bool {
     text.split_once("<title>").is_some_and(|(_, title)| title.starts_with("a0kit: "))
         && text.contains("<footer>a0kit ")
         && text.trim_end().ends_with("</footer></body></html>")

@@ -36,7 +36,7 @@ struct Scenario {
     evidence: Vec<String>,
 }
 
-pub fn adopt(dir: &Dir, generated: &mut Generated) {
+pub(super) fn adopt(dir: &Dir, generated: &mut Generated) {
     let modified = |path: &str| Some(dir.symlink_metadata(path).ok()?.modified().ok()?.into_std());
     let report = reports::read(dir, JSON_REPORT).and_then(|it| serde_json::from_str(&it).ok());
     let (Some(Report { request, plugins }), Some(end)) = (report, modified(JSON_REPORT)) else {

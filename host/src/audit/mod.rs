@@ -3,5 +3,5 @@
 mod package;
 mod replay;
 
-pub use package::{Attestation, attest};
-pub use replay::{Replay, replay};
+pub(crate) use package::{Attestation, attest};
+pub(crate) use replay::{Replay, replay};

@@ -6,7 +6,7 @@ use crate::report::{PluginReport, Report, Status, Verdict};
 use crate::stage::{self, CHECK};
 use crate::util::digest::Digest;
 
-pub struct Attestation<'a> {
+pub(crate) struct Attestation<'a> {
     pub digest: Digest,
     /// The runs in which this zip was the package.
     pub runs: Vec<&'a PluginReport>,
@@ -15,7 +15,7 @@ pub struct Attestation<'a> {
 }
 
 /// Each of the zip's runs must have passed, and one of them must be a full one on a real A0.
-pub fn attest(report: &Report, digest: Digest) -> Attestation<'_> {
+pub(crate) fn attest(report: &Report, digest: Digest) -> Attestation<'_> {
     let packages = || {
         report.plugins.iter().filter_map(|plugin| Some((plugin, plugin.package.as_ref()?.digest)))
     };

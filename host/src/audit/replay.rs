@@ -14,7 +14,7 @@ use crate::util::digest::Digest;
 use crate::wasm::Compiler;
 
 /// One plugin, then and now.
-pub struct Replay {
+pub(crate) struct Replay {
     pub path: String,
     /// Of the static rules alone.
     pub verdicts: [Verdict; 2],
@@ -25,7 +25,7 @@ pub struct Replay {
 }
 
 /// Bundles in `choice` take the place of the recorded `--bundle` flags.
-pub async fn replay(
+pub(crate) async fn replay(
     report: &Report,
     mut choice: Choice,
     compiler: Compiler,

@@ -27,7 +27,7 @@ const LOCATE: &str = concat!(
 /// What `scripts/locate.js` is to do with the elements that it finds.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Task {
+pub(crate) enum Task {
     /// Gives the point at which the mouse would hit the element.
     Aim {
         enabled: bool,
@@ -52,7 +52,7 @@ enum Attempt {
 }
 
 impl Page {
-    pub fn set_wait(&self, wait: Duration) {
+    pub(crate) fn set_wait(&self, wait: Duration) {
         lock(&self.waits).time = wait;
     }
 
@@ -61,16 +61,16 @@ impl Page {
     }
 
     /// That of the latest call, if it is still waiting or has waited in vain.
-    pub fn latest_wait(&self) -> Option<Wait> {
+    pub(crate) fn latest_wait(&self) -> Option<Wait> {
         lock(&self.waits).latest.clone()
     }
 
-    pub fn forget_wait(&self) {
+    pub(crate) fn forget_wait(&self) {
         lock(&self.waits).latest = None;
     }
 
     /// `locator` is that of the WIT interface.
-    pub async fn perform(&self, locator: Value, task: Task) -> Result<Value, ActionError> {
+    pub(crate) async fn perform(&self, locator: Value, task: Task) -> Result<Value, ActionError> {
         self.retry(async || self.locate(&locator, &task).await).await
     }
 
@@ -78,7 +78,7 @@ impl Page {
         self.attempt(LOCATE, vec![locator.clone(), json!(task)]).await
     }
 
-    pub async fn point_at(&self, locator: Value, click: bool) -> Result<(), ActionError> {
+    pub(crate) async fn point_at(&self, locator: Value, click: bool) -> Result<(), ActionError> {
         let point = self.perform(locator, Task::Aim { enabled: click }).await?;
         let [x, y] = [0, 1].map(|axis| point[axis].as_f64().unwrap_or_default());
         let mut mouse = MouseActions::new("mouse".into()).then(PointerAction::MoveTo {
@@ -93,17 +93,21 @@ impl Page {
         self.input(mouse.into()).await
     }
 
-    pub async fn press(&self, keys: &str) -> Result<(), ActionError> {
+    pub(crate) async fn press(&self, keys: &str) -> Result<(), ActionError> {
         self.input(keys::chord(keys).map_err(ActionError::Invalid)?.into()).await
     }
 
     /// Calls a JavaScript function, and awaits what it returns.
-    pub async fn evaluate(&self, function: &str, argument: &Value) -> Result<Value, ActionError> {
+    pub(crate) async fn evaluate(
+        &self,
+        function: &str,
+        argument: &Value,
+    ) -> Result<Value, ActionError> {
         self.forget_wait();
         self.call(function, argument).await
     }
 
-    pub async fn wait_for(
+    pub(crate) async fn wait_for(
         &self,
         function: &str,
         argument: &Value,

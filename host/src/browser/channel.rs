@@ -21,7 +21,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(60);
 type Listener = Arc<dyn Fn(&str, Value) + Send + Sync>;
 
 #[derive(Clone)]
-pub struct Channel {
+pub(crate) struct Channel {
     peer: &'static str,
     /// The DevTools session that calls go to.
     session: Option<String>,
@@ -74,11 +74,11 @@ impl Channel {
     }
 
     /// A call whose answer is of no interest.
-    pub fn tell(&self, method: &str, params: Value) {
+    pub(crate) fn tell(&self, method: &str, params: Value) {
         self.send(method, params, None);
     }
 
-    pub async fn call(&self, method: &str, params: Value) -> Result<Value> {
+    pub(crate) async fn call(&self, method: &str, params: Value) -> Result<Value> {
         tokio::time::timeout(ANSWER_TIME, self.call_untimed(method, params)).await.map_err(
             |_| {
                 let (peer, seconds) = (self.peer, ANSWER_TIME.as_secs());
@@ -87,7 +87,7 @@ impl Channel {
         )?
     }
 
-    pub async fn call_untimed(&self, method: &str, params: Value) -> Result<Value> {
+    pub(crate) async fn call_untimed(&self, method: &str, params: Value) -> Result<Value> {
         let (caller, answer) = oneshot::channel();
         self.send(method, params, Some(caller));
         let peer = self.peer;

@@ -65,7 +65,7 @@ const OFFLINE_FLAGS: &[&str] = &[
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
-pub struct Options {
+pub(crate) struct Options {
     pub chromium: Option<PathBuf>,
     pub chromedriver: Option<PathBuf>,
     /// Whether pages can reach nothing but this machine's loopback.
@@ -75,7 +75,7 @@ pub struct Options {
     pub wait: Duration,
 }
 
-pub struct Chromium {
+pub(super) struct Chromium {
     pub devtools: Channel,
     /// The WebSocket of the DevTools protocol.
     pub endpoint: Url,
@@ -96,7 +96,7 @@ fn locate(what: &str, chosen: Option<&Path>, names: &[&str]) -> Result<PathBuf> 
 }
 
 impl Chromium {
-    pub async fn start(options: &Options) -> Result<Self> {
+    pub(super) async fn start(options: &Options) -> Result<Self> {
         let chromium = locate("Chromium", options.chromium.as_deref(), &NAMES)?;
         let driver = locate("chromedriver", options.chromedriver.as_deref(), &["chromedriver"])?;
         let (browser, devtools) =
@@ -129,7 +129,7 @@ impl Chromium {
     }
 
     /// A session has one current window and takes one command at a time, so each page gets its own.
-    pub async fn session(&self, target: &str) -> Result<Client> {
+    pub(super) async fn session(&self, target: &str) -> Result<Client> {
         let capabilities = [
             ("goog:chromeOptions", json!({ "debuggerAddress": self.endpoint.authority() })),
             ("pageLoadStrategy", json!("none")),
@@ -147,7 +147,7 @@ impl Chromium {
         Ok(session)
     }
 
-    pub async fn check_alive(&self) -> Result<()> {
+    pub(super) async fn check_alive(&self) -> Result<()> {
         let answer = self.devtools.call("Browser.getVersion", json!({})).await;
         answer.map_err(|error| self.browser.explain(error))?;
         match self.driver.exit_code() {
@@ -158,7 +158,7 @@ impl Chromium {
         }
     }
 
-    pub fn stop(&self) {
+    pub(super) fn stop(&self) {
         self.driver.stop();
         self.browser.stop();
     }

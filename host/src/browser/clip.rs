@@ -11,7 +11,7 @@ use image::{ImageFormat, RgbImage};
 use crate::error::{Context, Result};
 
 /// The size of each page and frame. It is Playwright's default, which existing steps were written for.
-pub const VIEWPORT: (u16, u16) = (1280, 720);
+pub(crate) const VIEWPORT: (u16, u16) = (1280, 720);
 
 /// A longer recording keeps every second frame.
 const MOST_FRAMES: usize = 24;
@@ -26,7 +26,7 @@ const UNCHANGED: u8 = 255;
 
 /// PNGs, each with the time at which it was shown.
 #[derive(Default)]
-pub struct Recording(Vec<(Instant, Vec<u8>)>);
+pub(crate) struct Recording(Vec<(Instant, Vec<u8>)>);
 
 impl Recording {
     pub(super) fn add(&mut self, base64: &str) {
@@ -35,7 +35,7 @@ impl Recording {
         }
     }
 
-    pub fn push(&mut self, png: Vec<u8>) {
+    pub(crate) fn push(&mut self, png: Vec<u8>) {
         if self.0.len() == MOST_FRAMES {
             self.0 = self.0.drain(..).step_by(2).collect();
         }
@@ -44,7 +44,7 @@ impl Recording {
         }
     }
 
-    pub fn to_gif(&self) -> Result<Vec<u8>> {
+    pub(crate) fn to_gif(&self) -> Result<Vec<u8>> {
         let mut frames: Vec<Frame> = Vec::new();
         let mut before = None;
         for (index, (shown, png)) in self.0.iter().enumerate() {
@@ -64,7 +64,7 @@ impl Recording {
 }
 
 /// One clip after the other, for as long as the whole stays under `most_bytes`.
-pub fn join(clips: &[Vec<u8>], most_bytes: usize) -> Result<Vec<u8>> {
+pub(crate) fn join(clips: &[Vec<u8>], most_bytes: usize) -> Result<Vec<u8>> {
     let mut frames = Vec::new();
     for clip in clips {
         let read = gif::Decoder::new(Cursor::new(clip))

@@ -4,7 +4,7 @@ use crate::error::Error;
 
 /// Why a call on a page did not succeed.
 #[derive(Debug, thiserror::Error)]
-pub enum ActionError {
+pub(crate) enum ActionError {
     #[error("expected {expected}, found {found}")]
     Unmet { expected: String, found: String },
     #[error("the script threw {0}")]

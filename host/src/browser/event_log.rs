@@ -16,11 +16,11 @@ const MESSAGE_BYTES: usize = 2_000;
 
 /// Chromium drops all open requests, even to loopback, when an address of the machine changes.
 /// That happens each time any container starts or ends, and no flag turns it off.
-pub const NETWORK_CHANGED: &str = "net::ERR_NETWORK_CHANGED";
+pub(crate) const NETWORK_CHANGED: &str = "net::ERR_NETWORK_CHANGED";
 
 /// An uncaught exception, or a call of `console.error`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PageError {
+pub(crate) struct PageError {
     pub message: String,
     pub script: String,
     pub thrown: bool,
@@ -80,11 +80,11 @@ fn shown(object: &Value) -> String {
 }
 
 impl EventLog {
-    pub fn new(origin: String) -> Self {
+    pub(super) fn new(origin: String) -> Self {
         Self { origin, ..Self::default() }
     }
 
-    pub fn note(&mut self, method: &str, event: &Value) {
+    pub(super) fn note(&mut self, method: &str, event: &Value) {
         match method {
             "Runtime.consoleAPICalled" => {
                 let words: Vec<_> =
@@ -154,22 +154,22 @@ impl EventLog {
         }
     }
 
-    pub fn has_open_requests(&self) -> bool {
+    pub(super) fn has_open_requests(&self) -> bool {
         !self.document.requests.is_empty()
     }
 
     /// The path of an open request of the only kind that can block a script.
-    pub fn open_xhr(&self) -> Option<String> {
+    pub(super) fn open_xhr(&self) -> Option<String> {
         self.document.requests.values().find(|it| it.kind == "XHR").map(|it| it.path.clone())
     }
 
     /// Whether Chromium holds back calls to the page, until a dialog closes or a document comes.
-    pub fn is_suspended(&self) -> bool {
+    pub(super) fn is_suspended(&self) -> bool {
         self.has_dialog || self.document.requests.values().any(|it| it.kind == "Document")
     }
 
     /// Its URL, and the line there at which it starts.
-    pub fn script(&self, id: &Value) -> (String, usize) {
+    pub(super) fn script(&self, id: &Value) -> (String, usize) {
         self.document.scripts.get(text(id)).cloned().unwrap_or_else(|| ("<inline>".into(), 0))
     }
 

@@ -3,7 +3,7 @@
 mod actions;
 mod channel;
 mod chromium;
-pub mod clip;
+pub(crate) mod clip;
 mod error;
 mod event_log;
 mod keys;
@@ -16,44 +16,44 @@ mod watchdog;
 
 use std::sync::Arc;
 
-pub use actions::Task;
-pub use channel::Channel;
-pub use chromium::Options;
-pub use clip::VIEWPORT;
-pub use error::ActionError;
-pub use event_log::{NETWORK_CHANGED, PageError};
-pub use page::{Page, Retries, Wait};
-pub use process::Process;
-pub use serve::Served;
+pub(crate) use actions::Task;
+pub(crate) use channel::Channel;
+pub(crate) use chromium::Options;
+pub(crate) use clip::VIEWPORT;
+pub(crate) use error::ActionError;
+pub(crate) use event_log::{NETWORK_CHANGED, PageError};
+pub(crate) use page::{Page, Retries, Wait};
+pub(crate) use process::Process;
+pub(crate) use serve::Served;
 use tokio::sync::OnceCell;
 use url::Url;
-pub use watchdog::Freeze;
+pub(crate) use watchdog::Freeze;
 
 use self::chromium::Chromium;
 use crate::error::Result;
 
 /// Starts on first use.
-pub struct Browser {
+pub(crate) struct Browser {
     options: Options,
     chromium: OnceCell<Result<Chromium>>,
 }
 
 impl Browser {
-    pub fn new(options: Options) -> Arc<Self> {
+    pub(crate) fn new(options: Options) -> Arc<Self> {
         Arc::new(Self { options, chromium: OnceCell::new() })
     }
 
     /// Where another client of the DevTools protocol can attach.
-    pub async fn endpoint(&self) -> Result<&Url> {
+    pub(crate) async fn endpoint(&self) -> Result<&Url> {
         Ok(&self.chromium().await?.endpoint)
     }
 
     /// Ask before blaming anything else for what went wrong in the browser.
-    pub async fn check_alive(&self) -> Result<()> {
+    pub(crate) async fn check_alive(&self) -> Result<()> {
         self.chromium().await?.check_alive().await
     }
 
-    pub fn stop(&self) {
+    pub(crate) fn stop(&self) {
         if let Some(Ok(chromium)) = self.chromium.get() {
             chromium.stop();
         }

@@ -26,10 +26,10 @@ const FRAME_PAUSE: Duration = Duration::from_millis(700);
 
 /// Counts how often something starts over because its page was unreliable.
 #[derive(Default)]
-pub struct Retries(u32);
+pub(crate) struct Retries(u32);
 
 impl Retries {
-    pub fn count(&mut self) -> Result<()> {
+    pub(crate) fn count(&mut self) -> Result<()> {
         self.0 += 1;
         tracing::debug!(times = self.0, "starting over, as the page was unreliable");
         match self.0 {
@@ -44,7 +44,7 @@ impl Retries {
 
 /// A call that waits for something on a page.
 #[derive(Clone, Debug)]
-pub struct Wait {
+pub(crate) struct Wait {
     pub id: u64,
     /// What its error says, if it waits in vain.
     pub words: String,
@@ -56,7 +56,7 @@ pub(super) struct Waits {
     pub latest: Option<Wait>,
 }
 
-pub struct Page {
+pub(crate) struct Page {
     browser: Arc<Browser>,
     a0: Url,
     user_data: Option<Arc<UserData>>,
@@ -72,7 +72,7 @@ pub struct Page {
 
 impl Page {
     /// A blank page with storage and cookies of its own.
-    pub async fn open(browser: &Arc<Browser>, client: &Client) -> Result<Self> {
+    pub(crate) async fn open(browser: &Arc<Browser>, client: &Client) -> Result<Self> {
         let devtools = &browser.chromium().await?.devtools;
         let profile = devtools.call("Target.createBrowserContext", json!({})).await?;
         let blank =
@@ -93,7 +93,11 @@ impl Page {
     }
 
     /// Logs in a blank page that another client has opened, and that it will close.
-    pub async fn adopt(browser: &Arc<Browser>, client: &Client, target: &str) -> Result<Self> {
+    pub(crate) async fn adopt(
+        browser: &Arc<Browser>,
+        client: &Client,
+        target: &str,
+    ) -> Result<Self> {
         let devtools = &browser.chromium().await?.devtools;
         let attach = json!({ "targetId": target, "flatten": true });
         let session = devtools.call("Target.attachToTarget", attach).await?;
@@ -173,13 +177,13 @@ impl Page {
         })));
     }
 
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         lock(&self.events).document.loader.is_empty()
     }
 
     /// Loads A0's web UI, unless the page has been somewhere already. A load costs seconds, and
     /// many scenarios begin with one of their own.
-    pub async fn ensure_loaded(&self) -> Result<()> {
+    pub(crate) async fn ensure_loaded(&self) -> Result<()> {
         if !self.is_blank() {
             return Ok(());
         }
@@ -189,7 +193,7 @@ impl Page {
         self.check_on_a0()
     }
 
-    pub async fn visit(&self, path: &str) -> Result<(), ActionError> {
+    pub(crate) async fn visit(&self, path: &str) -> Result<(), ActionError> {
         let mut retries = Retries::default();
         loop {
             let (known_errors, was_unreliable) = {
@@ -210,7 +214,7 @@ impl Page {
     }
 
     /// Whether it lost requests or loaded wrongly through no fault of the plugin, so that a failure says nothing.
-    pub fn is_unreliable(&self) -> bool {
+    pub(crate) fn is_unreliable(&self) -> bool {
         lock(&self.events).is_unreliable
     }
 
@@ -263,16 +267,19 @@ impl Page {
     }
 
     /// Does now what the first action would do, so that its time is not counted as the step's.
-    pub async fn connect_driver(&self) -> Result<()> {
+    pub(crate) async fn connect_driver(&self) -> Result<()> {
         self.driver().await.map(drop)
     }
 
-    pub fn freeze(&self) -> Option<Freeze> {
+    pub(crate) fn freeze(&self) -> Option<Freeze> {
         self.freeze.borrow().clone()
     }
 
     /// Gives `work` up if the page is frozen, or freezes meanwhile. It is then closed.
-    pub async fn unless_frozen<T>(&self, work: impl Future<Output = T>) -> Result<T, Freeze> {
+    pub(crate) async fn unless_frozen<T>(
+        &self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Freeze> {
         let mut freeze = self.freeze.clone();
         let frozen = async move { freeze.wait_for(Option::is_some).await.ok()?.clone() };
         tokio::select! {
@@ -283,7 +290,7 @@ impl Page {
     }
 
     /// Fails if the browser broke. Ask before blaming a plugin for what went wrong in the page.
-    pub async fn check_alive(&self) -> Result<()> {
+    pub(crate) async fn check_alive(&self) -> Result<()> {
         self.browser.check_alive().await?;
         self.check_not_crashed()
     }
@@ -298,7 +305,7 @@ impl Page {
     }
 
     /// Fails if A0 could not be reached for the present document, or sent the page to its login.
-    pub fn check_on_a0(&self) -> Result<()> {
+    pub(crate) fn check_on_a0(&self) -> Result<()> {
         let document = &lock(&self.events).document;
         match Url::parse(&document.url).ok().filter(|url| url.origin() == self.a0.origin()) {
             Some(url) if document.unreachable => Err(Error::no_verdict(format!(
@@ -313,28 +320,28 @@ impl Page {
     }
 
     /// A PNG.
-    pub async fn screenshot(&self) -> Result<Vec<u8>> {
+    pub(crate) async fn screenshot(&self) -> Result<Vec<u8>> {
         let picture =
             self.devtools.call("Page.captureScreenshot", json!({ "format": "png" })).await?;
         let png = BASE64_STANDARD.decode(picture["data"].as_str().unwrap_or_default());
         png.or_no_verdict(|| "Chromium sent a bad screenshot")
     }
 
-    pub fn start_recording(&self) {
+    pub(crate) fn start_recording(&self) {
         self.devtools.tell("Page.startScreencast", json!({ "format": "png" }));
     }
 
-    pub fn take_recording(&self) -> Recording {
+    pub(crate) fn take_recording(&self) -> Recording {
         self.devtools.tell("Page.stopScreencast", json!({}));
         mem::take(&mut lock(&self.events).recording)
     }
 
-    pub fn take_console(&self) -> String {
+    pub(crate) fn take_console(&self) -> String {
         mem::take(&mut lock(&self.events).console)
     }
 
     /// Those since the last call.
-    pub fn take_errors(&self) -> Vec<PageError> {
+    pub(crate) fn take_errors(&self) -> Vec<PageError> {
         mem::take(&mut lock(&self.events).errors)
     }
 }

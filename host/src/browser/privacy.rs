@@ -11,7 +11,7 @@ const NOTE_OPENING: &str = "a0kitNoteOpening";
 const ADD_SCRIPT: &str = "Page.addScriptToEvaluateOnNewDocument";
 
 /// The DevTools calls that prepare a blank page.
-pub fn calls(user_data: Option<&UserData>) -> Vec<(&'static str, Value)> {
+pub(super) fn calls(user_data: Option<&UserData>) -> Vec<(&'static str, Value)> {
     // In a world of its own, the page's scripts cannot read the secrets.
     let cover =
         format!("{}\ncover({});", include_str!("scripts/cover.js"), json!(secrets::values()));
@@ -30,7 +30,7 @@ pub fn calls(user_data: Option<&UserData>) -> Vec<(&'static str, Value)> {
 }
 
 /// Takes each of the page's DevTools events.
-pub fn note(user_data: &UserData, method: &str, event: &Value) {
+pub(super) fn note(user_data: &UserData, method: &str, event: &Value) {
     if method == "Runtime.bindingCalled"
         && event["name"] == NOTE_OPENING
         && let Some(id) = event["payload"].as_str()

@@ -23,7 +23,7 @@ const START_TIME: Duration = Duration::from_secs(120);
 const LAST_OUTPUT_BYTES: u64 = 4 << 10;
 
 /// A program in a process group of its own, with a temporary folder. Both go when it is dropped.
-pub struct Process {
+pub(crate) struct Process {
     name: &'static str,
     temp_folder: TempDir,
     children: Mutex<Option<(Child, CleanupGuard)>>,
@@ -32,7 +32,7 @@ pub struct Process {
 impl Process {
     /// `set_up` adds the arguments, and is given the temporary folder. The channel leads to the
     /// program's descriptors 3 and 4.
-    pub fn start(
+    pub(crate) fn start(
         name: &'static str,
         program: &Path,
         permit: Permit,
@@ -57,12 +57,12 @@ impl Process {
         attempt().or_no_verdict(|| format!("cannot start {name} (`{}`)", program.display()))
     }
 
-    pub fn temp_folder(&self) -> &Path {
+    pub(crate) fn temp_folder(&self) -> &Path {
         self.temp_folder.path()
     }
 
     /// The last `bytes` of what it printed.
-    pub fn log(&self, bytes: u64) -> String {
+    pub(crate) fn log(&self, bytes: u64) -> String {
         let mut tail = Vec::new();
         let _ = File::open(self.temp_folder().join("log")).and_then(|mut file| {
             file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
@@ -72,7 +72,7 @@ impl Process {
     }
 
     /// Adds the program's last output to an error.
-    pub fn explain(&self, error: Error) -> Error {
+    pub(crate) fn explain(&self, error: Error) -> Error {
         match self.log(LAST_OUTPUT_BYTES).trim() {
             "" => error,
             words => error.detail(words),
@@ -80,7 +80,7 @@ impl Process {
     }
 
     /// Waits until it prints a line with `marker`, and returns the rest of that line.
-    pub async fn wait_for_line(&self, marker: &str) -> Result<String> {
+    pub(crate) async fn wait_for_line(&self, marker: &str) -> Result<String> {
         let started = Instant::now();
         let problem = loop {
             let log = self.log(1 << 20);
@@ -99,7 +99,7 @@ impl Process {
     }
 
     /// None while it runs, and -1 after a signal.
-    pub fn exit_code(&self) -> Option<i32> {
+    pub(crate) fn exit_code(&self) -> Option<i32> {
         let children = lock(&self.children);
         let Some((child, _)) = children.as_ref() else { return Some(-1) };
         // It stays unreaped, so that no other group can take the number that the guard will kill.
@@ -108,12 +108,12 @@ impl Process {
         Some(ended.exit_status().unwrap_or(-1))
     }
 
-    pub fn was_stopped(&self) -> bool {
+    pub(crate) fn was_stopped(&self) -> bool {
         lock(&self.children).is_none()
     }
 
     /// Ends it and all that it started.
-    pub fn stop(&self) {
+    pub(crate) fn stop(&self) {
         if let Some((child, guard)) = lock(&self.children).take() {
             drop(guard);
             drop(child);

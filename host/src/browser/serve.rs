@@ -12,7 +12,7 @@ use crate::util::files;
 const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(Clone)]
-pub struct Served {
+pub(crate) struct Served {
     /// Ends in `/`.
     prefix: String,
     folder: Arc<Dir>,
@@ -20,7 +20,7 @@ pub struct Served {
 
 impl Served {
     /// None unless `prefix` is an HTTP URL.
-    pub fn new(prefix: &str, folder: Dir) -> Option<Self> {
+    pub(crate) fn new(prefix: &str, folder: Dir) -> Option<Self> {
         let url =
             url::Url::parse(prefix).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
         let prefix = format!("{}/", url.as_str().trim_end_matches('/'));

@@ -26,7 +26,11 @@ struct Activity {
 impl Page {
     /// Asserts a `condition` that says that `locator` finds nothing. What is there at first may
     /// take its time to go. What comes later fails at once, since it may be a toast that goes again.
-    pub async fn expect_absent(&self, locator: Value, condition: Value) -> Result<(), ActionError> {
+    pub(crate) async fn expect_absent(
+        &self,
+        locator: Value,
+        condition: Value,
+    ) -> Result<(), ActionError> {
         self.connect_driver().await?;
         self.forget_wait();
         let (started, task) = (Instant::now(), Task::Expect(condition));
@@ -55,7 +59,7 @@ impl Page {
     }
 
     /// Gives the page's short timers the time to fire, so that what they throw or freeze is seen.
-    pub async fn wait_for_timeouts(&self) {
+    pub(crate) async fn wait_for_timeouts(&self) {
         let started = Instant::now();
         while started.elapsed() < TIMEOUTS_TIME
             && self.activity().await.is_ok_and(|frames| frames.iter().any(|it| it.timeouts))

@@ -26,7 +26,7 @@ const CODE_CHARS: usize = 100;
 
 /// A page froze. The first line says so, and the others are those of `page-error` in the WIT.
 #[derive(Clone, Debug)]
-pub struct Freeze(pub String);
+pub(crate) struct Freeze(pub String);
 
 pub(super) struct Watchdog {
     pub browser: Channel,
@@ -54,7 +54,7 @@ pub(super) fn name_script(params: &mut Value) {
 
 impl Watchdog {
     /// Watches until the receiver is dropped.
-    pub fn spawn(self) -> watch::Receiver<Option<Freeze>> {
+    pub(super) fn spawn(self) -> watch::Receiver<Option<Freeze>> {
         let (sender, receiver) = watch::channel(None);
         tokio::spawn(async move {
             tokio::select! {

@@ -16,16 +16,16 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    pub fn open(bytes: Bytes) -> io::Result<Self> {
+    pub(super) fn open(bytes: Bytes) -> io::Result<Self> {
         Ok(Self { zip: ZipArchive::new(Cursor::new(bytes.clone()))?, bytes })
     }
 
-    pub fn bytes(&self) -> &Bytes {
+    pub(super) fn bytes(&self) -> &Bytes {
         &self.bytes
     }
 
     /// Each member's name and the size that it claims.
-    pub fn members(&self) -> io::Result<Vec<(String, u64)>> {
+    pub(super) fn members(&self) -> io::Result<Vec<(String, u64)>> {
         let mut zip = self.zip.clone();
         let member = |index| {
             let member = zip.by_index_raw(index)?;
@@ -35,7 +35,7 @@ impl Archive {
     }
 
     /// A stored member is not copied. No member yields more than it claims.
-    pub fn read(&self, name: &str) -> io::Result<Bytes> {
+    pub(super) fn read(&self, name: &str) -> io::Result<Bytes> {
         let mut zip = self.zip.clone();
         let member = zip.by_name(name)?;
         let size = member.size();

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 
-pub use super::source::BUILTIN as NAME;
+pub(crate) use super::source::BUILTIN as NAME;
 use super::{Bundle, source};
 use crate::error::{Error, Result};
 use crate::repo::Limits;
@@ -17,7 +17,7 @@ static EMBEDDED: &[(Digest, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle
 
 /// The rules that judge a repository which chooses no others. `A0KIT_BUILTIN` names a file to use
 /// in their place, which spares whoever works on them a rebuild of a0kit.
-pub fn current() -> Result<Arc<Bundle>> {
+pub(crate) fn current() -> Result<Arc<Bundle>> {
     static CURRENT: OnceLock<Result<Arc<Bundle>>> = OnceLock::new();
     let load = || match env::var_os("A0KIT_BUILTIN") {
         Some(path) => source::open_file(Path::new(&path), Limits::default().bundle_bytes),

@@ -13,7 +13,7 @@ use crate::wasm::Program;
 
 /// A bundle, with how it came here and what it may do.
 #[derive(Clone)]
-pub struct Loaded {
+pub(crate) struct Loaded {
     pub bundle: Arc<Bundle>,
     pub source: Source,
     pub grants: BTreeSet<Grant>,
@@ -26,7 +26,7 @@ pub struct Loaded {
 
 impl Loaded {
     /// Neither pinned nor signed, and granted nothing.
-    pub fn new(bundle: Arc<Bundle>, source: Source) -> Self {
+    pub(crate) fn new(bundle: Arc<Bundle>, source: Source) -> Self {
         Self {
             bundle,
             source,
@@ -37,28 +37,28 @@ impl Loaded {
         }
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.bundle.manifest.name
     }
 }
 
 /// One component of a loaded bundle.
 #[derive(Clone)]
-pub struct Member {
+pub(crate) struct Member {
     loaded: Arc<Loaded>,
     index: usize,
 }
 
 impl Member {
-    pub fn bundle(&self) -> &Bundle {
+    pub(crate) fn bundle(&self) -> &Bundle {
         &self.loaded.bundle
     }
 
-    pub fn component(&self) -> &Component {
+    pub(crate) fn component(&self) -> &Component {
         &self.bundle().manifest.components[self.index]
     }
 
-    pub fn program(&self) -> Program {
+    pub(crate) fn program(&self) -> Program {
         let mut program = self.loaded.bundle.program(self.component());
         // Those releases rely on it, and a lock on one keeps its verdicts.
         program.may_skip_unreadable =
@@ -67,20 +67,20 @@ impl Member {
     }
 
     /// What it both asks for and is granted.
-    pub fn grants(&self) -> BTreeSet<Grant> {
+    pub(crate) fn grants(&self) -> BTreeSet<Grant> {
         &self.component().grants & &self.loaded.grants
     }
 }
 
 #[derive(Clone)]
-pub struct Catalogue {
+pub(crate) struct Catalogue {
     bundles: Vec<Arc<Loaded>>,
     /// The A0 image that the repository's lock pins.
     pub image: Option<ImagePin>,
 }
 
 impl Catalogue {
-    pub fn new(mut bundles: Vec<Loaded>, image: Option<ImagePin>) -> Result<Self> {
+    pub(crate) fn new(mut bundles: Vec<Loaded>, image: Option<ImagePin>) -> Result<Self> {
         let mut seen = BTreeSet::new();
         bundles.retain(|loaded| seen.insert(loaded.bundle.digest));
         let mut owners = BTreeMap::new();
@@ -98,29 +98,29 @@ impl Catalogue {
         Ok(Self { bundles: bundles.into_iter().map(Arc::new).collect(), image })
     }
 
-    pub fn bundles(&self) -> impl Iterator<Item = &Loaded> {
+    pub(crate) fn bundles(&self) -> impl Iterator<Item = &Loaded> {
         self.bundles.iter().map(AsRef::as_ref)
     }
 
-    pub fn members(&self) -> impl Iterator<Item = Member> {
+    pub(crate) fn members(&self) -> impl Iterator<Item = Member> {
         self.bundles.iter().flat_map(|loaded| {
             let indices = 0..loaded.bundle.manifest.components.len();
             indices.map(|index| Member { loaded: loaded.clone(), index })
         })
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.bundles().flat_map(|loaded| loaded.bundle.manifest.rules())
     }
 
     /// The conventions of the first bundle that has any.
-    pub fn conventions(&self) -> Result<Conventions> {
+    pub(crate) fn conventions(&self) -> Result<Conventions> {
         let stated = self.bundles().find_map(|it| it.bundle.manifest.conventions.clone());
         stated.map_or_else(Conventions::implied, Ok)
     }
 
     /// Which files ship, as the first bundle that states it says.
-    pub fn packing(&self) -> Result<Packing> {
+    pub(crate) fn packing(&self) -> Result<Packing> {
         let mut conventions =
             self.bundles().filter_map(|it| it.bundle.manifest.conventions.as_ref());
         match conventions.find_map(|it| it.package.clone()) {
@@ -130,7 +130,7 @@ impl Catalogue {
     }
 
     /// The facts of the first bundle that has any.
-    pub fn facts(&self) -> Table {
+    pub(crate) fn facts(&self) -> Table {
         self.bundles().find_map(|loaded| loaded.bundle.facts()).unwrap_or_default()
     }
 }

@@ -10,7 +10,7 @@ use crate::rule::{Level, Profile, Rule};
 use crate::util::digest::Digest;
 
 #[derive(Debug, Serialize)]
-pub struct RuleChange {
+pub(crate) struct RuleChange {
     pub rule: String,
     #[serde(flatten)]
     pub change: Change,
@@ -18,7 +18,7 @@ pub struct RuleChange {
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "change", rename_all = "kebab-case")]
-pub enum Change {
+pub(crate) enum Change {
     Added {
         levels: BTreeMap<Profile, Level>,
     },
@@ -38,7 +38,7 @@ pub enum Change {
 }
 
 /// Sorted by rule id.
-pub fn rule_changes(old: &Bundle, new: &Bundle) -> Vec<RuleChange> {
+pub(crate) fn rule_changes(old: &Bundle, new: &Bundle) -> Vec<RuleChange> {
     let (old, new) = (by_id(old), by_id(new));
     let ids: BTreeSet<_> = old.keys().chain(new.keys()).collect();
     let of_rule = |id: &&str| {

@@ -8,7 +8,7 @@ use crate::repo::Packing;
 use crate::util::yaml::{self, Document};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Conventions {
+pub(crate) struct Conventions {
     /// The text of the bundled step with which the host looks around the web UI.
     pub tour: String,
     /// Which files ship.

@@ -15,12 +15,12 @@ pub(super) const TEXT_BYTES: u64 = 16 << 10;
 
 /// The keys that bundles must be signed with. With none, nothing is demanded.
 #[derive(Clone, Default)]
-pub struct Keys(Vec<PublicKey>);
+pub(crate) struct Keys(Vec<PublicKey>);
 
 impl Keys {
     /// The keys of the command line or else those of the repository, so that a repository cannot
     /// add its own to them. Each is a key's base64 text, or a file that holds it.
-    pub fn new(given: &[String], repo: &Repo) -> Result<Self> {
+    pub(crate) fn new(given: &[String], repo: &Repo) -> Result<Self> {
         let from_file = |key: &String| files::read(Path::new(key), TEXT_BYTES).ok();
         let from_repo = |key: &String| repo.own_file(key, TEXT_BYTES).ok().flatten();
         let keys: Result<_> = match given {
@@ -39,12 +39,12 @@ impl Keys {
         keys.map(Self)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Fails unless one of the keys signed the bundle. The built-in one is as trusted as a0kit.
-    pub fn enforce(&self, loaded: &mut Loaded) -> Result<()> {
+    pub(crate) fn enforce(&self, loaded: &mut Loaded) -> Result<()> {
         if self.is_empty() || loaded.source == Source::Builtin {
             return Ok(());
         }
@@ -83,7 +83,7 @@ fn public_key(key: &str, file: Option<Vec<u8>>) -> Result<PublicKey> {
 }
 
 /// The text of a signature. `password` opens an encrypted key; without it the terminal is asked.
-pub fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Result<String> {
+pub(crate) fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Result<String> {
     let cannot = || format!("cannot use the secret key `{}`", secret_key.display());
     let next_step = "give a minisign secret key, and its password in A0KIT_KEY_PASSWORD";
     let bytes = files::read(secret_key, TEXT_BYTES).or_usage(cannot).help(next_step)?;
@@ -98,7 +98,7 @@ pub fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>) -> Res
     Ok(signature.or_usage(cannot)?.into_string())
 }
 
-pub fn is_signature(bytes: Vec<u8>) -> bool {
+pub(crate) fn is_signature(bytes: Vec<u8>) -> bool {
     a0kit_text::decode(bytes).is_ok_and(|text| SignatureBox::from_string(&text).is_ok())
 }
 
@@ -110,7 +110,7 @@ fn unencrypted(text: &str) -> Option<SecretKey> {
 }
 
 /// The texts of a new public key file and secret key file.
-pub fn generate_keys(password: Option<String>) -> Result<(String, String)> {
+pub(crate) fn generate_keys(password: Option<String>) -> Result<(String, String)> {
     let texts = || {
         let pair = match password {
             Some(password) => KeyPair::generate_encrypted_keypair(Some(password))?,

@@ -19,7 +19,7 @@ use crate::wasm::Runtime;
 
 /// The user's own choice of bundles, which comes before the repository's.
 #[derive(Clone, Debug, Default)]
-pub struct Choice {
+pub(crate) struct Choice {
     /// References to use in place of the repository's bundles.
     pub bundles: Vec<String>,
     /// What the hooks of those may use.
@@ -30,7 +30,7 @@ pub struct Choice {
     pub locked: bool,
 }
 
-pub struct Loader {
+pub(crate) struct Loader {
     pub(super) runtime: Arc<Runtime>,
     pub(super) choice: Choice,
     given: OnceCell<Vec<Loaded>>,
@@ -39,11 +39,11 @@ pub struct Loader {
 }
 
 impl Loader {
-    pub fn new(runtime: Arc<Runtime>, choice: Choice) -> Self {
+    pub(crate) fn new(runtime: Arc<Runtime>, choice: Choice) -> Self {
         Self { runtime, choice, given: OnceCell::new(), opened: Mutex::default() }
     }
 
-    pub async fn catalogue(&self, repo: &Repo) -> Result<Catalogue> {
+    pub(crate) async fn catalogue(&self, repo: &Repo) -> Result<Catalogue> {
         let lock = match Lock::read(repo)? {
             None if self.choice.locked => {
                 return Err(Error::usage(format!(
@@ -132,7 +132,7 @@ impl Loader {
     }
 
     /// What a reference on the command line names today.
-    pub async fn fetch_reference(&self, reference: &str) -> Result<Loaded> {
+    pub(crate) async fn fetch_reference(&self, reference: &str) -> Result<Loaded> {
         let here = Path::new("");
         self.fetch(Source::parse(reference, here)?, here, Limits::default()).await
     }
@@ -229,7 +229,7 @@ fn is_inside(root: &Path, path: &Path) -> bool {
 }
 
 /// Where minisign keeps the signature of a file.
-pub fn signature_path(bundle: &Path) -> PathBuf {
+pub(crate) fn signature_path(bundle: &Path) -> PathBuf {
     bundle.with_added_extension("minisig")
 }
 

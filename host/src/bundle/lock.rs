@@ -12,12 +12,12 @@ use crate::rule::Grant;
 use crate::util::digest::Digest;
 use crate::util::{files, json};
 
-pub const FILE: &str = "a0kit.lock";
+pub(super) const FILE: &str = "a0kit.lock";
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lock {
+pub(crate) struct Lock {
     format: u32,
     pub bundles: Vec<Pin>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -25,7 +25,7 @@ pub struct Lock {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pin {
+pub(crate) struct Pin {
     pub name: String,
     pub version: Version,
     /// `builtin`, a path from the repository's root, or an OCI reference.
@@ -39,7 +39,7 @@ pub struct Pin {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ImagePin {
+pub(crate) struct ImagePin {
     pub reference: String,
     pub digest: Digest,
 }
@@ -51,25 +51,25 @@ impl Default for Lock {
 }
 
 impl Lock {
-    pub fn read(repo: &Repo) -> Result<Option<Self>> {
+    pub(crate) fn read(repo: &Repo) -> Result<Option<Self>> {
         let next_step = "restore it from Git, or delete it and run `a0kit bundle pin`";
         let bytes = repo.own_file(FILE, MAX_BYTES)?;
         bytes.map(|bytes| json::parse_stored(FILE, bytes, FORMAT, next_step)).transpose()
     }
 
-    pub fn write(&self, repo: &Repo) -> Result<()> {
+    pub(crate) fn write(&self, repo: &Repo) -> Result<()> {
         let json = serde_json::to_string_pretty(self).or_no_verdict(|| "cannot write the lock")?;
         files::rewrite_text_in(repo.dir()?, FILE, &(json + "\n"))
     }
 
     /// Adds a pin, in place of the one with its name or its source.
-    pub fn set(&mut self, pin: Pin) {
+    pub(crate) fn set(&mut self, pin: Pin) {
         self.bundles.retain(|old| old.name != pin.name && old.source != pin.source);
         self.bundles.push(pin);
         self.bundles.sort_by(|a, b| a.name.cmp(&b.name));
     }
 
-    pub fn pin_named(&self, name: &str) -> Option<&Pin> {
+    pub(crate) fn pin_named(&self, name: &str) -> Option<&Pin> {
         self.bundles.iter().find(|pin| pin.name == name)
     }
 

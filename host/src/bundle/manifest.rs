@@ -12,14 +12,14 @@ use crate::stage::{self, CHECK};
 use crate::util::digest::Digest;
 use crate::wasm::shape::{self, Contract};
 
-pub const FILE: &str = "bundle.json";
-pub const FACTS_FILE: &str = "facts.tsv";
-pub const FORMAT: u32 = 1;
+pub(super) const FILE: &str = "bundle.json";
+pub(super) const FACTS_FILE: &str = "facts.tsv";
+pub(super) const FORMAT: u32 = 1;
 
 pub(super) const PACK_AGAIN: &str = "get it again, or make it with `a0kit bundle pack`";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Manifest {
+pub(crate) struct Manifest {
     pub format: u32,
     pub name: String,
     pub version: Version,
@@ -35,7 +35,7 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Component {
+pub(crate) struct Component {
     pub name: String,
     pub digest: Digest,
     pub world: World,
@@ -47,14 +47,14 @@ pub struct Component {
 }
 
 impl Component {
-    pub fn file(&self) -> String {
+    pub(crate) fn file(&self) -> String {
         format!("components/{}.wasm", self.name)
     }
 }
 
 impl Manifest {
     /// `label` names the bundle in an error.
-    pub fn parse(label: &str, json: &[u8]) -> Result<Self> {
+    pub(crate) fn parse(label: &str, json: &[u8]) -> Result<Self> {
         /// What every format will have, so that a newer one is told from a damaged one.
         #[derive(Deserialize)]
         struct Needs {
@@ -84,21 +84,21 @@ impl Manifest {
         Ok(manifest)
     }
 
-    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.components.iter().flat_map(|component| &component.rules)
     }
 
-    pub fn requested_grants(&self) -> BTreeSet<Grant> {
+    pub(crate) fn requested_grants(&self) -> BTreeSet<Grant> {
         self.components.iter().flat_map(|component| &component.grants).copied().collect()
     }
 
     /// Every other file of the bundle.
-    pub fn files(&self) -> BTreeMap<String, Digest> {
+    pub(crate) fn files(&self) -> BTreeMap<String, Digest> {
         let components = self.components.iter().map(|it| (it.file(), it.digest));
         components.chain(self.facts.map(|digest| (FACTS_FILE.into(), digest))).collect()
     }
 
-    pub fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let mut names = BTreeSet::new();
         let mut owners = BTreeMap::new();
         require_word("the bundle's name", &self.name)?;

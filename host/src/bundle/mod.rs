@@ -1,7 +1,7 @@
 //! Rule bundles: their file, where they come from, and which of them judge a repository.
 
 mod archive;
-pub mod builtin;
+pub(crate) mod builtin;
 mod catalogue;
 mod changes;
 mod conventions;
@@ -11,7 +11,7 @@ mod lock;
 mod manifest;
 mod pack;
 mod pin;
-pub mod registry;
+pub(crate) mod registry;
 mod source;
 mod store;
 
@@ -19,15 +19,15 @@ use std::fs::File;
 use std::sync::Arc;
 
 use bytes::Bytes;
-pub use catalogue::{Catalogue, Loaded, Member};
-pub use changes::{Change, RuleChange, rule_changes};
-pub use keys::{Keys, generate_keys, is_signature, sign};
-pub use loader::{Choice, Loader, signature_path};
-pub use lock::{ImagePin, Lock, Pin};
-pub use manifest::{Component, Manifest};
-pub use pack::{folder_name, pack};
-pub use pin::Update;
-pub use source::Source;
+pub(crate) use catalogue::{Catalogue, Loaded, Member};
+pub(crate) use changes::{Change, RuleChange, rule_changes};
+pub(crate) use keys::{Keys, generate_keys, is_signature, sign};
+pub(crate) use loader::{Choice, Loader, signature_path};
+pub(crate) use lock::{ImagePin, Lock, Pin};
+pub(crate) use manifest::{Component, Manifest};
+pub(crate) use pack::{folder_name, pack};
+pub(crate) use pin::Update;
+pub(crate) use source::Source;
 
 use self::archive::Archive;
 use self::manifest::PACK_AGAIN;
@@ -39,7 +39,7 @@ use crate::wasm::Program;
 use crate::wasm::shape::Shape;
 
 /// One release of a rule set.
-pub struct Bundle {
+pub(crate) struct Bundle {
     pub manifest: Manifest,
     /// Of the whole file.
     pub digest: Digest,
@@ -48,7 +48,7 @@ pub struct Bundle {
 
 impl Bundle {
     /// Opens a bundle of at most `limit` bytes unpacked, and checks it against its manifest.
-    pub fn open(label: &str, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
+    pub(crate) fn open(label: &str, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
         let bundle = Self::unverified(label, Digest::of(&bytes), bytes, limit)?;
         // Unpacking takes longer than a check, and the same bytes will verify again.
         let mark = cache::dir("bundles").map(|dir| dir.join(bundle.digest.hex() + ".verified"));
@@ -105,20 +105,20 @@ impl Bundle {
     }
 
     /// The whole file.
-    pub fn bytes(&self) -> &Bytes {
+    pub(crate) fn bytes(&self) -> &Bytes {
         self.archive.bytes()
     }
 
     /// Such as `builtin 1.0.0`.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         format!("{} {}", self.manifest.name, self.manifest.version)
     }
 
-    pub fn facts(&self) -> Option<Table> {
+    pub(crate) fn facts(&self) -> Option<Table> {
         self.manifest.facts.and(self.archive.read(manifest::FACTS_FILE).ok()).map(Table::new)
     }
 
-    pub fn program(self: &Arc<Self>, component: &Component) -> Program {
+    pub(crate) fn program(self: &Arc<Self>, component: &Component) -> Program {
         let (bundle, file, digest) = (self.clone(), component.file(), component.digest);
         let name = format!("{}/{}", self.manifest.name, component.name);
         Program::lazy(name, component.world, digest, move || bundle.read(&file, digest))
@@ -126,6 +126,6 @@ impl Bundle {
 }
 
 /// Whether the bytes are a bundle's file, even one that would not verify.
-pub fn is_bundle(bytes: Vec<u8>) -> bool {
+pub(crate) fn is_bundle(bytes: Vec<u8>) -> bool {
     Bundle::unverified("", Digest::of(&bytes), bytes.into(), u64::MAX).is_ok()
 }

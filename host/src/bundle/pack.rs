@@ -34,7 +34,7 @@ struct Recipe {
 
 /// Packs `built`, or else the `.wasm` files at the top of `dir`, with the `bundle.yml` and the
 /// `facts.tsv` of `dir`. `built` holds each component's name and bytes.
-pub async fn pack(
+pub(crate) async fn pack(
     runtime: &Arc<Runtime>,
     dir: &Path,
     built: Option<Vec<(String, Vec<u8>)>>,
@@ -130,7 +130,7 @@ async fn describe(
 }
 
 /// The name of a folder, as a word that suits a bundle or a component.
-pub fn folder_name(dir: &Path) -> String {
+pub(crate) fn folder_name(dir: &Path) -> String {
     let dir = dir.canonicalize().unwrap_or_default();
     let name = dir.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")

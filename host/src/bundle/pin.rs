@@ -13,14 +13,14 @@ use crate::repo::Repo;
 use crate::rule::Grant;
 
 /// A pinned bundle and the release that may replace it.
-pub struct Update {
+pub(crate) struct Update {
     /// None when a local file was overwritten and the cache has no copy.
     pub old: Option<Loaded>,
     pub new: Loaded,
 }
 
 impl Pin {
-    pub fn of(loaded: &Loaded) -> Self {
+    pub(crate) fn of(loaded: &Loaded) -> Self {
         Self {
             name: loaded.name().to_owned(),
             version: loaded.bundle.manifest.version.clone(),
@@ -35,7 +35,7 @@ impl Pin {
 impl Loader {
     /// Pins `references` and all else that is in force: the configuration's bundles and the
     /// built-in one. Only the named bundles get `grants`. Returns all that the lock then pins.
-    pub async fn pin(
+    pub(crate) async fn pin(
         &self,
         repo: &Repo,
         lock: &mut Lock,
@@ -59,7 +59,7 @@ impl Loader {
     }
 
     /// Fails unless every pin loads, and they work side by side.
-    pub async fn prove(&self, repo: &Repo, lock: &Lock) -> Result<Vec<Loaded>> {
+    pub(crate) async fn prove(&self, repo: &Repo, lock: &Lock) -> Result<Vec<Loaded>> {
         let keys = Keys::new(&self.choice.keys, repo)?;
         let mut bundles = Vec::new();
         for pin in &lock.bundles {
@@ -97,7 +97,7 @@ impl Loader {
     }
 
     /// The newest release in the pin's major channel, if that is another one. It gains no grant.
-    pub async fn update(&self, repo: &Repo, pin: &Pin) -> Result<Option<Update>> {
+    pub(crate) async fn update(&self, repo: &Repo, pin: &Pin) -> Result<Option<Update>> {
         let pinned_source = Source::parse(&pin.source, &repo.path)?;
         let mut new = self.newest(pinned_source.clone(), &pin.version, repo).await?;
         if new.bundle.digest == pin.digest {

@@ -29,14 +29,14 @@ const EMPTY_TYPE: &str = "application/vnd.oci.empty.v1+json";
 /// How long a registry may stay silent.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub struct Registry {
+pub(crate) struct Registry {
     client: Client,
     auth: RegistryAuth,
     reference: Reference,
 }
 
 impl Registry {
-    pub fn new(reference: &Reference) -> Result<Self> {
+    pub(crate) fn new(reference: &Reference) -> Result<Self> {
         tls::prepare();
         let host = reference.resolve_registry();
         let config = ClientConfig {
@@ -59,7 +59,7 @@ impl Registry {
         Ok(Self { client, auth, reference: reference.clone() })
     }
 
-    pub async fn push(&self, Loaded { bundle, signature, .. }: &Loaded) -> Result<()> {
+    pub(crate) async fn push(&self, Loaded { bundle, signature, .. }: &Loaded) -> Result<()> {
         let file = format!("{}-{}.zip", bundle.manifest.name, bundle.manifest.version);
         let layer = |content: Bytes, media_type: &str, title: String| {
             let title = BTreeMap::from([("org.opencontainers.image.title".into(), title)]);
@@ -80,7 +80,7 @@ impl Registry {
     }
 
     /// What the reference names today.
-    pub async fn pull(&self, limit: u64) -> Result<Loaded> {
+    pub(crate) async fn pull(&self, limit: u64) -> Result<Loaded> {
         let pulled = self.client.pull_image_manifest(&self.reference, &self.auth).await;
         let (manifest, _) = pulled.map_err(|error| self.explain("pull", &error))?;
         let layer = |media_type| {

@@ -12,13 +12,13 @@ use crate::error::{Context, Error, Help, Result};
 use crate::util::files;
 
 /// The name of the bundle in the binary, and the reference that means it.
-pub const BUILTIN: &str = "builtin";
+pub(crate) const BUILTIN: &str = "builtin";
 
 const KINDS: &str =
     "a bundle is a file, a folder, an OCI reference such as `host/name:tag`, or `builtin`";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub(crate) enum Source {
     Builtin,
     /// A file, or a folder of components.
     Local(PathBuf),
@@ -27,7 +27,7 @@ pub enum Source {
 
 impl Source {
     /// A path counts from `base`. It wins over a reference that is spelled the same.
-    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+    pub(crate) fn parse(text: &str, base: &Path) -> Result<Self> {
         let names_a_host = text.split_once('/').is_some_and(|(first, _)| {
             !first.starts_with('.') && (first.contains(['.', ':']) || first == "localhost")
         });

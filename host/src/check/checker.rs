@@ -24,7 +24,7 @@ use crate::stage::CHECK;
 use crate::wasm::{Outcome, Runtime, Stop, View};
 
 /// One per command, shared by all its repositories.
-pub struct Checker {
+pub(crate) struct Checker {
     pub runtime: Arc<Runtime>,
     pub loader: Loader,
     pub options: Options,
@@ -32,27 +32,27 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn new(options: Options) -> Result<Arc<Self>> {
+    pub(crate) fn new(options: Options) -> Result<Arc<Self>> {
         let runtime = Runtime::new(options.compiler)?;
         let loader = Loader::new(runtime.clone(), options.bundles.clone());
         Ok(Arc::new(Self { runtime, loader, options, source_facts: OnceCell::new() }))
     }
 
     /// Reads a repository's configuration and lock, and selects its rules.
-    pub async fn open(&self, path: &Path) -> Result<Subject> {
+    pub(crate) async fn open(&self, path: &Path) -> Result<Subject> {
         let repo = Repo::open(path)?.with_host_code(self.options.host_code);
         let catalogue = self.loader.catalogue(&repo).await?;
         self.prepare(repo, catalogue).await
     }
 
     /// Opens a repository only to pack it, as the bundles of its own lock say.
-    pub async fn open_to_pack(path: &Path, host_code: HostCode) -> Result<Repo> {
+    pub(crate) async fn open_to_pack(path: &Path, host_code: HostCode) -> Result<Repo> {
         let repo = Repo::open(path)?.with_host_code(host_code);
         let catalogue = Self::new(Options::default())?.loader.catalogue(&repo).await?;
         repo.with_packing(catalogue.packing()?)
     }
 
-    pub async fn prepare(&self, repo: Repo, catalogue: Catalogue) -> Result<Subject> {
+    pub(crate) async fn prepare(&self, repo: Repo, catalogue: Catalogue) -> Result<Subject> {
         let repo = Arc::new(repo.with_packing(catalogue.packing()?)?);
         let selection::Selection { mut rules, warnings } =
             selection::select(&catalogue, &repo, &self.options)?;
@@ -79,12 +79,12 @@ impl Checker {
     }
 
     /// Every rule that `--only` admits, with its level in this repository, even if that is off.
-    pub fn levels(&self, repo: &Repo, catalogue: &Catalogue) -> Result<Vec<Selected>> {
+    pub(crate) fn levels(&self, repo: &Repo, catalogue: &Catalogue) -> Result<Vec<Selected>> {
         Ok(selection::select(catalogue, repo, &self.options)?.rules)
     }
 
     /// The concluded report of the static rules alone. Selecting none of them is an error.
-    pub async fn check(&self, subject: &Subject) -> Result<PluginReport> {
+    pub(crate) async fn check(&self, subject: &Subject) -> Result<PluginReport> {
         let mut report = subject.report();
         let repo = subject.view.repo.clone();
         let left_out = tokio::task::spawn_blocking(move || left_out::find(&repo));
@@ -110,7 +110,11 @@ impl Checker {
     /// Adds the `check` stage and its results to `report`, and gives the stage's status.
     /// Components run side by side.
     #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %CHECK))]
-    pub async fn run_static(&self, subject: &Subject, report: &mut PluginReport) -> Result<Status> {
+    pub(crate) async fn run_static(
+        &self,
+        subject: &Subject,
+        report: &mut PluginReport,
+    ) -> Result<Status> {
         subject.repo().require_plugin_dir()?;
         let started = Instant::now();
         let rules: Vec<_> =

@@ -12,7 +12,7 @@ use crate::repo::Repo;
 use crate::report::{PluginReport, RuleResult, Status, Verdict, masked};
 
 #[derive(Debug, Serialize)]
-pub struct VerdictChange {
+pub(crate) struct VerdictChange {
     pub path: String,
     pub from: Verdict,
     pub to: Verdict,
@@ -21,7 +21,7 @@ pub struct VerdictChange {
 }
 
 #[derive(Debug, Serialize)]
-pub struct ResultChange {
+pub(crate) struct ResultChange {
     pub rule: String,
     /// None when the rule did not run.
     pub from: Option<Status>,
@@ -31,7 +31,12 @@ pub struct ResultChange {
 
 impl Checker {
     /// Judges the repository with each bundle alone, under its own levels and waivers.
-    pub async fn compare(&self, path: &Path, old: &Loaded, new: &Loaded) -> Result<VerdictChange> {
+    pub(crate) async fn compare(
+        &self,
+        path: &Path,
+        old: &Loaded,
+        new: &Loaded,
+    ) -> Result<VerdictChange> {
         let (before, after) =
             (self.judge_with(path, old).await?, self.judge_with(path, new).await?);
         let mut pairs = BTreeMap::<String, [Option<RuleResult>; 2]>::new();

@@ -17,7 +17,11 @@ const TABLE_BYTES: u64 = 256 << 20;
 
 impl Checker {
     /// Runs the catalogue's extractor on a checkout of A0.
-    pub async fn extract(&self, catalogue: &Catalogue, source: &Path) -> Result<Vec<Extracted>> {
+    pub(crate) async fn extract(
+        &self,
+        catalogue: &Catalogue,
+        source: &Path,
+    ) -> Result<Vec<Extracted>> {
         let extractor = extractor(catalogue).ok_or_else(|| {
             Error::usage("no bundle in use can read A0's source").help("add `--bundle builtin`")
         })?;
@@ -34,7 +38,7 @@ impl Checker {
 
     /// Judges `subject` against the A0 in an image, unless the command line chose another.
     /// `unpack` gives a folder with its source, and is called only if the facts are not cached.
-    pub async fn use_image_facts<Dir: AsRef<Path>>(
+    pub(crate) async fn use_image_facts<Dir: AsRef<Path>>(
         &self,
         subject: &mut Subject,
         image_digest: &str,

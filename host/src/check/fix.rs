@@ -13,7 +13,7 @@ use crate::report::PluginReport;
 use crate::util::{files, text};
 
 /// One file before and after its edits, as it is saved.
-pub struct Fixed {
+pub(crate) struct Fixed {
     pub path: String,
     before: String,
     after: String,
@@ -21,7 +21,7 @@ pub struct Fixed {
 
 /// The edits of the findings that are not waived. A finding is left for another round when one of
 /// its edits overlaps an earlier one, and for good when one does not fit its file.
-pub fn plan(subject: &Subject, report: &PluginReport) -> Vec<Fixed> {
+pub(crate) fn plan(subject: &Subject, report: &PluginReport) -> Vec<Fixed> {
     let findings = report.results.iter().flat_map(|result| &result.findings);
     let mut files = BTreeMap::<&str, Option<Draft<'_>>>::new();
     for Finding { edits, .. } in findings.filter(|finding| finding.waived.is_none()) {
@@ -108,7 +108,7 @@ fn apply(saved: &str, mut edits: Vec<&Edit>) -> String {
 }
 
 impl Fixed {
-    pub fn write(&self, repo: &Repo) -> Result<()> {
+    pub(crate) fn write(&self, repo: &Repo) -> Result<()> {
         let now = repo.read(&self.path).or_no_verdict(|| format!("cannot read `{}`", self.path))?;
         // Another name of the same file may have had its turn.
         if now == self.after.as_bytes() {
@@ -122,7 +122,7 @@ impl Fixed {
     }
 
     /// A patch, in which the file is called `name`.
-    pub fn diff(&self, name: &str) -> String {
+    pub(crate) fn diff(&self, name: &str) -> String {
         let diff = TextDiff::from_lines(&self.before, &self.after);
         diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
     }

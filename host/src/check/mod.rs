@@ -3,14 +3,14 @@
 mod checker;
 mod compare;
 mod extraction;
-pub mod fix;
+pub(crate) mod fix;
 mod options;
 mod releases;
 mod selection;
 mod subject;
 
-pub use checker::Checker;
-pub use compare::VerdictChange;
-pub use options::Options;
-pub use selection::{SELECT_OTHERS, Selected};
-pub use subject::{Sources, Subject};
+pub(crate) use checker::Checker;
+pub(crate) use compare::VerdictChange;
+pub(crate) use options::Options;
+pub(crate) use selection::{SELECT_OTHERS, Selected};
+pub(crate) use subject::{Sources, Subject};

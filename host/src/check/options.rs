@@ -9,7 +9,7 @@ use crate::rule::Profile;
 use crate::wasm::Compiler;
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     /// In place of the repository's.
     pub profile: Option<Profile>,
     /// Rules or families; all if there is none.
@@ -24,7 +24,7 @@ pub struct Options {
 
 impl Options {
     /// These options, as a report of `command` records them.
-    pub fn request(&self, command: &str) -> Request {
+    pub(crate) fn request(&self, command: &str) -> Request {
         Request {
             command: command.into(),
             profile: self.profile,

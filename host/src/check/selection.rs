@@ -10,12 +10,12 @@ use crate::repo::{Repo, RuleSetting};
 use crate::rule::{self, Level, Profile, Rule};
 
 /// The next step when no rule is selected.
-pub const SELECT_OTHERS: &str =
+pub(crate) const SELECT_OTHERS: &str =
     "`a0kit rules` shows which are on; choose another `--profile` or `--only`";
 
 /// A rule as it applies to one repository.
 #[derive(Clone)]
-pub struct Selected {
+pub(crate) struct Selected {
     pub member: Member,
     index: usize,
     pub level: Level,
@@ -26,7 +26,7 @@ pub struct Selected {
 }
 
 impl Selected {
-    pub fn rule(&self) -> &Rule {
+    pub(crate) fn rule(&self) -> &Rule {
         &self.member.component().rules[self.index]
     }
 }

@@ -21,7 +21,7 @@ use crate::util::secrets;
 use crate::wasm::{Outcome, Reported, Spot, Stop, View};
 
 #[derive(Clone)]
-pub struct Subject {
+pub(crate) struct Subject {
     pub view: Arc<View>,
     pub catalogue: Catalogue,
     /// The rules that are on, static and live, in the order of their components.
@@ -34,19 +34,19 @@ pub struct Subject {
 }
 
 impl Subject {
-    pub fn repo(&self) -> &Repo {
+    pub(crate) fn repo(&self) -> &Repo {
         &self.view.repo
     }
 
     /// The selected rules of a stage, in the order that they run.
-    pub fn rules_in(&self, stage: &str) -> Vec<&Selected> {
+    pub(crate) fn rules_in(&self, stage: &str) -> Vec<&Selected> {
         let mut rules: Vec<_> = self.rules.iter().filter(|it| it.rule().runs_in(stage)).collect();
         rules.sort_by_key(|selected| selected.rule().after());
         rules
     }
 
     /// A report with no results yet.
-    pub fn report(&self) -> PluginReport {
+    pub(crate) fn report(&self) -> PluginReport {
         let View { repo, facts, profile, .. } = &*self.view;
         PluginReport {
             path: repo.path.to_string_lossy().into(),
@@ -59,7 +59,7 @@ impl Subject {
     }
 
     /// Gives a rule's outcome its levels, places, waivers and status. Only wrong options are an error.
-    pub fn judge(
+    pub(crate) fn judge(
         &self,
         selected: &Selected,
         outcome: Outcome,
@@ -118,7 +118,7 @@ impl Subject {
     }
 
     /// Completes a report once no more rules will run.
-    pub fn conclude(&self, report: &mut PluginReport) {
+    pub(crate) fn conclude(&self, report: &mut PluginReport) {
         let coverage = Coverage {
             rules: self.catalogue.rules().collect(),
             profile: self.view.profile,
@@ -131,12 +131,12 @@ impl Subject {
     }
 
     /// Accepts the findings of `report` for now, and returns how many the baseline then holds.
-    pub fn write_baseline(&self, report: &PluginReport) -> Result<usize> {
+    pub(crate) fn write_baseline(&self, report: &PluginReport) -> Result<usize> {
         self.baseline.write(self.repo(), &self.catalogue.rules().collect::<Vec<_>>(), report)
     }
 
     /// The bundles in force, as a report lists them.
-    pub fn bundles(&self) -> Vec<report::Bundle> {
+    pub(crate) fn bundles(&self) -> Vec<report::Bundle> {
         let component = |it: &crate::bundle::Component| report::Component {
             name: it.name.clone(),
             digest: it.digest,
@@ -155,7 +155,7 @@ impl Subject {
         bundles.collect()
     }
 
-    pub fn learn_secrets(&self, outcome: &Outcome) {
+    pub(crate) fn learn_secrets(&self, outcome: &Outcome) {
         let concealed: Vec<_> = outcome.findings.iter().filter(|it| it.concealed).collect();
         for in_one_file in concealed.chunk_by(|a, b| a.path == b.path) {
             let text =
@@ -203,17 +203,17 @@ impl Subject {
 }
 
 /// The repository's files with their secrets masked, each read once.
-pub struct Sources<'a> {
+pub(crate) struct Sources<'a> {
     view: &'a View,
     read: BTreeMap<String, Option<Source>>,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(view: &'a View) -> Self {
+    pub(crate) fn new(view: &'a View) -> Self {
         Self { view, read: BTreeMap::new() }
     }
 
-    pub fn place(&mut self, path: String, spot: Spot) -> Place {
+    pub(crate) fn place(&mut self, path: String, spot: Spot) -> Place {
         let View { repo, has_unknown_secrets, .. } = self.view;
         let source = match spot {
             Spot::WholeFile => &None,

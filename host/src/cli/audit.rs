@@ -14,7 +14,7 @@ use crate::wasm::Compiler;
 const ZIP_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// What `--format json` wrote
     report: PathBuf,
     /// Run the static rules again; exit 1 if their results differ
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let report = Report::read(&self.report)?;
         if !self.replay && self.package.is_none() {
             output::print(&show::overview(&report))?;

@@ -23,7 +23,7 @@ use crate::util::{console, files};
 const PASSWORD: &str = "A0KIT_KEY_PASSWORD";
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Make a bundle from a folder of components, or from a guest project
     Pack {
         dir: PathBuf,
@@ -96,7 +96,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let done = match self {
             Self::Pack { dir, output } => pack(&dir, &output).await,
             Self::Inspect { reference, format, trust } => {

@@ -20,7 +20,7 @@ use crate::util::console;
 const FIX_ROUNDS: usize = 8;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     #[command(flatten)]
     plugins: Plugins,
     /// The report's format on standard output
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let (paths, shard) = self.plugins.share();
         let checker = Checker::new(self.rules.options(HostCode::Refused))?;
         let mut report = Report::new(Request { shard, ..checker.options.request("check") });

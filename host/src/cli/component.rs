@@ -15,7 +15,7 @@ use crate::wasm::shape::Shape;
 use crate::wasm::{Compiler, Runtime};
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Compile a guest project in Rust, Python, JavaScript, Go or C
     Build {
         #[arg(default_value = ".")]
@@ -42,7 +42,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         match self {
             Self::Build { dir, output } => build(&dir, &output.unwrap_or(dir.join("dist"))).await,
             Self::Test { dir } => test(&dir).await,

@@ -12,7 +12,7 @@ use crate::util::console;
 use crate::util::destination::Destination;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// Each release with its checkout, such as `2.6=agent-zero`
     #[arg(value_name = "RELEASE=DIR", required = true, value_parser = parse_release)]
     releases: Vec<(String, PathBuf)>,
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(mut self) -> Result<Exit> {
+    pub(super) async fn run(mut self) -> Result<Exit> {
         if self.releases.len() > u64::BITS as usize {
             return Err(
                 Error::usage("a table holds at most 64 releases").help("leave out the oldest")

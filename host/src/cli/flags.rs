@@ -14,7 +14,7 @@ use crate::{bundle, check, run, scenario};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Rules")]
-pub struct Rules {
+pub(super) struct Rules {
     /// Which rules run, and at which level [default: the repository's, else `plugin`]
     #[arg(long, ignore_case = true)]
     profile: Option<Profile>,
@@ -35,7 +35,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn options(self, host_code: HostCode) -> check::Options {
+    pub(super) fn options(self, host_code: HostCode) -> check::Options {
         let Self { profile, only, a0_version, a0_source, compiler, bundles } = self;
         let bundles = bundles.into();
         check::Options { profile, only, a0_version, a0_source, compiler, bundles, host_code }
@@ -44,7 +44,7 @@ impl Rules {
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bundles")]
-pub struct Bundles {
+pub(crate) struct Bundles {
     /// Judge with this bundle, not the repository's: a file, a folder, an OCI reference or `builtin`
     #[arg(long = "bundle", value_name = "REF")]
     bundles: Vec<String>,
@@ -65,13 +65,13 @@ impl From<Bundles> for bundle::Choice {
     }
 }
 
-pub fn host_code(no_host_code: bool) -> HostCode {
+pub(super) fn host_code(no_host_code: bool) -> HostCode {
     if no_host_code { HostCode::Refused } else { HostCode::Allowed }
 }
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Agent Zero")]
-pub struct Engine {
+pub(super) struct Engine {
     /// The container engine [default: the first that answers]
     #[arg(long, env = "A0KIT_ENGINE", ignore_case = true)]
     pub engine: Option<EngineKind>,
@@ -79,7 +79,7 @@ pub struct Engine {
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Agent Zero")]
-pub struct Booting {
+pub(crate) struct Booting {
     /// A0's image; `run` takes several [default: $A0_IMAGE, the lock's, `a0_image`, or upstream's]
     #[arg(long = "image", value_name = "IMAGE")]
     pub images: Vec<String>,
@@ -124,7 +124,7 @@ impl From<Booting> for run::BootOptions {
 /// Of `run`, and of each stage that is a command of its own.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Lifecycle")]
-pub struct Cases {
+pub(crate) struct Cases {
     /// Only this case of `tests/e2e/cases.yaml`
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
@@ -140,7 +140,7 @@ pub struct Cases {
 
 impl Cases {
     /// The flags that leave part of a full run out.
-    pub fn narrowing(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn narrowing(&self) -> impl Iterator<Item = String> {
         self.cases.iter().map(|case| format!("--case {case}")).chain(self.browser.narrowing())
     }
 }
@@ -153,7 +153,7 @@ impl From<Cases> for run::CaseOptions {
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Browser")]
-pub struct Browser {
+pub(crate) struct Browser {
     /// Run only the scenarios with this text in their name, this @tag, or at this FILE[:LINE]
     #[arg(long = "scenario", value_name = "WHICH")]
     scenarios: Vec<String>,
@@ -178,7 +178,7 @@ pub struct Browser {
 
 impl Browser {
     /// The flags that leave part of a full run out.
-    pub fn narrowing(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn narrowing(&self) -> impl Iterator<Item = String> {
         let picks = self.scenarios.iter().map(|which| format!("--scenario {which}"));
         picks.chain(self.no_browser.then(|| "--no-browser".into()))
     }

@@ -15,7 +15,7 @@ use crate::util::console;
 use crate::util::escape::plain;
 
 #[derive(clap::Args)]
-pub struct Init {
+pub(super) struct Init {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -31,7 +31,7 @@ pub struct Init {
 }
 
 #[derive(clap::Args)]
-pub struct Sync {
+pub(super) struct Sync {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -44,7 +44,7 @@ pub struct Sync {
 }
 
 #[derive(clap::Args)]
-pub struct Badges {
+pub(super) struct Badges {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -58,16 +58,16 @@ pub struct Badges {
 
 impl Init {
     /// `init` with no flags.
-    pub fn of(path: PathBuf) -> Self {
+    pub(super) fn of(path: PathBuf) -> Self {
         Self { path, profile: None, git_hook: false, claude_hook: false }
     }
 
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         print_changes(&self.adopt().await?)
     }
 
     /// Returns a line about each change.
-    pub async fn adopt(self) -> Result<Vec<String>> {
+    pub(super) async fn adopt(self) -> Result<Vec<String>> {
         let repo = &Repo::open(&self.path)?;
         let only_hooks = (self.git_hook || self.claude_hook) && self.profile.is_none();
         let mut plan = if only_hooks { Plan::new(repo)? } else { init::init(repo, self.profile)? };
@@ -97,14 +97,14 @@ async fn new_lock(repo: &Repo) -> Result<Option<Lock>> {
 }
 
 impl Sync {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let pins = if self.upgrade { Pins::Advance } else { Pins::Keep };
         carry_out(&init::sync(&Repo::open(&self.path)?, pins)?, self.check)
     }
 }
 
 impl Badges {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         carry_out(&badges::refresh(&Repo::open(&self.path)?, self.repository)?, self.check)
     }
 }

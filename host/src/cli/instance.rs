@@ -12,7 +12,7 @@ use crate::run::{BootOptions, Dependency, Environment, Pool, Progress, Requireme
 use crate::util::console;
 
 #[derive(clap::Args)]
-pub struct Up {
+pub(super) struct Up {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -28,7 +28,7 @@ pub struct Up {
 
 /// The A0 that `up` left running.
 #[derive(clap::Args)]
-pub struct Kept {
+pub(super) struct Kept {
     /// The repository
     #[arg(default_value = ".")]
     pub path: PathBuf,
@@ -37,7 +37,7 @@ pub struct Kept {
 }
 
 impl Up {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let boot = BootOptions::from(self.boot);
         if boot.images.len() > 1 {
             return Err(Error::usage("`up` boots one image").help("give `--image` once"));
@@ -75,11 +75,11 @@ fn directions(environment: &Environment, repo: &Repo) -> String {
 }
 
 impl Kept {
-    pub fn pool(&self) -> Result<Pool> {
+    pub(super) fn pool(&self) -> Result<Pool> {
         Pool::new(self.engine.engine, Some(&self.path))
     }
 
-    pub async fn down(self) -> Result<Exit> {
+    pub(super) async fn down(self) -> Result<Exit> {
         console::note(if self.pool()?.remove_kept().await? {
             "A0 is removed"
         } else {
@@ -88,7 +88,7 @@ impl Kept {
         Ok(Exit::Pass)
     }
 
-    pub async fn set_enabled(self, enabled: bool) -> Result<Exit> {
+    pub(super) async fn set_enabled(self, enabled: bool) -> Result<Exit> {
         let name = Package::name_of(&Repo::open(&self.path)?);
         let toggled =
             self.pool()?.require_running().await?.client.set_enabled(&name, enabled).await?;

@@ -11,7 +11,7 @@ use crate::util::console;
 use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// Run the plugin anew, even if its last run passed and nothing has changed since
     #[arg(long)]
     fresh: bool,
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(mut self, kind: Kind, interrupt: &Interrupt) -> Result<Exit> {
+    pub(super) async fn run(mut self, kind: Kind, interrupt: &Interrupt) -> Result<Exit> {
         let repo = self.only_plugin()?;
         let evidence = self.run.cases.artifacts.clone().unwrap_or(repo.path.join("artifacts"));
         let mut writer = Writer::new(kind, &repo, evidence)?;

@@ -8,7 +8,7 @@ use crate::toolchain::{Language, Role, scaffold};
 use crate::util::escape::plain;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Write a small working plugin
     Plugin(super::new_plugin::Args),
     /// Write a project with a static rule and its test cases
@@ -18,14 +18,14 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Guest {
+pub(super) struct Guest {
     dir: PathBuf,
     #[arg(long, ignore_case = true, default_value = "python")]
     lang: Language,
 }
 
 impl Command {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         match self {
             Self::Plugin(args) => args.run().await,
             Self::Policy(guest) => guest.write(Role::Policy).await,

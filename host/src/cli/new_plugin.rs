@@ -10,7 +10,7 @@ use crate::rule::Profile;
 use crate::util::escape::plain;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// A new or empty folder
     dir: PathBuf,
     /// The plugin's name in A0 [default: from the folder's]
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let name = scaffold::write(&self.dir, self.name, self.profile)?;
         Init::of(self.dir.clone()).adopt().await?;
         let next = match self.profile {

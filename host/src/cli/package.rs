@@ -15,7 +15,7 @@ use crate::util::console;
 use crate::util::escape::inline;
 
 #[derive(clap::Args)]
-pub struct Build {
+pub(super) struct Build {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -25,7 +25,7 @@ pub struct Build {
 }
 
 #[derive(clap::Args)]
-pub struct Pack {
+pub(super) struct Pack {
     #[command(flatten)]
     build: Build,
     /// Where to write the zip [default: `dist/<name>.zip` in the repository]
@@ -34,7 +34,7 @@ pub struct Pack {
 }
 
 impl Build {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let Some(repo) = self.built().await? else { return Ok(Exit::Fail) };
         console::note(if repo.build_command().is_some() {
             "built"
@@ -59,7 +59,7 @@ impl Build {
 }
 
 impl Pack {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let Some(repo) = self.build.built().await? else { return Ok(Exit::Fail) };
         let package = Package::of(&repo)?;
         if package.name.is_empty() {

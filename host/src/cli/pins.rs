@@ -17,7 +17,7 @@ use crate::util::digest::Digest;
 use crate::util::escape::plain;
 
 #[derive(clap::Args)]
-pub struct Diff {
+pub(super) struct Diff {
     old: String,
     new: String,
     /// Plugins to judge with both
@@ -33,7 +33,7 @@ pub struct Diff {
 }
 
 #[derive(clap::Args)]
-pub struct PinArgs {
+pub(super) struct PinArgs {
     /// Files, OCI references or `builtin`. All other bundles in force are pinned too
     #[arg(value_name = "REF")]
     references: Vec<String>,
@@ -60,7 +60,7 @@ pub struct PinArgs {
 }
 
 #[derive(clap::Args)]
-pub struct Update {
+pub(super) struct Update {
     /// The repository
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -72,7 +72,7 @@ pub struct Update {
 }
 
 impl Diff {
-    pub async fn run(self) -> Result<()> {
+    pub(super) async fn run(self) -> Result<()> {
         let checker = Checker::new(Options { profile: self.profile, ..self.trust.options() })?;
         let old = self.trust.fetch(&checker, &self.old).await?;
         let new = self.trust.fetch(&checker, &self.new).await?;
@@ -81,7 +81,7 @@ impl Diff {
 }
 
 impl PinArgs {
-    pub async fn run(self) -> Result<()> {
+    pub(super) async fn run(self) -> Result<()> {
         let repo = Repo::open_unlisted(&self.dir)?;
         let mut lock = Lock::read(&repo)?.unwrap_or_default();
         if let Some(name) = self.remove.iter().find(|name| lock.pin_named(name).is_none()) {
@@ -113,7 +113,7 @@ impl PinArgs {
 }
 
 impl Update {
-    pub async fn run(self) -> Result<()> {
+    pub(super) async fn run(self) -> Result<()> {
         let repo = Repo::open_unlisted(&self.path)?;
         let pinned = Lock::read(&repo)?.ok_or_else(|| {
             Error::usage("there is no `a0kit.lock` to update")

@@ -6,7 +6,7 @@ use crate::report::Shard;
 use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, clap::Args)]
-pub struct Plugins {
+pub(super) struct Plugins {
     /// Repositories, folders or zips
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
@@ -17,7 +17,7 @@ pub struct Plugins {
 
 impl Plugins {
     /// This process's paths, and what its report must say so that a missing shard is noticed.
-    pub fn share(&self) -> (Vec<PathBuf>, Option<Shard>) {
+    pub(super) fn share(&self) -> (Vec<PathBuf>, Option<Shard>) {
         let Some((index, count)) = self.shard else { return (self.paths.clone(), None) };
         // Machines may expand the same glob in different orders.
         let mut paths = self.paths.clone();
@@ -30,7 +30,7 @@ impl Plugins {
     }
 
     /// With one plugin, an error ends the command. With several it is that plugin's verdict.
-    pub fn is_single(&self) -> bool {
+    pub(super) fn is_single(&self) -> bool {
         self.paths.len() == 1 && self.shard.is_none()
     }
 }

@@ -7,7 +7,7 @@ use crate::output::{self, Format};
 use crate::report::{self, Report};
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Join the reports of all shards into one
     Merge {
         /// What `--format json` wrote
@@ -32,7 +32,7 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct Delivery {
+pub(super) struct Delivery {
     /// Write to this file, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Delivery {
 }
 
 impl Command {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         match self {
             Self::Convert { report, format, delivery } => {
                 delivery.of(&read(&report, format)?, format)

@@ -11,7 +11,7 @@ use crate::repo::Repo;
 use crate::util::suggest::did_you_mean;
 
 #[derive(clap::Args)]
-pub struct List {
+pub(super) struct List {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: catalogue::Format,
     #[command(flatten)]
@@ -19,7 +19,7 @@ pub struct List {
 }
 
 #[derive(clap::Args)]
-pub struct Explain {
+pub(super) struct Explain {
     /// A rule's id, such as `manifest/name`, or a family
     rule: String,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -29,14 +29,14 @@ pub struct Explain {
 }
 
 impl List {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         output::print(&catalogue::list(&rules_here(self.rules).await?, self.format))?;
         Ok(Exit::Pass)
     }
 }
 
 impl Explain {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let all = rules_here(self.rules).await?;
         let named: Vec<_> =
             all.iter().filter(|it| it.rule().is_named_by(&self.rule)).cloned().collect();

@@ -11,7 +11,7 @@ use crate::util::console;
 use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// The report's format on standard output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -24,7 +24,7 @@ pub struct Args {
 
 /// The flags of a whole run, for every command that makes one.
 #[derive(clap::Args)]
-pub struct WholeRun {
+pub(super) struct WholeRun {
     #[command(flatten)]
     pub plugins: Plugins,
     /// Go on after a failed check or case
@@ -49,7 +49,7 @@ pub struct WholeRun {
 
 impl WholeRun {
     /// Runs once, and cleans up.
-    pub async fn once(&self, interrupt: &Interrupt) -> Result<Report> {
+    pub(super) async fn once(&self, interrupt: &Interrupt) -> Result<Report> {
         let (mut fleet, request) = self.fleet()?;
         let report = self.round(&mut fleet, request, interrupt).await;
         close(fleet).await;
@@ -102,7 +102,7 @@ async fn close(fleet: Fleet) {
 }
 
 impl Args {
-    pub async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
+    pub(super) async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
         if self.watch {
             return self.watch(interrupt).await;
         }

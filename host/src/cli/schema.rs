@@ -9,7 +9,7 @@ use crate::report::Report;
 use crate::report::baseline::Baseline;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     #[arg(ignore_case = true)]
     file: File,
 }
@@ -25,7 +25,7 @@ enum File {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let schema = match self.file {
             File::Report => schema_for!(Report),
             File::Config => schema_for!(Config),

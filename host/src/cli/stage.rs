@@ -11,7 +11,7 @@ use crate::run::{SingleStage, SingleStageOutcome};
 use crate::stage::{Stage, VERIFY_INSTALLED};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// The report's format on standard output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -25,7 +25,7 @@ pub struct Args {
 
 impl Args {
     /// Runs the rules that are called `doctor`, of any family.
-    pub async fn doctor(mut self) -> Result<Exit> {
+    pub(super) async fn doctor(mut self) -> Result<Exit> {
         let checker = Checker::new(self.rules.clone().options(HostCode::Refused))?;
         let catalogue = checker.open(&self.kept.path).await?.catalogue;
         let ids = catalogue.rules().map(|rule| rule.id.clone());
@@ -37,7 +37,7 @@ impl Args {
         self.run(&VERIFY_INSTALLED).await
     }
 
-    pub async fn run(self, stage: &'static Stage) -> Result<Exit> {
+    pub(super) async fn run(self, stage: &'static Stage) -> Result<Exit> {
         let rules = self.rules.options(flags::host_code(self.cases.no_host_code));
         let narrowed_by = self.cases.narrowing().collect();
         let request = Request { narrowed_by, ..rules.request(stage.name) };

@@ -10,7 +10,7 @@ use crate::scenario::{Library, step_components};
 use crate::util::escape::inline;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// The repository whose own steps are listed too
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let checker = Checker::new(self.rules.options(flags::host_code(self.no_host_code)))?;
         let subject = checker.open(&self.path).await?;
         let components = step_components(subject.repo(), &subject.catalogue).await?;

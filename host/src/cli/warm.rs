@@ -12,7 +12,7 @@ use crate::util::console;
 const IDLE: i32 = 19;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub(super) struct Args {
     /// The repository whose rules to optimise
     #[arg(default_value = ".")]
     path: PathBuf,
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub async fn run(self) -> Result<Exit> {
+    pub(super) async fn run(self) -> Result<Exit> {
         let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let runtime = checker.runtime.clone();
         let work = if self.queued {

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::engine::backend::{OWNER_LABEL, Summary};
 
 /// Labels cannot change, so a container is marked as kept by renaming it.
-pub const KEPT_PREFIX: &str = "a0kit-kept-";
+pub(super) const KEPT_PREFIX: &str = "a0kit-kept-";
 
 /// A process, named so that no later one can be taken for it. Parts that a system does not offer
 /// are `None`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Owner {
+pub(super) struct Owner {
     format: u32,
     host: String,
     boot: Option<String>,
@@ -25,7 +25,7 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub fn this_process() -> Self {
+    pub(super) fn this_process() -> Self {
         let pid = rustix::process::getpid().as_raw_nonzero().get();
         Self {
             format: 1,
@@ -75,7 +75,7 @@ fn status(pid: i32) -> Option<Status> {
     Some(Status { zombie: fields.next()? == "Z", started: fields.nth(18)?.parse().ok()? })
 }
 
-pub fn is_orphan(container: &Summary, us: &Owner) -> bool {
+pub(super) fn is_orphan(container: &Summary, us: &Owner) -> bool {
     let owner =
         container.labels.get(OWNER_LABEL).and_then(|label| serde_json::from_str(label).ok());
     !container.name.starts_with(KEPT_PREFIX)

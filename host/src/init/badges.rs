@@ -31,7 +31,7 @@ const GENERATED: [&str; 5] = [
 
 /// A repository on GitHub, as `owner/name`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Slug(String);
+pub(crate) struct Slug(String);
 
 impl FromStr for Slug {
     type Err = &'static str;
@@ -65,7 +65,7 @@ impl Slug {
 }
 
 /// Plans to bring a0kit's badges in the block up to date, or to add a block under the title.
-pub fn refresh(repo: &Repo, slug: Option<Slug>) -> Result<Plan<'_>> {
+pub(crate) fn refresh(repo: &Repo, slug: Option<Slug>) -> Result<Plan<'_>> {
     let mut plan = Plan::new(repo)?;
     let mut readme = readme(&plan)?.ok_or_else(|| {
         Error::usage(format!("`{}` has no `README.md`", repo.path.display()))

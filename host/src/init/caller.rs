@@ -7,7 +7,7 @@ use super::{Plan, released, workflow};
 use crate::error::Result;
 
 /// Moves a caller of the devkit to a0kit, whose workflows take the same inputs and secrets.
-pub fn migrate(plan: &mut Plan, caller: &File) -> Result<()> {
+pub(super) fn migrate(plan: &mut Plan, caller: &File) -> Result<()> {
     let mut file = caller.open(plan)?;
     let name = caller.0.rsplit('/').next().unwrap_or_default();
     let call = format!("{}.github/workflows/{name}@", devkit::PROJECT);

@@ -9,7 +9,7 @@ use crate::place::Source;
 use crate::util::text::line_end;
 
 #[derive(Clone, Debug)]
-pub struct Draft {
+pub(super) struct Draft {
     /// With every link resolved.
     pub path: String,
     /// What is on the disk, if anything is.
@@ -19,7 +19,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(path: String, bytes: Option<Vec<u8>>) -> Result<Self> {
+    pub(super) fn new(path: String, bytes: Option<Vec<u8>>) -> Result<Self> {
         if let Some(Err(bad)) = bytes.clone().map(a0kit_text::decode) {
             return Err(Error::not_utf8(&path, bad));
         }
@@ -30,25 +30,25 @@ impl Draft {
     }
 
     /// Whether it is on the disk, or will be.
-    pub fn exists(&self) -> bool {
+    pub(super) fn exists(&self) -> bool {
         self.saved.is_some() || !self.text.is_empty()
     }
 
-    pub fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn before(&self) -> Option<&str> {
+    pub(super) fn before(&self) -> Option<&str> {
         self.saved.as_deref()
     }
 
-    pub fn after(&self) -> String {
+    pub(super) fn after(&self) -> String {
         let bom = self.saved.iter().flat_map(|saved| saved.chars().next()).filter(|&c| c == BOM);
         bom.chain(self.text.chars()).collect()
     }
 
     /// Each line with its offset, and without its end.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
         self.text.split_inclusive('\n').scan(0, |next, line| {
             let start = std::mem::replace(next, *next + line.len());
             Some((start, line.trim_end_matches(['\r', '\n'])))
@@ -56,23 +56,23 @@ impl Draft {
     }
 
     /// The new lines end as most lines of the file do.
-    pub fn splice(&mut self, range: Range<usize>, new: &str) {
+    pub(super) fn splice(&mut self, range: Range<usize>, new: &str) {
         self.text.replace_range(range, &new.replace('\n', line_end(&self.text)));
     }
 
-    pub fn overwrite(&mut self, new: &str) {
+    pub(super) fn overwrite(&mut self, new: &str) {
         self.splice(0..self.text.len(), new);
     }
 
     /// Adds whole lines at the end.
-    pub fn append(&mut self, lines: &str) {
+    pub(super) fn append(&mut self, lines: &str) {
         let end = self.text.len();
         let gap = if end == 0 || self.text.ends_with('\n') { "" } else { "\n" };
         self.splice(end..end, &format!("{gap}{lines}"));
     }
 
     /// Inserts whole lines between two others, with a blank line on each side that has text.
-    pub fn insert_paragraph(&mut self, at: usize, lines: &str) {
+    pub(super) fn insert_paragraph(&mut self, at: usize, lines: &str) {
         let (head, tail) = self.text.split_at(at);
         let breaks = head[head.trim_end().len()..].matches('\n').count();
         let before = if head.trim().is_empty() { "" } else { &"\n\n"[breaks.min(2)..] };
@@ -82,7 +82,7 @@ impl Draft {
     }
 
     /// An error that points into the file.
-    pub fn error(&self, range: Range<usize>, message: impl Into<String>) -> Error {
+    pub(super) fn error(&self, range: Range<usize>, message: impl Into<String>) -> Error {
         Error::usage(message).at(Source::new(&self.path, self.text.replace('\r', " ")).span(range))
     }
 }

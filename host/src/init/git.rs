@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use crate::repo::Repo;
 
 /// None unless the repository is the top of a checkout and Git succeeds.
-pub fn output(repo: &Repo, args: &[&str]) -> Option<String> {
+pub(super) fn output(repo: &Repo, args: &[&str]) -> Option<String> {
     repo.dir().ok().filter(|dir| dir.exists(".git"))?;
     let mut git = Command::new("git");
     let output = git.args(args).current_dir(&repo.path).stdin(Stdio::null()).output().ok()?;

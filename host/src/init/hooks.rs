@@ -20,14 +20,14 @@ use crate::util::files;
 const PRE_COMMIT: &str = embedded!("hooks/pre-commit.sh");
 
 /// Git's `pre-commit` hook, at a place where it replaces nothing of the author's.
-pub struct GitHook {
+pub(crate) struct GitHook {
     path: PathBuf,
     /// False if the text that is there is to stay.
     needs_text: bool,
 }
 
 impl GitHook {
-    pub fn plan(repo: &Repo) -> Result<Self> {
+    pub(crate) fn plan(repo: &Repo) -> Result<Self> {
         let folder = |args: &[&str]| {
             let found =
                 git::output(repo, &[&["rev-parse", "--path-format=absolute"], args].concat());
@@ -61,7 +61,7 @@ impl GitHook {
     }
 
     /// Returns a line about the change, if there is one.
-    pub fn install(self) -> Result<Option<String>> {
+    pub(crate) fn install(self) -> Result<Option<String>> {
         if self.needs_text {
             files::write(&self.path, PRE_COMMIT)?;
         }
@@ -78,7 +78,7 @@ impl GitHook {
 }
 
 /// Plans Claude Code's stop hook: a script, and its entry in the project's settings.
-pub fn add_stop_hook(plan: &mut Plan) -> Result<()> {
+pub(crate) fn add_stop_hook(plan: &mut Plan) -> Result<()> {
     STOP_HOOK.create(plan)?;
     let mut file = plan.open(".claude/settings.json")?;
     let command = format!("sh \"$CLAUDE_PROJECT_DIR/{}\"", STOP_HOOK.0);

@@ -8,19 +8,19 @@ use crate::error::Result;
 const DEVKIT_FRAGMENT: &str = "Makefile.devkit";
 
 /// What the devkit read from the Makefile, and a0kit reads from its configuration.
-pub struct Variables {
+pub(super) struct Variables {
     pub plugin_dir: Option<String>,
     pub display_name: Option<String>,
 }
 
 /// The one that `make` would read.
-pub fn open(plan: &Plan) -> Result<Draft> {
+pub(super) fn open(plan: &Plan) -> Result<Draft> {
     let names = ["GNUmakefile", "makefile"];
     let other = names.into_iter().find(|name| plan.find(&[name]).as_deref() == Some(name));
     plan.open(other.unwrap_or("Makefile"))
 }
 
-pub fn variables(plan: &Plan) -> Variables {
+pub(super) fn variables(plan: &Plan) -> Variables {
     // Most profiles do not touch the Makefile, so one that cannot be edited is no obstacle here.
     let file = open(plan).ok().filter(|file| file.text().contains(DEVKIT_FRAGMENT));
     let value = |wanted: &str| {
@@ -35,7 +35,7 @@ pub fn variables(plan: &Plan) -> Variables {
 
 /// Includes a0kit's fragment in place of the devkit's, or else first, so that the author's own
 /// recipes win.
-pub fn include_fragment(plan: &mut Plan) -> Result<()> {
+pub(super) fn include_fragment(plan: &mut Plan) -> Result<()> {
     let mut file = open(plan)?;
     let include = format!("include {}", FRAGMENT.0);
     let devkit = file.lines().find_map(|(start, line)| {

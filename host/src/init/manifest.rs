@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::repo::{MANIFEST, Repo};
 
 #[derive(Default, Deserialize)]
-pub struct Manifest {
+pub(super) struct Manifest {
     pub title: Option<String>,
     pub license: Option<String>,
     pub homepage: Option<String>,
@@ -13,7 +13,7 @@ pub struct Manifest {
 
 impl Manifest {
     /// Empty if the manifest cannot be read, which is for the rules to report.
-    pub fn of(repo: &Repo) -> Self {
+    pub(super) fn of(repo: &Repo) -> Self {
         let read = || repo.document(&repo.plugin_path(MANIFEST)?).ok()??.parse_loosely().ok();
         read().unwrap_or_default()
     }

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use crate::error::Result;
 
 /// What stands between the markers. None when the file has neither.
-pub fn find_block(file: &Draft, markers: Markers) -> Result<Option<Range<usize>>> {
+pub(super) fn find_block(file: &Draft, markers: Markers) -> Result<Option<Range<usize>>> {
     let found = markers.find(file.text()).map_err(|Unpaired(span)| {
         let message = format!("the markers in `{}` do not make one pair", file.path);
         file.error(span, message).help(markers.help())
@@ -18,7 +18,12 @@ pub fn find_block(file: &Draft, markers: Markers) -> Result<Option<Range<usize>>
 }
 
 /// Inserts a block with its markers, unless the next run could not find it again.
-pub fn insert_block(file: &mut Draft, markers: Markers, at: usize, block: &str) -> Result<()> {
+pub(super) fn insert_block(
+    file: &mut Draft,
+    markers: Markers,
+    at: usize,
+    block: &str,
+) -> Result<()> {
     let unchanged = file.clone();
     file.insert_paragraph(at, block);
     if matches!(markers.find(file.text()), Ok(Some(_))) {
@@ -30,7 +35,7 @@ pub fn insert_block(file: &mut Draft, markers: Markers, at: usize, block: &str) 
 }
 
 /// Where the lines after the title begin; without a title, those after any front matter.
-pub fn under_title(text: &str) -> usize {
+pub(super) fn under_title(text: &str) -> usize {
     let line_end = |span: Range<usize>| {
         let end = span.start + text[span].trim_end().len();
         text[end..].find('\n').map_or(text.len(), |found| end + found + 1)

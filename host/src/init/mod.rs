@@ -3,24 +3,24 @@
 //! Every command first makes a [`Plan`] in memory. Whatever can be refused is refused then, so a
 //! repository is never left half adopted.
 
-pub mod badges;
+pub(crate) mod badges;
 mod caller;
 mod draft;
 mod git;
-pub mod hooks;
+pub(crate) mod hooks;
 mod makefile;
 mod manifest;
 mod markdown;
 mod plan;
 mod released;
-pub mod scaffold;
+pub(crate) mod scaffold;
 mod settings;
 mod template;
 mod thumbnail;
 mod workflow;
 
-pub use plan::Plan;
-pub use template::Pins;
+pub(crate) use plan::Plan;
+pub(crate) use template::Pins;
 
 use self::template::{BLOCKS, E2E_CALLER, File, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ use crate::repo::Repo;
 use crate::rule::Profile;
 
 /// Plans the adoption of a repository under `profile`, or under the one that it has.
-pub fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
+pub(crate) fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
     let profile = profile.or(repo.config().profile).unwrap_or(Profile::Plugin);
     let mut plan = Plan::new(repo)?;
     let variables = makefile::variables(&plan);
@@ -52,7 +52,7 @@ pub fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
 }
 
 /// Plans to bring what [`init`] wrote up to date.
-pub fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
+pub(crate) fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
     let mut plan = Plan::new(repo)?;
     if !settings::open(&plan)?.exists() {
         return Err(Error::usage(format!("`{}` has no `a0kit.yml`", repo.path.display()))

@@ -12,7 +12,7 @@ use crate::error::{Context, Error, Help, Result};
 use crate::repo::{Kind, Repo};
 use crate::util::files;
 
-pub struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     pub(super) repo: &'a Repo,
     dir: &'a Dir,
     /// By real path, so that two names of one file share their edits.
@@ -22,7 +22,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(repo: &'a Repo) -> Result<Self> {
+    pub(crate) fn new(repo: &'a Repo) -> Result<Self> {
         Ok(Self { repo, dir: repo.dir()?, drafts: BTreeMap::new(), notes: Vec::new() })
     }
 
@@ -80,7 +80,7 @@ impl<'a> Plan<'a> {
     }
 
     /// All changes, for `git apply`. Empty if there are none.
-    pub fn patch(&self) -> String {
+    pub(crate) fn patch(&self) -> String {
         let diff = |(path, draft): (&String, &Draft)| {
             let old = draft.before().map_or("/dev/null".into(), |_| format!("a/{path}"));
             let after = draft.after();
@@ -91,7 +91,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Writes the files, and returns a line about each.
-    pub fn apply(&self) -> Result<Vec<String>> {
+    pub(crate) fn apply(&self) -> Result<Vec<String>> {
         let write = |(path, draft): (&String, &Draft)| {
             files::rewrite_in(self.dir, path, draft.after())?;
             Ok(format!("{} {path}", if draft.before().is_some() { "updated" } else { "created" }))

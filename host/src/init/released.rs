@@ -25,11 +25,11 @@ const RELEASED: &[&str] = &[
 ];
 
 /// Whether `text` is `template` or an earlier one. Neither may name a release.
-pub fn is_unedited(text: &str, template: &str) -> bool {
+pub(super) fn is_unedited(text: &str, template: &str) -> bool {
     fingerprint(text) == fingerprint(template) || is_released(text)
 }
 
-pub fn is_released(text: &str) -> bool {
+pub(super) fn is_released(text: &str) -> bool {
     RELEASED.contains(&&*fingerprint(text))
 }
 

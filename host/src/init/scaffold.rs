@@ -43,7 +43,7 @@ const NO_MEDIA: &str = "`a0kit media` captures pictures for this section in `doc
 const LONGEST_NAME: usize = 50;
 
 /// Writes the plugin into `dir`, and returns its name. The default name is the folder's.
-pub fn write(dir: &Path, name: Option<String>, profile: Profile) -> Result<String> {
+pub(crate) fn write(dir: &Path, name: Option<String>, profile: Profile) -> Result<String> {
     require_empty(dir)?;
     let name = name.unwrap_or_else(|| name_of(dir));
     let is_word = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));

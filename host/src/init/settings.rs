@@ -14,11 +14,11 @@ use crate::util::yaml::{DEFAULT_DEPTH, Document};
 /// Each folder that a0kit writes to, and its pattern. `dist/` may also hold a built plugin.
 const OUTPUT: [(&str, &str); 2] = [("artifacts", "/artifacts/"), ("dist", "/dist/*.zip")];
 
-pub fn open(plan: &Plan) -> Result<Draft> {
+pub(super) fn open(plan: &Plan) -> Result<Draft> {
     plan.open(plan.find(&["a0kit.yml", "a0kit.yaml"]).as_deref().unwrap_or("a0kit.yml"))
 }
 
-pub fn configure(plan: &mut Plan, profile: Profile, variables: &Variables) -> Result<()> {
+pub(super) fn configure(plan: &mut Plan, profile: Profile, variables: &Variables) -> Result<()> {
     let (mut file, config) = (open(plan)?, plan.repo.config());
     let is_new = !file.exists();
     if is_new {
@@ -66,7 +66,7 @@ fn set(file: &mut Draft, key: &str, value: &str) -> Result<()> {
         .help(format!("write `{key}: {scalar}` there yourself")))
 }
 
-pub fn ignore_output(plan: &mut Plan) -> Result<()> {
+pub(super) fn ignore_output(plan: &mut Plan) -> Result<()> {
     let mut file = plan.open(".gitignore")?;
     for (folder, pattern) in OUTPUT {
         let covers = |line: &str| line == pattern || line.trim_matches('/') == folder;

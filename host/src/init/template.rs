@@ -24,17 +24,18 @@ macro_rules! embedded {
 }
 pub(super) use embedded;
 
-pub const PROJECT: &str = "agent-zero-plugins/a0kit";
-pub const RELEASE: &str = concat!("v", env!("CARGO_PKG_VERSION"));
+pub(super) const PROJECT: &str = "agent-zero-plugins/a0kit";
+pub(super) const RELEASE: &str = concat!("v", env!("CARGO_PKG_VERSION"));
 
-pub const E2E_CALLER: File =
+pub(super) const E2E_CALLER: File =
     File(".github/workflows/plugin-e2e.yml", embedded!("workflows/plugin-e2e.yml"));
-pub const SYNC_CALLER: File =
+pub(super) const SYNC_CALLER: File =
     File(".github/workflows/devkit-sync.yml", embedded!("workflows/devkit-sync.yml"));
-pub const FRAGMENT: File = File("a0kit.mk", embedded!("a0kit.mk"));
-pub const STOP_HOOK: File = File(".claude/hooks/a0kit-stop.sh", embedded!("hooks/claude-stop.sh"));
+pub(super) const FRAGMENT: File = File("a0kit.mk", embedded!("a0kit.mk"));
+pub(super) const STOP_HOOK: File =
+    File(".claude/hooks/a0kit-stop.sh", embedded!("hooks/claude-stop.sh"));
 
-pub const STANDARD_FILES: [File; 7] = [
+pub(super) const STANDARD_FILES: [File; 7] = [
     FRAGMENT,
     File(".claude/skills/a0kit-findings/SKILL.md", embedded!("skills/findings.md")),
     File(".claude/skills/a0kit-plugin/SKILL.md", embedded!("skills/plugin.md")),
@@ -44,7 +45,7 @@ pub const STANDARD_FILES: [File; 7] = [
     File(".github/workflows/claude-code-review.yml", embedded!("workflows/claude-code-review.yml")),
 ];
 
-pub const BLOCKS: [ManagedBlock; 2] = [
+pub(super) const BLOCKS: [ManagedBlock; 2] = [
     ManagedBlock {
         path: "CLAUDE.md",
         markers: block::CLAUDE,
@@ -61,7 +62,7 @@ pub const BLOCKS: [ManagedBlock; 2] = [
 
 /// What happens to the release of a0kit that a file names.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pins {
+pub(crate) enum Pins {
     Keep,
     /// An earlier version becomes this one. A commit or a digest stays.
     Advance,
@@ -69,29 +70,29 @@ pub enum Pins {
 
 /// What happens to a file of the author's that has no markers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unmarked {
+pub(super) enum Unmarked {
     Append,
     /// They were there once, and the block's old text may still be.
     Refuse,
 }
 
 /// A whole file: its path and its text.
-pub struct File(pub &'static str, pub &'static str);
+pub(super) struct File(pub &'static str, pub &'static str);
 
 impl File {
-    pub fn open(&self, plan: &Plan) -> Result<Draft> {
+    pub(super) fn open(&self, plan: &Plan) -> Result<Draft> {
         let spelled_out = self.0.strip_suffix(".yml").map(|stem| format!("{stem}.yaml"));
         let existing = spelled_out.and_then(|other| plan.find(&[self.0, &other]));
         plan.open(existing.as_deref().unwrap_or(self.0))
     }
 
     /// The text, naming `release` of a0kit.
-    pub fn at(&self, release: &str) -> String {
+    pub(super) fn at(&self, release: &str) -> String {
         self.with_release(self.1, release)
     }
 
     /// Writes the file if there is none.
-    pub fn create(&self, plan: &mut Plan) -> Result<()> {
+    pub(super) fn create(&self, plan: &mut Plan) -> Result<()> {
         let mut file = self.open(plan)?;
         if file.text().trim().is_empty() {
             file.overwrite(&self.at(RELEASE));
@@ -103,7 +104,7 @@ impl File {
     }
 
     /// Brings the file up to date, as far as that undoes nothing that the author wrote.
-    pub fn refresh(&self, plan: &mut Plan, pins: Pins) -> Result<()> {
+    pub(super) fn refresh(&self, plan: &mut Plan, pins: Pins) -> Result<()> {
         let mut file = self.open(plan)?;
         let (own, ours) = (revision(file.text()), revision(self.1));
         if own.is_none() {
@@ -171,7 +172,7 @@ fn complete(plan: &mut Plan, file: &mut Draft, template: &str) -> Result<()> {
 }
 
 /// A marked part of a Markdown file whose other text is the author's.
-pub struct ManagedBlock {
+pub(super) struct ManagedBlock {
     path: &'static str,
     markers: Markers,
     /// In a new file, this and the plugin's title come first.
@@ -181,7 +182,7 @@ pub struct ManagedBlock {
 }
 
 impl ManagedBlock {
-    pub fn refresh(&self, plan: &mut Plan, unmarked: Unmarked) -> Result<()> {
+    pub(super) fn refresh(&self, plan: &mut Plan, unmarked: Unmarked) -> Result<()> {
         let mut file = plan.open(self.path)?;
         match find_block(&file, self.markers)? {
             Some(inside) => {
@@ -242,7 +243,7 @@ fn added_lines(text: &str, template: &str) -> String {
 }
 
 /// What follows the first `name` outside a comment, as `v1` follows `owner/repo@`.
-pub fn reference(text: &str, name: &str) -> Option<Range<usize>> {
+pub(super) fn reference(text: &str, name: &str) -> Option<Range<usize>> {
     let is_code = |at: usize| {
         let before = text[..at].rsplit('\n').next().unwrap_or_default();
         !before.contains('#') && !before.contains("//")

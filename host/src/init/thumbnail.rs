@@ -13,7 +13,7 @@ const DOTS: usize = 5;
 const SPACING: f32 = 38.0;
 
 /// White dots of two sizes on a coloured ground, as a PNG.
-pub fn draw(name: &str) -> Result<Vec<u8>> {
+pub(super) fn draw(name: &str) -> Result<Vec<u8>> {
     let seed = Sha256::digest(name);
     let middle = (DOTS / 2) as f32;
     let nearest_dot = |pixel: u32| {

@@ -15,12 +15,12 @@ fn parse(text: &str) -> Option<Value> {
 }
 
 /// What a caller does, as statements such as `permissions: contents: read`.
-pub fn meaning(text: &str) -> Vec<String> {
+pub(super) fn meaning(text: &str) -> Vec<String> {
     statements(&parse(text).unwrap_or_default(), shape, Detail::Caller).into_keys().collect()
 }
 
 /// Whether two workflows say the same, however each is written.
-pub fn are_equivalent(left: &str, right: &str) -> bool {
+pub(super) fn are_equivalent(left: &str, right: &str) -> bool {
     let said = |text| -> Option<Vec<_>> {
         Some(statements(&parse(text)?, shape, Detail::Full).into_keys().collect())
     };
@@ -29,7 +29,7 @@ pub fn are_equivalent(left: &str, right: &str) -> bool {
 
 /// Inserts each key of `template` that `file` lacks, and changes no line that is there. Returns the
 /// keys for which that is not possible.
-pub fn complete(file: &mut Draft, template: &str) -> Result<Vec<String>> {
+pub(super) fn complete(file: &mut Draft, template: &str) -> Result<Vec<String>> {
     let own = Document::new(&file.path, file.text().into(), DEFAULT_DEPTH)?.parse_loosely()?;
     let wanted = parse(template).unwrap_or_default();
     let template = Draft::new(String::new(), Some(template.into()))?;

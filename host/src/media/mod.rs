@@ -18,14 +18,14 @@ const REPORT_BYTES: u64 = 256 << 20;
 
 /// What to write.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// `docs/media/`, which the README embeds.
     Readme,
     /// `docs/BEHAVIOUR.md` and its screenshots.
     BehaviourPage,
 }
 
-pub struct Writer<'a> {
+pub(crate) struct Writer<'a> {
     kind: Kind,
     repo: &'a Repo,
     docs: DocsFolder<'a>,
@@ -35,7 +35,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Refuses now, and not after a run, if the author has a file where the main one would go.
-    pub fn new(kind: Kind, repo: &'a Repo, evidence: PathBuf) -> Result<Self> {
+    pub(crate) fn new(kind: Kind, repo: &'a Repo, evidence: PathBuf) -> Result<Self> {
         let mut writer = Self { kind, repo, docs: DocsFolder::open(repo)?, evidence };
         match kind {
             Kind::BehaviourPage => writer.docs.require_writable(PAGE)?,
@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The last run's report, if that run had all scenarios and was on the image that is wanted.
-    pub fn last_report(&self, images: &[String]) -> Option<Report> {
+    pub(crate) fn last_report(&self, images: &[String]) -> Option<Report> {
         let report = self.read_report()?;
         let image = report.plugins.first()?.target.as_ref()?.image.as_ref();
         let is_whole = report.request.only.is_empty()
@@ -68,7 +68,7 @@ impl<'a> Writer<'a> {
 
     /// Writes nothing, and says so, unless the run passed and saw the files as they are now. The
     /// checker's bundles say which files ship, and so bear on the pictures.
-    pub async fn write_from(&mut self, report: &Report, checker: &Checker) -> Result<bool> {
+    pub(crate) async fn write_from(&mut self, report: &Report, checker: &Checker) -> Result<bool> {
         let subject = checker.open(&self.repo.path).await?;
         let run = self.passing_run(subject.repo(), report).filter(PassingRun::is_current);
         let Some(run) = run else { return Ok(false) };

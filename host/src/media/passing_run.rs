@@ -20,7 +20,7 @@ const CLIP_BYTES: usize = 2_000_000;
 const EVIDENCE_BYTES: u64 = 64 << 20;
 
 /// A run that passed and opened the browser.
-pub struct PassingRun<'a> {
+pub(super) struct PassingRun<'a> {
     repo: &'a Repo,
     report: &'a PluginReport,
     evidence: Dir,
@@ -29,7 +29,7 @@ pub struct PassingRun<'a> {
 }
 
 impl<'a> PassingRun<'a> {
-    pub fn of(repo: &'a Repo, report: &'a PluginReport, evidence: &Path) -> Option<Self> {
+    pub(super) fn of(repo: &'a Repo, report: &'a PluginReport, evidence: &Path) -> Option<Self> {
         let installed = report.evidence.iter().find(|path| intended_name(path) == INSTALLED)?;
         let evidence = Dir::open_ambient_dir(evidence, ambient_authority()).ok()?;
         // A waiver can let a run pass whose scenarios did not.
@@ -39,7 +39,7 @@ impl<'a> PassingRun<'a> {
     }
 
     /// Whether it saw the files that the repository has now.
-    pub fn is_current(&self) -> bool {
+    pub(super) fn is_current(&self) -> bool {
         let taken_from =
             self.read(&Path::new(self.installed).with_file_name(SOURCES).to_string_lossy());
         taken_from.is_ok_and(|it| it == sources(self.repo).to_string().as_bytes())
@@ -65,7 +65,7 @@ impl<'a> PassingRun<'a> {
     }
 
     /// The README's picture and clip.
-    pub fn media(&self) -> Result<Files> {
+    pub(super) fn media(&self) -> Result<Files> {
         let clips = self.scenarios().into_iter().filter_map(|it| evidence_of(it, "gif"));
         let clips: Vec<_> = clips.map(|path| self.read(path)).collect::<Result<_>>()?;
         let mut files = vec![(PICTURE.to_owned(), self.read(self.installed)?)];
@@ -76,7 +76,7 @@ impl<'a> PassingRun<'a> {
     }
 
     /// The behaviour page and its screenshots.
-    pub fn docs(&self) -> Result<Files> {
+    pub(super) fn docs(&self) -> Result<Files> {
         let scenarios = self.scenarios();
         if !scenarios.iter().any(|scenario| scenario.status == Status::Pass) {
             return Err(Error::usage("no scenario ran, so there is no behaviour to show")

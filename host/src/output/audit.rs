@@ -16,7 +16,7 @@ use crate::util::escape::inline;
 const FINDINGS_SHOWN: usize = 3;
 const CHANGES_SHOWN: usize = 12;
 
-pub fn overview(report: &Report) -> String {
+pub(crate) fn overview(report: &Report) -> String {
     let made = format!("a0kit {} {}", report.a0kit, report.request.command);
     let mut out = facts([("made by", made)].into_iter().chain(summary::of_report(report)));
     let is_notable = |plugin: &&PluginReport| {
@@ -109,7 +109,7 @@ fn origin(report: &Report, plugin: &PluginReport, result: &RuleResult) -> String
     found.unwrap_or_else(|| format!("{digest}, which is in no bundle, such as a plugin's own hook"))
 }
 
-pub fn replays(replays: &[Replay]) -> String {
+pub(crate) fn replays(replays: &[Replay]) -> String {
     let mut out = String::new();
     for Replay { path, verdicts: [then, now], rules, inputs } in replays {
         let status = |status: &Option<Status>| status.map_or("not run".into(), |it| it.to_string());
@@ -145,7 +145,7 @@ fn some_of(mut all: Vec<Fact>) -> String {
     facts(all.into_iter().chain((rest > 0).then(|| ("and", format!("{rest} more")))))
 }
 
-pub fn attestation(
+pub(crate) fn attestation(
     zip: &str,
     Attestation { digest, runs, objections }: &Attestation<'_>,
 ) -> String {

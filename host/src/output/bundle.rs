@@ -12,7 +12,7 @@ use crate::util::escape::plain;
 /// How many new findings a diff shows for one rule.
 const FINDINGS_SHOWN: usize = 3;
 
-pub fn inspect(Loaded { bundle, signature, signed_by, .. }: &Loaded) -> String {
+pub(crate) fn inspect(Loaded { bundle, signature, signed_by, .. }: &Loaded) -> String {
     let manifest = &bundle.manifest;
     let contract: Vec<_> =
         manifest.contract.iter().map(|(name, it)| format!("{name}@{it}")).collect();
@@ -45,11 +45,16 @@ pub fn inspect(Loaded { bundle, signature, signed_by, .. }: &Loaded) -> String {
 }
 
 /// As `--grant` takes them.
-pub fn grants(grants: &BTreeSet<Grant>) -> String {
+pub(crate) fn grants(grants: &BTreeSet<Grant>) -> String {
     grants.iter().map(Grant::to_string).collect::<Vec<_>>().join(",")
 }
 
-pub fn diff(old: &Bundle, new: &Bundle, rules: &[RuleChange], plugins: &[VerdictChange]) -> String {
+pub(crate) fn diff(
+    old: &Bundle,
+    new: &Bundle,
+    rules: &[RuleChange],
+    plugins: &[VerdictChange],
+) -> String {
     let title = |bundle: &Bundle| format!("{} ({})", bundle.title(), bundle.digest.short());
     let mut out = format!("{} -> {}\n\nRules\n", title(old), title(new));
     let mut rebuilt = Vec::new();

@@ -23,7 +23,7 @@ choice! {
     }
 }
 
-pub fn list(rules: &[Selected], format: Format) -> String {
+pub(crate) fn list(rules: &[Selected], format: Format) -> String {
     let width = rules.iter().map(|selected| selected.rule().id.len()).max().unwrap_or(0);
     let mut out = String::new();
     match format {
@@ -49,7 +49,7 @@ pub fn list(rules: &[Selected], format: Format) -> String {
     out
 }
 
-pub fn explain(rules: &[Selected], format: Format) -> String {
+pub(crate) fn explain(rules: &[Selected], format: Format) -> String {
     let manuals = rules.iter().map(|selected| match format {
         Format::Markdown => markdown(selected.rule()),
         _ => human(selected),

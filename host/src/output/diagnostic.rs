@@ -9,7 +9,7 @@ use crate::util::escape::{inline, plain};
 /// The renderer shortens a long line only as far as it is not underlined.
 const UNDERLINE_BYTES: usize = 100;
 
-pub fn render(problem: &Problem) -> String {
+pub(super) fn render(problem: &Problem) -> String {
     let level = if problem.status == Status::Warn { Level::WARNING } else { Level::ERROR };
     let mut title = level.primary_title(inline(&problem.title));
     if let Some(rule) = &problem.rule {

@@ -11,7 +11,7 @@ const JUNIT: &str = r#"\A<\?xml [^>]*>\s*<testsuites name="a0kit" "#;
 const LAST_LINE: &str = r"(\A|\n) *(pass|FAIL|NO VERDICT) (no plugins|.*: no rule ran|(.*: )?[0-9]+ (rule|run|plugin)s?: [0-9]+ ).*\n\z";
 
 /// Whether `text` is a report in any format but JSON.
-pub fn is_rendered(text: &str) -> bool {
+pub(super) fn is_rendered(text: &str) -> bool {
     let matches = |pattern: &str| Regex::new(pattern).is_ok_and(|it| it.is_match(text));
     let is_sarif = |log: Value| log["runs"][0]["tool"]["driver"]["name"] == "a0kit";
     reports::is_html(text)

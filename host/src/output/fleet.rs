@@ -3,12 +3,12 @@
 use super::summary::{self, grouped};
 use crate::report::{PluginReport, Report, Status};
 
-pub struct Table {
+pub(super) struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
 }
 
-pub struct Cell {
+pub(super) struct Cell {
     pub text: String,
     /// Set in the columns of releases.
     pub status: Option<Status>,
@@ -21,7 +21,7 @@ struct Column<'a> {
 }
 
 /// None for a single plugin on a single A0.
-pub fn table(report: &Report) -> Option<Table> {
+pub(super) fn table(report: &Report) -> Option<Table> {
     let plugins = Some(&report.plugins).filter(|plugins| plugins.len() > 1)?;
     let live = plugins.iter().any(|plugin| plugin.target.is_some());
     let columns = columns(plugins, live);

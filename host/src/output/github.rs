@@ -7,7 +7,7 @@ use super::summary;
 use crate::report::{PluginReport, Report, Status};
 use crate::util::escape::{inline, plain};
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for plugin in &report.plugins {
         let suffix = match report.plugins.len() {
             1 => String::new(),

@@ -14,12 +14,12 @@ use crate::report::{PluginReport, Report, StageResult, Status};
 use crate::util::digest::Digest;
 use crate::util::escape::{inline, plain};
 
-pub const BOLD: Style = Style::new().bold();
+pub(super) const BOLD: Style = Style::new().bold();
 
 /// The labels of the summary end in one column, as cargo's do.
 const LABEL_WIDTH: usize = 10;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let table = fleet::table(report);
     let mut told = BTreeSet::new();
     for plugin in &report.plugins {
@@ -58,16 +58,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{}{}", facts(summary::of_report(report)), last_line(report))
 }
 
-pub fn last_line(report: &Report) -> String {
+pub(super) fn last_line(report: &Report) -> String {
     let verdict = summary::verdict(report.verdict);
     status_line(report.verdict.into(), verdict, &summary::conclusion(report))
 }
 
-pub fn status_line(status: Status, label: &str, text: &str) -> String {
+pub(super) fn status_line(status: Status, label: &str, text: &str) -> String {
     format!("{} {}\n", paint(status, format!("{label:>LABEL_WIDTH$}")), inline(text))
 }
 
-pub fn paint(status: Status, text: impl Display) -> String {
+pub(super) fn paint(status: Status, text: impl Display) -> String {
     let style = match status {
         Status::Pass => AnsiColor::Green.on_default().bold(),
         Status::Skipped | Status::Waived => AnsiColor::Cyan.on_default(),
@@ -78,12 +78,12 @@ pub fn paint(status: Status, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-pub fn facts(facts: impl IntoIterator<Item = Fact>) -> String {
+pub(super) fn facts(facts: impl IntoIterator<Item = Fact>) -> String {
     let one_line = |text: &str| inline(&text.trim().replace('\n', " "));
     facts.into_iter().map(|(label, text)| labelled(label, &one_line(&text))).collect()
 }
 
-pub fn labelled(label: &str, text: &str) -> String {
+pub(super) fn labelled(label: &str, text: &str) -> String {
     format!("{BOLD}{label:>LABEL_WIDTH$}{BOLD:#} {text}\n")
 }
 

@@ -10,7 +10,7 @@ use super::summary;
 use crate::report::{PluginReport, Report, RuleResult, Scenario, Status, Verdict};
 use crate::util::escape::{inline, plain};
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut junit = quick_junit::Report::new("a0kit");
     junit.add_test_suites(report.plugins.iter().map(suite));
     out.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())

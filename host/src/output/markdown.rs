@@ -11,7 +11,7 @@ use crate::util::escape::{code_spans, fence, inline, plain};
 const PROBLEM_BYTES: usize = 400 << 10;
 const DETAIL_LINES: usize = 30;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (icon, verdict) = (icon(report.verdict.into()), summary::verdict(report.verdict));
     writeln!(
         out,

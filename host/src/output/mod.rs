@@ -1,8 +1,8 @@
 //! Renders a report, or an error, for its reader.
 
-pub mod audit;
-pub mod bundle;
-pub mod catalogue;
+pub(crate) mod audit;
+pub(crate) mod bundle;
+pub(crate) mod catalogue;
 mod diagnostic;
 mod earlier;
 mod fleet;
@@ -20,7 +20,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::StripStream;
-pub use summary::count;
+pub(crate) use summary::count;
 
 use self::problem::Problem;
 use crate::artifacts::{Artifacts, HTML_REPORT, JSON_REPORT, reports};
@@ -71,7 +71,7 @@ impl Format {
 }
 
 /// Writes the report to standard output.
-pub fn print_report(report: &Report, format: Format) -> Result<()> {
+pub(crate) fn print_report(report: &Report, format: Format) -> Result<()> {
     printed(match format {
         Format::Human => format.write(report, anstream::stdout().lock()),
         _ => format.write(report, io::stdout().lock()),
@@ -89,7 +89,7 @@ fn render(report: &Report, format: Format) -> Result<Vec<u8>> {
 }
 
 /// Writes the report to a file that is new or holds an earlier report.
-pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
+pub(crate) fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> {
     // All other formats are rendered from the JSON, so none of them may take its place.
     let is_json = format == Format::Json;
     let kind = if is_json { "a report of a0kit's" } else { "a report that a0kit rendered" };
@@ -101,19 +101,19 @@ pub fn write_report(report: &Report, format: Format, path: &Path) -> Result<()> 
 }
 
 /// Saves the report beside its evidence.
-pub fn save_report(report: &Report, folder: &Artifacts) -> Result<()> {
+pub(crate) fn save_report(report: &Report, folder: &Artifacts) -> Result<()> {
     folder.save(JSON_REPORT, render(report, Format::Json)?)?;
     folder.save(HTML_REPORT, render(report, Format::Html)?).map(drop)
 }
 
 /// Writes to standard output, with colours only on a terminal.
-pub fn print(text: &str) -> Result<()> {
+pub(crate) fn print(text: &str) -> Result<()> {
     printed(anstream::stdout().lock().write_all(text.as_bytes()))
 }
 
 /// But for its secrets, a patch goes into a pipe byte for byte, so that it applies. A terminal gets
 /// it as plain text.
-pub fn print_patch(patch: &str) -> Result<()> {
+pub(crate) fn print_patch(patch: &str) -> Result<()> {
     let patch = secrets::mask(patch);
     match io::stdout().is_terminal() {
         true => print(&plain(&patch)),
@@ -129,7 +129,7 @@ fn printed(written: io::Result<()>) -> Result<()> {
     }
 }
 
-pub fn print_error(error: &Error) {
+pub(crate) fn print_error(error: &Error) {
     let error = masked(error).unwrap_or_else(|why| why);
     let _ = writeln!(anstream::stderr(), "{}", diagnostic::render(&Problem::of_error(&error)));
 }

@@ -13,7 +13,7 @@ use crate::rule::Level;
 use crate::util::escape::inline;
 
 /// Its text is as the report has it: each format escapes it.
-pub struct Problem {
+pub(super) struct Problem {
     /// `Error` when something broke that is not the plugin.
     pub status: Status,
     pub rule: Option<String>,
@@ -55,7 +55,7 @@ impl Problem {
         }
     }
 
-    pub fn of_error(error: &Error) -> Self {
+    pub(super) fn of_error(error: &Error) -> Self {
         let message = [&error.message, error.detail.as_deref().unwrap_or_default()].join("\n");
         let problem = Self::new(Status::Error, &message);
         Self { place: error.place.clone(), help: error.help.clone(), ..problem }
@@ -73,7 +73,7 @@ impl Problem {
         }
     }
 
-    pub fn of_result(plugin: &PluginReport, result: &RuleResult) -> Vec<Self> {
+    pub(super) fn of_result(plugin: &PluginReport, result: &RuleResult) -> Vec<Self> {
         let findings = result.findings.iter().map(Self::of_finding);
         let omitted = result.omitted.map(|omitted| Self {
             help: Some("raise `limits.findings` to see them".into()),
@@ -94,13 +94,13 @@ impl Problem {
     }
 
     /// The warnings about the configuration, and the error that ended the run.
-    pub fn beside_rules(plugin: &PluginReport) -> impl Iterator<Item = Self> {
+    pub(super) fn beside_rules(plugin: &PluginReport) -> impl Iterator<Item = Self> {
         let warnings = plugin.warnings.iter().map(Self::of_finding);
         warnings.chain(plugin.error.iter().map(Self::of_error)).map(|it| it.within(plugin))
     }
 
     /// All of a plugin's, the gravest first. What repeats from case to case is told once.
-    pub fn of_plugin(plugin: &PluginReport) -> Vec<Self> {
+    pub(super) fn of_plugin(plugin: &PluginReport) -> Vec<Self> {
         let mut problems: Vec<_> = Self::beside_rules(plugin).collect();
         let mut seen = BTreeMap::new();
         for problem in plugin.results.iter().flat_map(|result| Self::of_result(plugin, result)) {
@@ -138,7 +138,7 @@ impl Problem {
     }
 
     /// As compilers call it.
-    pub fn level(&self) -> &'static str {
+    pub(super) fn level(&self) -> &'static str {
         match self.status {
             Status::Fail | Status::Error => "error",
             Status::Warn => "warning",
@@ -147,12 +147,12 @@ impl Problem {
     }
 
     /// The file, if an editor or a review could open it.
-    pub fn file(&self) -> Option<&str> {
+    pub(super) fn file(&self) -> Option<&str> {
         self.place.path.as_deref().filter(|_| !self.in_container)
     }
 
     /// What follows the message, each with its label.
-    pub fn remarks(&self) -> Vec<(&'static str, String)> {
+    pub(super) fn remarks(&self) -> Vec<(&'static str, String)> {
         let listed = |what: &str, names: &[String]| {
             (!names.is_empty()).then(|| format!("{what} `{}`", names.join("`, `")))
         };
@@ -183,7 +183,7 @@ impl Problem {
     }
 
     /// All but the rule and the file, for formats that have a single text.
-    pub fn text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         let place =
             Some(self.place.to_string()).filter(|it| self.in_container && !self.title.contains(it));
         let container = place.map(|place| ("in the container", place));
@@ -192,7 +192,7 @@ impl Problem {
     }
 
     /// The source line made safe, and the bytes of it that are meant.
-    pub fn excerpt(&self) -> Option<(String, Range<usize>)> {
+    pub(super) fn excerpt(&self) -> Option<(String, Range<usize>)> {
         let Place { excerpt, column, end_column, .. } = &self.place;
         let (excerpt, column) = (excerpt.as_ref()?, (*column)?);
         let cut = if excerpt.column > 1 { "..." } else { "" };

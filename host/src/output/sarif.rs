@@ -34,7 +34,7 @@ struct Run<'a> {
     properties: Value,
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let run = Run {
         tool: tool(report),
         invocations: [invocation(report)],

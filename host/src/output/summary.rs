@@ -19,18 +19,18 @@ const KEPT_NAMED: usize = 20;
 const DETAILS_NAMED: usize = 3;
 
 /// A label and its text, which read as one phrase.
-pub type Fact = (&'static str, String);
+pub(super) type Fact = (&'static str, String);
 
-pub fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn seconds(seconds: f64) -> String {
+pub(super) fn seconds(seconds: f64) -> String {
     format!("{seconds:.1}s")
 }
 
 /// Such as `1 failed, 20 passed`.
-pub fn tally(statuses: impl IntoIterator<Item = Status>) -> String {
+pub(super) fn tally(statuses: impl IntoIterator<Item = Status>) -> String {
     let mut counts = BTreeMap::<Status, usize>::new();
     statuses.into_iter().for_each(|status| *counts.entry(status).or_default() += 1);
     let order =
@@ -43,7 +43,7 @@ pub fn tally(statuses: impl IntoIterator<Item = Status>) -> String {
     counted.collect::<Vec<_>>().join(", ")
 }
 
-pub fn verdict(verdict: Verdict) -> &'static str {
+pub(super) fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Pass => "pass",
         Verdict::Fail => "FAIL",
@@ -52,25 +52,25 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 }
 
 /// The plugin's name, or else its path.
-pub fn name(plugin: &PluginReport) -> &str {
+pub(super) fn name(plugin: &PluginReport) -> &str {
     plugin.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&plugin.path)
 }
 
 /// What tells one entry of a fleet from the others.
-pub fn title(plugin: &PluginReport) -> String {
+pub(super) fn title(plugin: &PluginReport) -> String {
     let shown = if plugin.path == "." { name(plugin) } else { &plugin.path };
     let image = plugin.target.as_ref().and_then(|target| target.image.as_ref());
     image.map_or_else(|| shown.into(), |image| format!("{shown} on {image}"))
 }
 
-pub fn gravest_first(report: &Report) -> Vec<&PluginReport> {
+pub(super) fn gravest_first(report: &Report) -> Vec<&PluginReport> {
     let mut plugins: Vec<_> = report.plugins.iter().collect();
     plugins.sort_by_key(|plugin| std::cmp::Reverse(plugin.verdict));
     plugins
 }
 
 /// What follows the verdict on the last line.
-pub fn conclusion(report: &Report) -> String {
+pub(super) fn conclusion(report: &Report) -> String {
     let counted = match &report.plugins[..] {
         [] => "no plugins".into(),
         [plugin] if plugin.results.is_empty() => format!("{}: no rule ran", name(plugin)),
@@ -100,7 +100,7 @@ pub fn conclusion(report: &Report) -> String {
 }
 
 /// What holds for the whole report: how it was narrowed, and the bundles.
-pub fn of_report(report: &Report) -> Vec<Fact> {
+pub(super) fn of_report(report: &Report) -> Vec<Fact> {
     let flags = report.request.narrowing_flags();
     let narrowed = (!flags.is_empty()).then(|| ("narrowed", format!("by {}", flags.join(" "))));
     let shard = report.request.shard.map(|it| ("shard", format!("{} of {}", it.index, it.count)));
@@ -114,13 +114,13 @@ fn bundle(bundle: &Bundle) -> String {
     format!("{} {} ({}{pinned}{signed})", bundle.name, bundle.version, bundle.digest.short())
 }
 
-pub fn of_plugin(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn of_plugin(plugin: &PluginReport) -> Vec<Fact> {
     [allowances(plugin), waived(plugin), skipped(plugin), releases(plugin), setting(plugin)]
         .concat()
 }
 
 /// What a live run did not count as residue: the `--with` plugins, and `keeps` with what it hid.
-pub fn allowances(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn allowances(plugin: &PluginReport) -> Vec<Fact> {
     let with =
         plugin.with.iter().map(|it| ("with", format!("{} ({})", it.name, it.digest.short())));
     let keeps = plugin.inputs.config.get("keeps").filter(|_| plugin.target.is_some());
@@ -151,7 +151,7 @@ fn abridged(message: &str) -> String {
     format!("{title} {}{}", first.join(", "), if details.next().is_some() { ", …" } else { "" })
 }
 
-pub fn waived(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn waived(plugin: &PluginReport) -> Vec<Fact> {
     let findings = plugin.results.iter().filter(|result| !result.kept).flat_map(|result| {
         result.findings.iter().filter_map(|it| Some((it.waived.as_deref()?, &*result.rule)))
     });
@@ -161,7 +161,7 @@ pub fn waived(plugin: &PluginReport) -> Vec<Fact> {
     facts.collect()
 }
 
-pub fn skipped(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn skipped(plugin: &PluginReport) -> Vec<Fact> {
     let skipped = plugin.results.iter().filter(|result| result.status == Status::Skipped);
     let reasons =
         skipped.map(|it| (it.reason.as_deref().unwrap_or("no reason is recorded"), &*it.rule));
@@ -169,7 +169,7 @@ pub fn skipped(plugin: &PluginReport) -> Vec<Fact> {
     groups.map(|(reason, rules)| ("skipped", format!("{}: {reason}", rule_list(rules)))).collect()
 }
 
-pub fn releases(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn releases(plugin: &PluginReport) -> Vec<Fact> {
     let Some(range) = &plugin.a0.loads_on else { return Vec::new() };
     let bounds = range
         .bounds
@@ -179,7 +179,7 @@ pub fn releases(plugin: &PluginReport) -> Vec<Fact> {
 }
 
 /// The range counts only what differs between releases, so it is no promise beside an error.
-pub fn loads_on(plugin: &PluginReport) -> Option<String> {
+pub(super) fn loads_on(plugin: &PluginReport) -> Option<String> {
     let range = plugin.a0.loads_on.as_ref()?;
     let failed = plugin.results.iter().any(|it| it.stage == CHECK && it.status == Status::Fail);
     Some(match (range.releases.is_empty(), failed) {
@@ -190,7 +190,7 @@ pub fn loads_on(plugin: &PluginReport) -> Option<String> {
 }
 
 /// What the plugin was judged by and against.
-pub fn setting(plugin: &PluginReport) -> Vec<Fact> {
+pub(super) fn setting(plugin: &PluginReport) -> Vec<Fact> {
     // Only static rules use the facts of a release.
     let was_checked = plugin.results.iter().any(|result| result.stage == CHECK);
     let release = plugin.a0.release.as_ref().filter(|_| was_checked);
@@ -225,7 +225,7 @@ fn target(target: &Target) -> String {
 }
 
 /// Such as `readme/skeleton, bdd/* (9)`.
-pub fn rule_list(mut rules: Vec<&str>) -> String {
+pub(super) fn rule_list(mut rules: Vec<&str>) -> String {
     rules.sort_unstable();
     rules.dedup();
     if rules.len() <= RULES_NAMED {
@@ -241,7 +241,7 @@ pub fn rule_list(mut rules: Vec<&str>) -> String {
 }
 
 /// The stages of each case, and under `None` those of no case. Empty for the static rules alone.
-pub fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&StageResult>)> {
+pub(super) fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&StageResult>)> {
     match plugin.stages.iter().all(|stage| stage.stage == CHECK) {
         true => Vec::new(),
         false => grouped(plugin.stages.iter().map(|stage| (stage.case.as_deref(), stage))),
@@ -249,20 +249,20 @@ pub fn cases(plugin: &PluginReport) -> Vec<(Option<&str>, Vec<&StageResult>)> {
 }
 
 /// The scenarios of one feature in one case.
-pub struct Feature<'a> {
+pub(super) struct Feature<'a> {
     pub name: &'a str,
     pub case: &'a str,
     pub scenarios: Vec<&'a Scenario>,
 }
 
-pub fn features(plugin: &PluginReport) -> Vec<Feature<'_>> {
+pub(super) fn features(plugin: &PluginReport) -> Vec<Feature<'_>> {
     let groups = grouped(plugin.scenarios.iter().map(|it| ((&*it.feature, &*it.case), it)));
     groups.into_iter().map(|((name, case), scenarios)| Feature { name, case, scenarios }).collect()
 }
 
 impl Feature<'_> {
     /// In the words that the standard fixes (REQ-SBE-004).
-    pub fn coverage(&self) -> String {
+    pub(super) fn coverage(&self) -> String {
         let with = |status| self.scenarios.iter().filter(|it| it.status == status).count();
         let (asserted, skipped) = (with(Status::Pass), with(Status::Skipped));
         let failed = self.scenarios.len() - asserted - skipped;
@@ -272,7 +272,7 @@ impl Feature<'_> {
 }
 
 /// Where a scenario failed, why it did not run, or what proves that it needs the plugin.
-pub fn remark(scenario: &Scenario) -> Option<String> {
+pub(super) fn remark(scenario: &Scenario) -> Option<String> {
     let failed = scenario.steps.iter().find(|step| step.status >= Status::Error);
     let reason = scenario.reason.as_ref().and_then(|reason| reason.lines().next());
     match (failed, reason, &scenario.red_at) {
@@ -284,7 +284,9 @@ pub fn remark(scenario: &Scenario) -> Option<String> {
 }
 
 /// The values of each key, with the keys in the order in which they first come.
-pub fn grouped<K: Ord + Clone, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+pub(super) fn grouped<K: Ord + Clone, V>(
+    pairs: impl IntoIterator<Item = (K, V)>,
+) -> Vec<(K, Vec<V>)> {
     let (mut groups, mut positions) = (Vec::<(K, Vec<V>)>::new(), BTreeMap::new());
     for (key, value) in pairs {
         let position = *positions.entry(key).or_insert_with_key(|key| {

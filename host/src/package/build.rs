@@ -6,7 +6,7 @@ use crate::error::{Context, Error, Result};
 use crate::process::{Permit, captured};
 use crate::repo::Repo;
 
-pub enum Outcome {
+pub(crate) enum Outcome {
     /// The repository has no `build`, or is a zip and so built already.
     NothingToBuild,
     /// The repository as the build left it.
@@ -16,7 +16,7 @@ pub enum Outcome {
 }
 
 /// The repository's command, if it has one. It is an error if that may not run.
-pub fn script(repo: &Repo) -> Result<Option<(&str, Permit)>> {
+pub(crate) fn script(repo: &Repo) -> Result<Option<(&str, Permit)>> {
     let Some(script) = repo.build_command() else { return Ok(None) };
     let permit = repo.host_code.permit(
         "run `build` on this machine",
@@ -26,7 +26,7 @@ pub fn script(repo: &Repo) -> Result<Option<(&str, Permit)>> {
     Ok(Some((script, permit)))
 }
 
-pub async fn run(repo: &Repo) -> Result<Outcome> {
+pub(crate) async fn run(repo: &Repo) -> Result<Outcome> {
     let Some((script, permit)) = script(repo)? else { return Ok(Outcome::NothingToBuild) };
     let before = repo.before_build()?;
     let mut bash = Command::new("bash");

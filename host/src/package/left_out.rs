@@ -7,7 +7,7 @@ use crate::place::Place;
 use crate::repo::{Entry, Kind, Repo};
 
 /// The warnings that packing the repository as it is would give, if the rules judge its package.
-pub fn find(repo: &Repo) -> Result<Vec<Finding>> {
+pub(crate) fn find(repo: &Repo) -> Result<Vec<Finding>> {
     match repo.packing.rules_see_package {
         true => warnings(repo, &repo.packed()?),
         false => Ok(Vec::new()),

@@ -1,8 +1,8 @@
 //! Builds a plugin and packs the zip that its users get. None of this needs A0.
 
-pub mod build;
-pub mod left_out;
+pub(crate) mod build;
+pub(crate) mod left_out;
 mod references;
 mod zip;
 
-pub use self::zip::Package;
+pub(crate) use self::zip::Package;

@@ -18,7 +18,7 @@ use crate::util::destination::Destination;
 use crate::util::digest::Digest;
 
 #[derive(Clone)]
-pub struct Package {
+pub(crate) struct Package {
     /// The manifest's. Empty if that has none, which is for A0 to refuse.
     pub name: String,
     pub zip: Bytes,
@@ -34,7 +34,7 @@ pub struct Package {
 }
 
 impl Package {
-    pub fn of(repo: &Repo) -> Result<Self> {
+    pub(crate) fn of(repo: &Repo) -> Result<Self> {
         repo.require_plugin_dir()?;
         if repo.plugin_dir.is_none() {
             return Err(Error::usage(format!(
@@ -60,7 +60,7 @@ impl Package {
     }
 
     /// Fails if a file that the rules read, given with its digest, is not what was packed.
-    pub fn require_same_as(&self, judged: &BTreeMap<String, Digest>) -> Result<()> {
+    pub(crate) fn require_same_as(&self, judged: &BTreeMap<String, Digest>) -> Result<()> {
         let differs = |path, digest| self.contents.get(path).is_some_and(|packed| packed != digest);
         match judged.iter().find(|&(path, digest)| differs(path, digest)) {
             Some((path, _)) => Err(Error::no_verdict(format!(
@@ -72,28 +72,28 @@ impl Package {
     }
 
     /// The same, off the threads that keep A0's boot going.
-    pub async fn pack(repo: Arc<Repo>) -> Result<Self> {
+    pub(crate) async fn pack(repo: Arc<Repo>) -> Result<Self> {
         let packed = tokio::task::spawn_blocking(move || Self::of(&repo)).await;
         packed.or_no_verdict(|| "a0kit failed while packing")?
     }
 
     /// Writes the zip to a file that is new or holds an earlier package.
-    pub fn save(&self, path: &Path, limits: Limits) -> Result<()> {
+    pub(crate) fn save(&self, path: &Path, limits: Limits) -> Result<()> {
         let is_earlier = |old: Vec<u8>| is_package(path, &old, limits.package_bytes);
         Destination::new(path, "a package that a0kit wrote", is_earlier)?.write(&self.zip)
     }
 
     /// The name that A0 installs the plugin under.
-    pub fn name_of(repo: &Repo) -> String {
+    pub(crate) fn name_of(repo: &Repo) -> String {
         repo.plugin_name().unwrap_or_default().trim().into()
     }
 
-    pub fn summary(&self) -> report::Package {
+    pub(crate) fn summary(&self) -> report::Package {
         let (files, bytes) = (self.files.len(), self.zip.len() as u64);
         report::Package { digest: self.digest, files, bytes }
     }
 
-    pub fn add_to(&self, report: &mut PluginReport) {
+    pub(crate) fn add_to(&self, report: &mut PluginReport) {
         report.package = Some(self.summary());
         report.warnings.extend(self.warnings.iter().cloned());
     }

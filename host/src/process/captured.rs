@@ -17,7 +17,7 @@ use crate::util::{secrets, text};
 /// How long a child that left the process group may hold the output open.
 const LINGER: Duration = Duration::from_millis(200);
 
-pub struct Ended {
+pub(crate) struct Ended {
     /// 128 plus the number of a signal. None if it was killed at its time limit.
     pub code: Option<i32>,
     /// The end of both streams, as they interleaved, with its secrets masked.
@@ -25,7 +25,7 @@ pub struct Ended {
 }
 
 /// Fails only if the program cannot start.
-pub async fn run(
+pub(crate) async fn run(
     mut command: Command,
     permit: Permit,
     time_limit: Duration,
@@ -64,7 +64,7 @@ async fn read_tail(reader: &mut Receiver, tail: &mut VecDeque<u8>, limit: usize)
 }
 
 /// The last lines of a program's output.
-pub fn last_lines(output: &str) -> String {
+pub(crate) fn last_lines(output: &str) -> String {
     const BYTES: usize = 16 << 10;
     let lines: Vec<_> = text::tail(output, BYTES).trim_end().lines().collect();
     lines[lines.len().saturating_sub(40)..].join("\n")

@@ -18,7 +18,7 @@ read -r _
 
 /// What a guard is to end or remove.
 #[derive(Default)]
-pub struct Cleanup<'a> {
+pub(crate) struct Cleanup<'a> {
     /// The id of a process that leads a group.
     pub group: Option<u32>,
     pub marker: Option<&'a Marker>,
@@ -28,24 +28,24 @@ pub struct Cleanup<'a> {
 
 /// A variable for a program's environment. Its descendants inherit it, so on Linux it identifies even
 /// those that have left their process group.
-pub struct Marker(String);
+pub(crate) struct Marker(String);
 
-pub struct CleanupGuard(Child);
+pub(crate) struct CleanupGuard(Child);
 
 impl Marker {
     /// The name differs, not the value, so that an a0kit which a hook runs keeps both marks.
-    pub fn new() -> io::Result<Self> {
+    pub(crate) fn new() -> io::Result<Self> {
         let number = getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?;
         Ok(Self(format!("A0KIT_MARK_{number:016X}")))
     }
 
-    pub fn variable(&self) -> (&str, &str) {
+    pub(crate) fn variable(&self) -> (&str, &str) {
         (&self.0, "1")
     }
 }
 
 impl CleanupGuard {
-    pub fn spawn(Cleanup { group, marker, folder }: Cleanup<'_>) -> io::Result<Self> {
+    pub(crate) fn spawn(Cleanup { group, marker, folder }: Cleanup<'_>) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", SCRIPT, "a0kit-cleanup"]);
         shell.arg(group.map(|id| id.to_string()).unwrap_or_default());

@@ -5,7 +5,7 @@ use crate::place::Place;
 
 /// Whether a repository's own code may run outside the sandbox and the container.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum HostCode {
+pub(crate) enum HostCode {
     Allowed,
     #[default]
     Refused,
@@ -13,17 +13,17 @@ pub enum HostCode {
 
 /// What [`spawn`](super::spawn) demands.
 #[derive(Clone, Copy, Debug)]
-pub struct Permit(());
+pub(crate) struct Permit(());
 
 impl Permit {
     /// For a program that no repository chose: one of a0kit's own tools, or the compiler of a
     /// project that the user told a0kit to build.
-    pub const TRUSTED: Self = Self(());
+    pub(crate) const TRUSTED: Self = Self(());
 }
 
 impl HostCode {
     /// `action` completes "refuses to …", and `place` is where the repository asks for it.
-    pub fn permit(self, action: &str, place: Place, next_step: &str) -> Result<Permit> {
+    pub(crate) fn permit(self, action: &str, place: Place, next_step: &str) -> Result<Permit> {
         match self {
             Self::Allowed => Ok(Permit(())),
             Self::Refused => {

@@ -10,7 +10,7 @@ use super::{Cleanup, CleanupGuard, Permit};
 
 /// Starts a program in a process group of its own. Dropping the guard ends the group, and does
 /// what else `cleanup` names.
-pub fn spawn(
+pub(crate) fn spawn(
     command: &mut Command,
     _: Permit,
     cleanup: Cleanup<'_>,
@@ -22,7 +22,7 @@ pub fn spawn(
 }
 
 /// The first of these programs that is on `PATH`. A name with a `/` is taken as a path.
-pub fn find_program<S: AsRef<OsStr>>(names: &[S]) -> Option<PathBuf> {
+pub(crate) fn find_program<S: AsRef<OsStr>>(names: &[S]) -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     // A relative entry would run a program of the repository.
     let path = env::join_paths(env::split_paths(&path).filter(|it| it.is_absolute())).ok()?;

@@ -8,17 +8,17 @@ use tempfile::TempDir;
 use super::{Cleanup, CleanupGuard};
 use crate::error::{Context, Help, Result};
 
-pub struct TempFolder {
+pub(crate) struct TempFolder {
     folder: TempDir,
     _guard: CleanupGuard,
 }
 
 impl TempFolder {
-    pub fn new() -> Result<Self> {
+    pub(crate) fn new() -> Result<Self> {
         Self::inside(&env::temp_dir()).help("set TMPDIR to a folder that you can write to")
     }
 
-    pub fn inside(parent: &Path) -> Result<Self> {
+    pub(crate) fn inside(parent: &Path) -> Result<Self> {
         let attempt = || {
             let folder = TempDir::with_prefix_in("a0kit-", parent)?;
             let cleanup = Cleanup { folder: Some(folder.path()), ..Cleanup::default() };
@@ -27,7 +27,7 @@ impl TempFolder {
         attempt().or_no_verdict(|| format!("cannot make a folder in `{}`", parent.display()))
     }
 
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         self.folder.path()
     }
 }

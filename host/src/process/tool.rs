@@ -12,33 +12,33 @@ use super::{Cleanup, Permit, spawn};
 use crate::error::{Error, Result};
 use crate::util::console;
 
-pub struct Tool {
+pub(crate) struct Tool {
     pub command: Command,
     /// The next step when the program is missing.
     install: &'static str,
 }
 
 impl Tool {
-    pub fn new(program: impl AsRef<OsStr>, dir: &Path, install: &'static str) -> Self {
+    pub(crate) fn new(program: impl AsRef<OsStr>, dir: &Path, install: &'static str) -> Self {
         let mut command = Command::new(program);
         command.current_dir(dir).stdin(Stdio::null()).stdout(Stdio::piped());
         Self { command, install }
     }
 
     /// Installs what the folder's lock names, and runs none of it.
-    pub fn npm_ci(dir: &Path, install: &'static str) -> Self {
+    pub(crate) fn npm_ci(dir: &Path, install: &'static str) -> Self {
         let quiet = ["--no-audit", "--no-fund", "--no-update-notifier"];
         Self::new("npm", dir, install).args(["ci", "--omit=dev", "--ignore-scripts"]).args(quiet)
     }
 
-    pub fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
+    pub(crate) fn args(mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         self.command.args(args);
         self
     }
 
     /// Runs one of a0kit's own tools, and gives its standard output. What else it says is shown only if it fails, which is then no fault of
     /// the guest's source.
-    pub async fn quietly(mut self, task: &str) -> Result<Vec<u8>> {
+    pub(crate) async fn quietly(mut self, task: &str) -> Result<Vec<u8>> {
         let output = self.finish(Permit::TRUSTED, false).await?;
         if output.status.success() {
             return Ok(output.stdout);
@@ -50,7 +50,7 @@ impl Tool {
     }
 
     /// Runs a compiler on the guest's source, with its progress and its warnings on show.
-    pub async fn compile(mut self, permit: Permit) -> Result<Vec<u8>> {
+    pub(crate) async fn compile(mut self, permit: Permit) -> Result<Vec<u8>> {
         let output = self.finish(permit, true).await?;
         if output.status.success() {
             return Ok(output.stdout);

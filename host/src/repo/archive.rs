@@ -21,7 +21,7 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    pub(super) fn open(path: &Path) -> io::Result<Self> {
         let mut zip = ZipArchive::new(BufReader::new(File::open(path)?))?;
         let (mut members, mut is_undated) = (Vec::new(), true);
         for index in 0..zip.len() {
@@ -49,15 +49,15 @@ impl Archive {
         Ok(Self { zip: Mutex::new(zip), members, is_package })
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub(super) fn entries(&self) -> Vec<Entry> {
         self.members.values().map(|(_, entry)| entry.clone()).collect()
     }
 
-    pub fn root_names(&self) -> Vec<String> {
+    pub(super) fn root_names(&self) -> Vec<String> {
         self.members.keys().filter(|path| !path.contains('/')).cloned().collect()
     }
 
-    pub fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+    pub(super) fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         let (index, entry) = self.members.get(path).ok_or(io::ErrorKind::NotFound)?;
         let mut zip = lock(&self.zip);
         files::read_capped(zip.by_index(*index)?, entry.size, limit)

@@ -14,7 +14,7 @@ use crate::rule::{Level, Profile};
 /// A repository's settings. Every key is optional.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Config {
+pub(crate) struct Config {
     /// Which rules run, and at which level.
     pub profile: Option<Profile>,
     /// The folder that holds `plugin.yaml`; `.` for the root.
@@ -57,7 +57,7 @@ pub struct Config {
 /// For scenarios, and for hooks that use the browser.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct BrowserConfig {
+pub(crate) struct BrowserConfig {
     /// How long an action or an assertion of a Wasm step waits.
     pub wait_seconds: u32,
     /// URL prefixes, each with the folder of the repository that answers for it in place of a CDN.
@@ -71,7 +71,7 @@ impl Default for BrowserConfig {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Waiver {
+pub(crate) struct Waiver {
     /// A rule's id, or a family.
     pub rule: String,
     pub reason: String,
@@ -92,7 +92,7 @@ fn day<'de, D: Deserializer<'de>>(input: D) -> Result<Option<jiff::civil::Date>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Keep {
+pub(crate) struct Keep {
     /// A file, a folder or a glob in the container.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
@@ -105,14 +105,14 @@ pub struct Keep {
 /// Written as `rule: warn`, or as a mapping.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum RuleSetting {
+pub(crate) enum RuleSetting {
     Level(Level),
     Full(LevelAndOptions),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct LevelAndOptions {
+pub(crate) struct LevelAndOptions {
     pub level: Option<Level>,
     /// What `a0kit explain` lists for the rule.
     #[serde(deserialize_with = "or_empty")]
@@ -120,14 +120,14 @@ pub struct LevelAndOptions {
 }
 
 impl RuleSetting {
-    pub fn level(&self) -> Option<Level> {
+    pub(crate) fn level(&self) -> Option<Level> {
         match self {
             Self::Level(level) => Some(*level),
             Self::Full(setting) => setting.level,
         }
     }
 
-    pub fn options(&self) -> Option<&Map<String, Value>> {
+    pub(crate) fn options(&self) -> Option<&Map<String, Value>> {
         match self {
             Self::Full(setting) if !setting.options.is_empty() => Some(&setting.options),
             _ => None,
@@ -138,7 +138,7 @@ impl RuleSetting {
 /// Written as a mapping, or as one string of `NAME=value` words.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[schemars(extend("type" = ["object", "string"], "additionalProperties" = true))]
-pub struct PodEnv(pub BTreeMap<String, String>);
+pub(crate) struct PodEnv(pub BTreeMap<String, String>);
 
 /// A key stays behind with no value when its last entry is commented out.
 fn or_empty<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
@@ -178,7 +178,7 @@ impl PodEnv {
 
 impl Config {
     /// The keys that are set, as JSON.
-    pub fn to_json(&self) -> Map<String, Value> {
+    pub(crate) fn to_json(&self) -> Map<String, Value> {
         let Ok(Value::Object(mut keys)) = serde_json::to_value(self) else { return Map::new() };
         keys.retain(|_, value| match value {
             Value::Null => false,

@@ -7,11 +7,11 @@ use a0kit_text::NotUtf8;
 use cap_std::fs::{DirEntry, MetadataExt};
 
 /// The file that makes a folder a plugin.
-pub const MANIFEST: &str = "plugin.yaml";
+pub(crate) const MANIFEST: &str = "plugin.yaml";
 
 /// Anything but a folder.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub path: String,
     pub kind: Kind,
     pub size: u64,
@@ -27,7 +27,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     File,
     Link,
     Submodule,
@@ -36,7 +36,7 @@ pub enum Kind {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum ReadError {
+pub(crate) enum ReadError {
     #[error("it does not exist")]
     NotFound,
     #[error("it is a symbolic link to `{0}`")]

@@ -36,7 +36,7 @@ pub(super) struct Index {
 
 impl Git {
     /// The repository that holds the folder, which may start further up.
-    pub fn find(folder: &Path) -> Result<Option<Self>> {
+    pub(super) fn find(folder: &Path) -> Result<Option<Self>> {
         let folder =
             folder.canonicalize().or_usage(|| format!("cannot open `{}`", folder.display()))?;
         for top in folder.ancestors() {
@@ -65,7 +65,7 @@ impl Git {
         Ok(None)
     }
 
-    pub fn index(&self) -> Result<Index> {
+    pub(super) fn index(&self) -> Result<Index> {
         let options = gix::index::decode::Options {
             thread_limit: Some(1),
             alloc_limit_bytes: Some(FILE_BYTES as usize),
@@ -98,7 +98,7 @@ impl Git {
     }
 
     /// The patterns from outside the folder: the user's, the clone's and those of each parent.
-    pub fn ignores(&self) -> Result<Ignores> {
+    pub(super) fn ignores(&self) -> Result<Ignores> {
         let users = gix::config(Some(self.repo.git_dir()), &Options::default())
             .or_usage(|| "cannot read your Git configuration")
             .help("run `git config --list` to see what is wrong with it")?;
@@ -129,7 +129,7 @@ impl Git {
         Ok(ignores)
     }
 
-    pub fn commit(&self) -> Option<String> {
+    pub(super) fn commit(&self) -> Option<String> {
         let mut head = self.repo.find_reference("HEAD").ok().filter(|_| self.points_back())?;
         if let Some(branch) = head.target().try_name().map(ToString::to_string) {
             let folders = [self.repo.git_dir(), self.repo.common_dir()];

@@ -13,7 +13,7 @@ use crate::util::files;
 const FILE_BYTES: u64 = 16 << 20;
 
 /// Lists of patterns for one folder. A later pattern wins. Paths count from that folder.
-pub struct Ignores {
+pub(crate) struct Ignores {
     search: Search,
     /// The folder's path in Git's work tree, from whose top the patterns count.
     prefix: String,
@@ -26,7 +26,7 @@ impl Ignores {
         Self { search: Search::default(), prefix, case }
     }
 
-    pub fn of(patterns: &[String]) -> Self {
+    pub(crate) fn of(patterns: &[String]) -> Self {
         let search = Search::from_overrides(patterns, Default::default());
         Self { search, ..Self::new(String::new(), false) }
     }
@@ -88,7 +88,7 @@ impl Ignores {
     }
 
     /// Whether a pattern names the file or a folder above it.
-    pub fn covers(&self, file: &str) -> bool {
+    pub(crate) fn covers(&self, file: &str) -> bool {
         self.covers_folder_of(file) || self.names(file, false)
     }
 

@@ -11,7 +11,7 @@ const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Limits {
+pub(crate) struct Limits {
     /// Files in a repository.
     pub files: usize,
     /// One file that a rule reads.
@@ -55,16 +55,16 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub fn policy_time(&self) -> Duration {
+    pub(crate) fn policy_time(&self) -> Duration {
         Duration::from_secs(self.policy_seconds)
     }
 
     /// What a hook, a step or a build did wrong if it was stopped at its time limit.
-    pub fn hook_overran(&self) -> String {
+    pub(crate) fn hook_overran(&self) -> String {
         format!("it ran longer than the limit of {} s (`limits.hook_seconds`)", self.hook_seconds)
     }
 
-    pub fn hook_time(&self) -> Duration {
+    pub(crate) fn hook_time(&self) -> Duration {
         Duration::from_secs(self.hook_seconds)
     }
 }

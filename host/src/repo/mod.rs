@@ -18,9 +18,9 @@ mod store;
 mod tree;
 mod walk;
 
-pub use config::{Config, Keep, RuleSetting, Waiver};
-pub use entry::{Entry, Kind, MANIFEST, ReadError};
-pub use limits::Limits;
-pub use packing::Packing;
-pub use settings::Settings;
-pub use tree::Repo;
+pub(crate) use config::{Config, Keep, RuleSetting, Waiver};
+pub(crate) use entry::{Entry, Kind, MANIFEST, ReadError};
+pub(crate) use limits::Limits;
+pub(crate) use packing::Packing;
+pub(crate) use settings::Settings;
+pub(crate) use tree::Repo;

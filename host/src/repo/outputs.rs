@@ -24,7 +24,7 @@ pub(super) struct Named {
 }
 
 impl Named {
-    pub fn all(repo: &Repo) -> Result<Vec<Self>> {
+    pub(super) fn all(repo: &Repo) -> Result<Vec<Self>> {
         let parse = |(index, text): (usize, &String)| {
             Self::new(repo, text).map_err(|error| {
                 error
@@ -83,7 +83,7 @@ pub(super) fn find(repo: &Repo, named: &[Named]) -> Result<Vec<Entry>> {
 }
 
 /// The plugin's ignored files before a build.
-pub struct Snapshot {
+pub(crate) struct Snapshot {
     scope: String,
     files: BTreeMap<String, Version>,
 }
@@ -95,7 +95,7 @@ struct Version {
 
 impl Snapshot {
     /// None if `build_outputs` says what ships.
-    pub fn take(repo: &Repo) -> Result<Option<Self>> {
+    pub(crate) fn take(repo: &Repo) -> Result<Option<Self>> {
         let is_needed = repo.config().build_outputs.is_empty();
         is_needed.then(|| Self::of(repo, scope(repo))).transpose()
     }

@@ -7,7 +7,7 @@ use super::ignores::Ignores;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Packing {
+pub(crate) struct Packing {
     /// Names at the top of the plugin's folder, in any letter case, that serve only its development.
     pub scaffolding: Vec<String>,
     /// Names of what tools leave behind, at any depth.
@@ -24,7 +24,7 @@ pub struct Packing {
 
 impl Packing {
     /// The start of a path inside the plugin, up to the name that keeps it from shipping.
-    pub fn left_out_part<'a>(&self, path: &'a str) -> Option<&'a str> {
+    pub(crate) fn left_out_part<'a>(&self, path: &'a str) -> Option<&'a str> {
         let mut end = 0;
         path.split('/').find_map(|name| {
             let is_scaffolding =
@@ -38,11 +38,11 @@ impl Packing {
         path.split('/').any(|name| self.litter.iter().any(|it| it == name))
     }
 
-    pub fn local_state(&self) -> Ignores {
+    pub(crate) fn local_state(&self) -> Ignores {
         Ignores::of(&self.local_state)
     }
 
-    pub fn code(&self) -> Ignores {
+    pub(crate) fn code(&self) -> Ignores {
         Ignores::of(&self.code)
     }
 }

@@ -23,17 +23,17 @@ pub(super) struct Record {
 
 impl Record {
     /// A damaged record counts as none.
-    pub fn read(repo: &Repo) -> Self {
+    pub(super) fn read(repo: &Repo) -> Self {
         let json = repo.own_file(FILE, repo.limits().file_bytes).ok().flatten();
         json.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
     }
 
     /// Whether it is a record of the repository's present `build`.
-    pub fn is_current(&self, repo: &Repo) -> bool {
+    pub(super) fn is_current(&self, repo: &Repo) -> bool {
         self.command.is_some() && self.command == repo.build_command().map(Digest::of)
     }
 
-    pub fn write(&self, repo: &Repo) -> Result<()> {
+    pub(super) fn write(&self, repo: &Repo) -> Result<()> {
         let json =
             serde_json::to_string_pretty(self).or_no_verdict(|| "cannot record the build")?;
         files::write_in(repo.dir()?, IGNORE_FILE, "*\n")?;

@@ -12,7 +12,7 @@ use crate::util::yaml::{self, Document};
 
 /// The configuration in force, and where each key stands.
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub config: Config,
     /// Unknown keys.
     pub warnings: Vec<Finding>,
@@ -46,12 +46,12 @@ impl Settings {
         Ok(settings)
     }
 
-    pub fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> Limits {
         self.config.limits.unwrap_or_default()
     }
 
     /// Where a setting such as `["waivers", "0"]` is written.
-    pub fn locate(&self, path: &[&str]) -> Place {
+    pub(crate) fn locate(&self, path: &[&str]) -> Place {
         let holds = |keys: &Map<_, _>| path.first().is_some_and(|&key| keys.contains_key(key));
         let file = self.files.iter().rev().find(|(_, keys)| holds(keys));
         file.map(|(document, _)| document.locate(path)).unwrap_or_default()

@@ -10,7 +10,7 @@ use crate::place::Place;
 
 impl Repo {
     /// Marks what ships. That adds the outputs of the build, and the files behind links.
-    pub fn with_packing(mut self, packing: Packing) -> Result<Self> {
+    pub(crate) fn with_packing(mut self, packing: Packing) -> Result<Self> {
         self.require_whole_checkout()?;
         self.packing = packing;
         let sees_package = self.packing.rules_see_package;
@@ -35,12 +35,12 @@ impl Repo {
     }
 
     /// What [`Self::after_build`] compares with.
-    pub fn before_build(&self) -> Result<Option<Snapshot>> {
+    pub(crate) fn before_build(&self) -> Result<Option<Snapshot>> {
         Snapshot::take(self)
     }
 
     /// Opens it again, as the build left it.
-    pub fn after_build(&self, before: Option<Snapshot>) -> Result<Self> {
+    pub(crate) fn after_build(&self, before: Option<Snapshot>) -> Result<Self> {
         let mut built = Self::open(&self.path)?.with_host_code(self.host_code);
         built.packing = self.packing.clone();
         built.build.has_run = true;
@@ -51,7 +51,7 @@ impl Repo {
     }
 
     /// What belongs in the package, each with its path there. Only regular files can be packed.
-    pub fn packed(&self) -> Result<Vec<(String, Entry)>> {
+    pub(crate) fn packed(&self) -> Result<Vec<(String, Entry)>> {
         let local_state = self.packing.local_state();
         let shipped = links::follow(self)?.into_iter().filter(|entry| entry.ships);
         let named = shipped.filter_map(|it| Some((self.inside_plugin(&it.path)?.to_owned(), it)));
@@ -59,7 +59,7 @@ impl Repo {
     }
 
     /// Fails if `plugin_dir` names a folder that holds no plugin, or the plugin is not built yet.
-    pub fn require_plugin_dir(&self) -> Result<()> {
+    pub(crate) fn require_plugin_dir(&self) -> Result<()> {
         if self.plugin_dir.is_none() && !self.unbuilt().is_empty() {
             let message = format!("there is no `{MANIFEST}`, and the plugin is not built yet");
             return Err(Error::usage(message).help("run `a0kit build` first"));

@@ -16,7 +16,7 @@ pub(super) enum Store {
 }
 
 impl Store {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(super) fn open(path: &Path) -> Result<Self> {
         const NEXT_STEP: &str = "give a plugin's folder, or its zip";
         let cannot = || format!("cannot open `{}`", path.display());
         if path.metadata().or_usage(cannot).help(NEXT_STEP)?.is_file() {
@@ -28,7 +28,7 @@ impl Store {
     }
 
     /// The names at the top, ignored or not, sorted.
-    pub fn root_names(&self) -> io::Result<Vec<String>> {
+    pub(super) fn root_names(&self) -> io::Result<Vec<String>> {
         let mut names: Vec<_> = match self {
             Self::Folder(dir) => dir
                 .entries()?
@@ -40,14 +40,14 @@ impl Store {
         Ok(names)
     }
 
-    pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    pub(super) fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         match self {
             Self::Folder(dir) => read_in(dir, path, limit),
             Self::Zip(archive) => archive.read(&path.to_string_lossy(), limit),
         }
     }
 
-    pub fn link_target(&self, path: &Path) -> io::Result<String> {
+    pub(super) fn link_target(&self, path: &Path) -> io::Result<String> {
         const LONGEST_PATH: u64 = 4096;
         Ok(match self {
             Self::Folder(dir) => dir.read_link_contents(path)?.to_string_lossy().into(),

@@ -15,7 +15,7 @@ use crate::util::yaml::Document;
 
 /// A Git checkout, a plain folder or a plugin's zip, as it was when it was opened.
 #[derive(Default)]
-pub struct Repo {
+pub(crate) struct Repo {
     /// As the user gave it.
     pub path: PathBuf,
     pub settings: Settings,
@@ -38,7 +38,7 @@ pub struct Repo {
 
 /// What is known of the outputs of `build`.
 #[derive(Default)]
-pub struct BuildState {
+pub(crate) struct BuildState {
     /// Whether this command has run it.
     pub has_run: bool,
     /// The entries of `build_outputs` that match no file.
@@ -49,7 +49,7 @@ pub struct BuildState {
 
 impl Repo {
     /// Lists the files as Git does.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut repo = Self::open_unlisted(path)?;
         let mut listing = Listing::default();
         match &repo.store {
@@ -97,26 +97,26 @@ impl Repo {
     }
 
     /// Only the configuration and the lock, for commands that may run in any folder, however large.
-    pub fn open_unlisted(path: &Path) -> Result<Self> {
+    pub(crate) fn open_unlisted(path: &Path) -> Result<Self> {
         let store = Store::open(path)?;
         let settings = Settings::load(&store)?;
         Ok(Self { path: path.into(), settings, store: Some(store), ..Self::default() })
     }
 
-    pub fn with_host_code(self, host_code: HostCode) -> Self {
+    pub(crate) fn with_host_code(self, host_code: HostCode) -> Self {
         Self { host_code, ..self }
     }
 
-    pub fn config(&self) -> &Config {
+    pub(crate) fn config(&self) -> &Config {
         &self.settings.config
     }
 
-    pub fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> Limits {
         self.settings.limits()
     }
 
     /// The folder, for writes that cannot leave it. A zip has none.
-    pub fn dir(&self) -> Result<&Dir> {
+    pub(crate) fn dir(&self) -> Result<&Dir> {
         match &self.store {
             Some(Store::Folder(dir)) => Ok(dir),
             _ => Err(Error::usage(format!("`{}` is not a folder", self.path.display()))
@@ -125,17 +125,17 @@ impl Repo {
     }
 
     /// Sorted by path.
-    pub fn entries(&self) -> &[Entry] {
+    pub(crate) fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
-    pub fn entry(&self, path: &str) -> Option<&Entry> {
+    pub(crate) fn entry(&self, path: &str) -> Option<&Entry> {
         let index = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()?;
         self.entries.get(index)
     }
 
     /// The entry at `path`, or those in the folder at `path`.
-    pub fn entries_at(&self, path: &str) -> impl Iterator<Item = &Entry> + use<'_> {
+    pub(crate) fn entries_at(&self, path: &str) -> impl Iterator<Item = &Entry> + use<'_> {
         let folder = format!("{path}/");
         let first = self.entries.partition_point(|entry| entry.path < folder);
         let below = self.entries[first..].iter().take_while(move |it| it.path.starts_with(&folder));
@@ -143,29 +143,29 @@ impl Repo {
     }
 
     /// What users get, each with its path inside the plugin.
-    pub fn shipped(&self) -> impl Iterator<Item = (&str, &Entry)> {
+    pub(crate) fn shipped(&self) -> impl Iterator<Item = (&str, &Entry)> {
         let shipped = self.entries.iter().filter(|entry| entry.ships);
         shipped.filter_map(|entry| Some((self.inside_plugin(&entry.path)?, entry)))
     }
 
     /// The path that a file of the repository has inside the plugin.
-    pub fn inside_plugin<'a>(&self, path: &'a str) -> Option<&'a str> {
+    pub(crate) fn inside_plugin<'a>(&self, path: &'a str) -> Option<&'a str> {
         layout::inside(self.plugin_dir.as_ref()?, path)
     }
 
     /// The `build` command. A zip has none, because it is built already.
-    pub fn build_command(&self) -> Option<&str> {
+    pub(crate) fn build_command(&self) -> Option<&str> {
         self.config().build.as_deref().filter(|it| !it.trim().is_empty() && self.dir().is_ok())
     }
 
     /// The entries of `build_outputs` that `build` has yet to make.
-    pub fn unbuilt(&self) -> &[String] {
+    pub(crate) fn unbuilt(&self) -> &[String] {
         let is_pending = self.build_command().is_some() && !self.build.has_run;
         if is_pending { &self.build.missing } else { &[] }
     }
 
     /// The repository path of a file of the plugin.
-    pub fn plugin_path(&self, path: &str) -> Option<String> {
+    pub(crate) fn plugin_path(&self, path: &str) -> Option<String> {
         Some(match self.plugin_dir.as_deref()? {
             "" => path.to_owned(),
             dir => format!("{dir}/{path}"),
@@ -173,16 +173,16 @@ impl Repo {
     }
 
     /// A listed file's bytes.
-    pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.read_up_to(path, self.limits().file_bytes)
     }
 
-    pub fn read_up_to(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
+    pub(crate) fn read_up_to(&self, path: &str, limit: u64) -> Result<Vec<u8>, ReadError> {
         self.read_entry(self.entry(path).ok_or(ReadError::NotFound)?, limit)
     }
 
     /// An entry that is a link is never followed.
-    pub fn read_entry(&self, entry: &Entry, limit: u64) -> Result<Vec<u8>, ReadError> {
+    pub(crate) fn read_entry(&self, entry: &Entry, limit: u64) -> Result<Vec<u8>, ReadError> {
         let (store, path) = (self.store.as_ref().ok_or(ReadError::NotFound)?, entry.location());
         match entry.kind {
             Kind::File => store.read(path, limit).map_err(|error| match error.kind() {
@@ -195,12 +195,12 @@ impl Repo {
     }
 
     /// A listed file's text, without a byte order mark and with LF line ends.
-    pub fn read_text(&self, path: &str) -> Result<String, ReadError> {
+    pub(crate) fn read_text(&self, path: &str) -> Result<String, ReadError> {
         a0kit_text::decode(self.read(path)?).map_err(ReadError::NotUtf8)
     }
 
     /// A file that steers a0kit, such as the lock. It counts even when Git ignores it.
-    pub fn own_file(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn own_file(&self, path: &str, limit: u64) -> Result<Option<Vec<u8>>> {
         let read = self.store.as_ref().map(|store| store.read(path.as_ref(), limit)).transpose();
         match read {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -211,19 +211,19 @@ impl Repo {
     }
 
     /// [`Self::own_file`] for YAML.
-    pub fn document(&self, path: &str) -> Result<Option<Document>> {
+    pub(crate) fn document(&self, path: &str) -> Result<Option<Document>> {
         let Limits { yaml_bytes, yaml_depth, .. } = self.limits();
         let bytes = self.own_file(path, yaml_bytes)?;
         bytes.map(|bytes| Document::new(path, bytes, yaml_depth)).transpose()
     }
 
     /// The manifest's `name`, if it can be read. Judging the manifest is left to the rules.
-    pub fn plugin_name(&self) -> Option<String> {
+    pub(crate) fn plugin_name(&self) -> Option<String> {
         self.names()?.name
     }
 
     /// What users know the plugin as.
-    pub fn plugin_title(&self) -> Option<String> {
+    pub(crate) fn plugin_title(&self) -> Option<String> {
         let from_manifest = || self.names().and_then(|names| names.title.or(names.name));
         self.config().display_name.clone().or_else(from_manifest)
     }

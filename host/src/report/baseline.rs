@@ -16,7 +16,7 @@ use crate::rule::Rule;
 use crate::util::digest::Digest;
 use crate::util::{files, json};
 
-pub const FILE: &str = "a0kit.baseline.json";
+pub(crate) const FILE: &str = "a0kit.baseline.json";
 const FORMAT: u32 = 1;
 
 /// What a finding's `waived` says when the baseline holds it.
@@ -24,7 +24,7 @@ const REASON: &str = "accepted in a0kit.baseline.json";
 
 /// The findings that `a0kit check --write-baseline` accepted. It holds none of the plugin's text.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Baseline {
+pub(crate) struct Baseline {
     format: u32,
     findings: Vec<Entry>,
     #[serde(skip)]
@@ -44,7 +44,7 @@ struct Entry {
 }
 
 impl Baseline {
-    pub fn read(repo: &Repo) -> Result<Self> {
+    pub(crate) fn read(repo: &Repo) -> Result<Self> {
         const NEXT_STEP: &str =
             "restore it from Git, or delete it and run `a0kit check --write-baseline`";
         let Some(bytes) = repo.own_file(FILE, repo.limits().file_bytes)? else {
@@ -54,7 +54,7 @@ impl Baseline {
         Ok(Self { digest, ..json::parse_stored(FILE, bytes, FORMAT, NEXT_STEP)? })
     }
 
-    pub fn apply(&self, result: &mut RuleResult, repo: &Repo) {
+    pub(crate) fn apply(&self, result: &mut RuleResult, repo: &Repo) {
         let mut unused: Vec<_> =
             self.findings.iter().filter(|entry| entry.rule == result.rule).collect();
         if unused.is_empty() {
@@ -79,7 +79,7 @@ impl Baseline {
     }
 
     /// An entry that accepts nothing would let a fixed fault come back.
-    pub fn review(&self, report: &PluginReport) -> Option<Finding> {
+    pub(crate) fn review(&self, report: &PluginReport) -> Option<Finding> {
         let judged = report
             .results
             .iter()
@@ -100,7 +100,12 @@ impl Baseline {
 
     /// Accepts the findings in `report` that no waiver covers, and returns how many the file holds.
     /// The entries of a rule that did not run stay as they are.
-    pub fn write(&self, repo: &Repo, rules: &[&Rule], report: &PluginReport) -> Result<usize> {
+    pub(crate) fn write(
+        &self,
+        repo: &Repo,
+        rules: &[&Rule],
+        report: &PluginReport,
+    ) -> Result<usize> {
         let judged = || report.results.iter().filter(|result| result.ran_to_its_end());
         let mut findings = self.findings.clone();
         findings.retain(|entry| judged().all(|result| result.rule != entry.rule));

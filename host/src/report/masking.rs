@@ -26,7 +26,7 @@ const KEPT: [&str; 12] = [
     "world",
 ];
 
-pub fn masked<T: Serialize + DeserializeOwned>(record: &T) -> Result<T> {
+pub(crate) fn masked<T: Serialize + DeserializeOwned>(record: &T) -> Result<T> {
     let masked = serde_json::to_value(record).and_then(|mut json| {
         mask(&mut json);
         serde_json::from_value(json)

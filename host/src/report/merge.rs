@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 const MISSING_NAMED: usize = 10;
 
 /// A report, and what its file is called.
-pub type Part = (String, Report);
+pub(super) type Part = (String, Report);
 
-pub fn merge(parts: Vec<Part>) -> Result<Report> {
+pub(crate) fn merge(parts: Vec<Part>) -> Result<Report> {
     let Some(first) = parts.first() else {
         return Err(Error::usage("there is no report to merge"));
     };

@@ -1,22 +1,22 @@
 //! The record of a run. Every output is rendered from it, and its JSON is a public format.
 
-pub mod baseline;
+pub(crate) mod baseline;
 mod masking;
 mod merge;
 mod plugin;
 mod result;
 mod stored;
-pub mod waivers;
+pub(crate) mod waivers;
 
 use std::collections::BTreeSet;
 
-pub use masking::masked;
-pub use merge::merge;
-pub use plugin::{
+pub(crate) use masking::masked;
+pub(crate) use merge::merge;
+pub(crate) use plugin::{
     A0, Bound, Call, Dependency, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step,
     Target,
 };
-pub use result::{Omitted, RuleResult, Status, Verdict};
+pub(crate) use result::{Omitted, RuleResult, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -25,10 +25,10 @@ use crate::rule::{Grant, Profile, World};
 use crate::util::digest::Digest;
 
 /// The version of the JSON format.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Report {
+pub(crate) struct Report {
     pub format: u32,
     pub verdict: Verdict,
     /// The version of the a0kit that wrote it.
@@ -43,7 +43,7 @@ pub struct Report {
 /// What the command line asked for, as far as it bears on the verdict.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Request {
+pub(crate) struct Request {
     /// `check`, `run`, or the name of one stage.
     pub command: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,7 @@ pub struct Request {
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Shard {
+pub(crate) struct Shard {
     pub index: usize,
     pub count: usize,
     /// Of the whole list of work, so that shards of different lists are not joined.
@@ -74,7 +74,7 @@ pub struct Shard {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Bundle {
+pub(crate) struct Bundle {
     pub name: String,
     pub version: String,
     pub digest: Digest,
@@ -93,7 +93,7 @@ pub struct Bundle {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Component {
+pub(crate) struct Component {
     pub name: String,
     pub digest: Digest,
     pub world: World,
@@ -101,7 +101,7 @@ pub struct Component {
 
 impl Request {
     /// The flags that left part of a full run out.
-    pub fn narrowing_flags(&self) -> Vec<String> {
+    pub(crate) fn narrowing_flags(&self) -> Vec<String> {
         let only = self.only.iter().map(|name| format!("--only {name}"));
         only.chain(self.narrowed_by.iter().cloned()).collect()
     }
@@ -109,7 +109,7 @@ impl Request {
 
 impl Report {
     /// A report without plugins has no verdict, unless it is a shard that drew none.
-    pub fn new(request: Request) -> Self {
+    pub(crate) fn new(request: Request) -> Self {
         Self {
             format: FORMAT,
             verdict: if request.shard.is_some() { Verdict::Pass } else { Verdict::Error },
@@ -121,7 +121,11 @@ impl Report {
     }
 
     /// Adds a plugin, and those of the bundles that judged it which are not listed yet.
-    pub fn add(&mut self, mut plugin: PluginReport, bundles: impl IntoIterator<Item = Bundle>) {
+    pub(crate) fn add(
+        &mut self,
+        mut plugin: PluginReport,
+        bundles: impl IntoIterator<Item = Bundle>,
+    ) {
         plugin.derive_status();
         let so_far = if self.plugins.is_empty() { Verdict::Pass } else { self.verdict };
         self.verdict = so_far.max(plugin.verdict);
@@ -133,7 +137,7 @@ impl Report {
         }
     }
 
-    pub fn exit(&self) -> Exit {
+    pub(crate) fn exit(&self) -> Exit {
         let errors = || self.plugins.iter().filter_map(|plugin| plugin.error.as_ref());
         match self.verdict {
             _ if errors().any(|error| error.kind == Kind::Interrupted) => Exit::Interrupted,

@@ -15,7 +15,7 @@ use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct PluginReport {
+pub(crate) struct PluginReport {
     /// As the command line gave it.
     pub path: String,
     pub name: Option<String>,
@@ -53,7 +53,7 @@ pub struct PluginReport {
 /// The A0 that the static rules judged against, and those that the plugin fits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct A0 {
+pub(crate) struct A0 {
     pub release: Option<String>,
     /// False when the facts were borrowed from the nearest known release.
     pub exact: bool,
@@ -63,7 +63,7 @@ pub struct A0 {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Range {
+pub(crate) struct Range {
     /// Such as `1.12 to 2.6`.
     pub summary: String,
     /// The known releases on which the plugin loads, oldest first.
@@ -73,7 +73,7 @@ pub struct Range {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Bound {
+pub(crate) struct Bound {
     /// The release that it rules out.
     pub excludes: String,
     pub reason: String,
@@ -84,7 +84,7 @@ pub struct Bound {
 /// The A0 that the plugin was installed in.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Target {
+pub(crate) struct Target {
     /// Absent when a0kit attached to a running A0.
     pub image: Option<String>,
     pub image_digest: Option<String>,
@@ -95,21 +95,21 @@ pub struct Target {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Package {
+pub(crate) struct Package {
     pub digest: Digest,
     pub files: usize,
     pub bytes: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Dependency {
+pub(crate) struct Dependency {
     pub name: String,
     /// Of its package.
     pub digest: Digest,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct StageResult {
+pub(crate) struct StageResult {
     pub case: Option<String>,
     pub stage: String,
     pub status: Status,
@@ -117,7 +117,7 @@ pub struct StageResult {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Scenario {
+pub(crate) struct Scenario {
     pub case: String,
     pub feature: String,
     pub name: String,
@@ -138,7 +138,7 @@ pub struct Scenario {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Step {
+pub(crate) struct Step {
     /// With its keyword.
     pub text: String,
     pub line: u32,
@@ -148,7 +148,7 @@ pub struct Step {
 
 /// Something that a live hook asked of the host.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Call {
+pub(crate) struct Call {
     pub case: Option<String>,
     /// The rule or the step that made it.
     pub caller: String,
@@ -162,7 +162,7 @@ pub struct Call {
 /// All that the verdict depends on, beside the request.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Inputs {
+pub(crate) struct Inputs {
     /// What `HEAD` named. The files may differ from it; their digests are what counts.
     pub commit: Option<String>,
     /// The configuration in force, without the values of environment variables.
@@ -182,18 +182,18 @@ pub struct Inputs {
 
 impl PluginReport {
     /// A plugin that could not be judged at all.
-    pub fn unjudged(path: String, error: Error) -> Self {
+    pub(crate) fn unjudged(path: String, error: Error) -> Self {
         Self { path, error: Some(error), ..Self::default() }
     }
 
-    pub fn results_of(&self, stage: &StageResult) -> impl Iterator<Item = &RuleResult> {
+    pub(crate) fn results_of(&self, stage: &StageResult) -> impl Iterator<Item = &RuleResult> {
         self.results.iter().filter(|it| it.stage == stage.stage && it.case == stage.case)
     }
 
     /// Derives the verdict, and the status of each stage that has results. One that broke or
     /// failed stays so.
     /// Having checked nothing is no pass.
-    pub fn derive_status(&mut self) {
+    pub(crate) fn derive_status(&mut self) {
         for stage in &mut self.stages {
             let results = self.results.iter();
             let own = results.filter(|it| it.stage == stage.stage && it.case == stage.case);

@@ -10,7 +10,7 @@ use crate::rule::Level;
 use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct RuleResult {
+pub(crate) struct RuleResult {
     pub rule: String,
     pub status: Status,
     pub stage: String,
@@ -35,7 +35,7 @@ pub struct RuleResult {
 
 /// Findings past `limits.findings`.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Omitted {
+pub(crate) struct Omitted {
     pub count: usize,
     /// The gravest of them; `off` once they are all waived.
     pub level: Level,
@@ -46,7 +46,7 @@ pub struct Omitted {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub(crate) enum Status {
     Pass,
     Skipped,
     Waived,
@@ -58,7 +58,7 @@ pub enum Status {
 
 impl Status {
     /// A stage's status once another of its rules has ended. A skipped rule changes nothing.
-    pub fn with_rule(self, rule: Self) -> Self {
+    pub(crate) fn with_rule(self, rule: Self) -> Self {
         if rule == Self::Skipped { self } else { self.max(rule) }
     }
 }
@@ -92,7 +92,7 @@ impl From<Level> for Status {
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub(crate) enum Verdict {
     Pass,
     /// No rule failed, but not everything was judged.
     #[default]
@@ -118,12 +118,12 @@ impl From<Verdict> for Status {
 
 impl RuleResult {
     /// Whether its findings are all that there is to find.
-    pub fn ran_to_its_end(&self) -> bool {
+    pub(crate) fn ran_to_its_end(&self) -> bool {
         self.reason.is_none() && !matches!(self.status, Status::Skipped | Status::Error)
     }
 
     /// Records the findings as what `keeps` hid. The rule has lowered each with the reason.
-    pub fn mark_kept(&mut self) {
+    pub(crate) fn mark_kept(&mut self) {
         self.kept = true;
         for finding in &mut self.findings {
             finding.waived = Some(finding.lowered.take().unwrap_or_else(|| "it is kept".into()));
@@ -134,7 +134,7 @@ impl RuleResult {
     }
 
     /// Derives the status from the findings. A rule that broke stays broken unless it failed.
-    pub fn derive_status(&mut self) {
+    pub(crate) fn derive_status(&mut self) {
         let kept =
             self.findings.iter().map(|it| if it.waived.is_some() { Level::Off } else { it.level });
         let found = kept.chain(self.omitted.map(|omitted| omitted.level)).max().map(Status::from);

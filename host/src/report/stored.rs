@@ -12,7 +12,7 @@ const NEXT_STEP: &str =
     "give what `a0kit check --format json` or `a0kit run --format json` wrote, unchanged";
 
 impl Report {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
         let name = path.to_string_lossy();
         let bytes = files::read(path, REPORT_BYTES)
             .or_usage(|| format!("cannot read `{name}`"))
@@ -39,7 +39,7 @@ impl Report {
 
     /// Points each artifact folder into `base`, where the report now lies. A stored report must
     /// not choose which of this machine's files a page shows.
-    pub fn find_artifacts_under(&mut self, base: &Path) {
+    pub(crate) fn find_artifacts_under(&mut self, base: &Path) {
         let base = base.canonicalize().ok();
         for plugin in &mut self.plugins {
             plugin.artifacts =

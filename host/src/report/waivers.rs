@@ -12,14 +12,14 @@ use crate::rule::{self, Level, Profile, Rule};
 use crate::util::glob::{PathGlob, Wildcards};
 
 /// What a run could have found, which tells an unused waiver from one whose rule did not run.
-pub struct Coverage<'a> {
+pub(crate) struct Coverage<'a> {
     /// Those that are off too.
     pub rules: Vec<&'a Rule>,
     pub profile: Profile,
     pub runs_every_case: bool,
 }
 
-pub struct Waivers {
+pub(crate) struct Waivers {
     entries: Vec<Entry>,
     /// False under `--bundle`, when a waiver may well speak of rules that are not loaded.
     knows_every_rule: bool,
@@ -33,7 +33,7 @@ struct Entry {
 }
 
 impl Waivers {
-    pub fn new(repo: &Repo, knows_every_rule: bool) -> Result<Self> {
+    pub(crate) fn new(repo: &Repo, knows_every_rule: bool) -> Result<Self> {
         let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
         let entries = repo.config().waivers.iter().enumerate().map(|(index, waiver)| {
             let scope = waiver.path.as_deref().map(scope).transpose();
@@ -46,7 +46,7 @@ impl Waivers {
         Ok(Self { entries: entries.collect::<Result<_>>()?, knows_every_rule })
     }
 
-    pub fn apply(&self, result: &mut RuleResult) {
+    pub(crate) fn apply(&self, result: &mut RuleResult) {
         let named = self.entries.iter().filter(|it| rule::names(&it.waiver.rule, &result.rule));
         for entry in named.filter(|entry| !entry.expired) {
             for finding in result.findings.iter_mut().filter(|finding| entry.covers(finding)) {
@@ -60,12 +60,17 @@ impl Waivers {
     }
 
     /// The positions of those that no longer hold.
-    pub fn expired(&self) -> Vec<usize> {
+    pub(crate) fn expired(&self) -> Vec<usize> {
         (0..self.entries.len()).filter(|&index| self.entries[index].expired).collect()
     }
 
     /// A warning for each waiver that does not do what it says.
-    pub fn review(&self, repo: &Repo, coverage: &Coverage, report: &PluginReport) -> Vec<Finding> {
+    pub(crate) fn review(
+        &self,
+        repo: &Repo,
+        coverage: &Coverage,
+        report: &PluginReport,
+    ) -> Vec<Finding> {
         let warnings = self.entries.iter().enumerate().filter_map(|(index, entry)| {
             let (key, warning) = self.fault(entry, coverage, report)?;
             Some(warning.at(locate(repo, index, key)))

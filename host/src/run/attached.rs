@@ -10,7 +10,7 @@ use crate::repo::Repo;
 use crate::util::console;
 
 #[derive(Default)]
-pub struct Attached {
+pub(super) struct Attached {
     /// None until a0kit is about to change something.
     client: Option<Client>,
     /// The plugins to take out again.
@@ -19,7 +19,11 @@ pub struct Attached {
 
 impl Attached {
     /// Logs in, and installs the dependencies that this A0 lacks.
-    pub async fn attach(&mut self, url: &str, needs: &Requirements<'_>) -> Result<Environment> {
+    pub(super) async fn attach(
+        &mut self,
+        url: &str,
+        needs: &Requirements<'_>,
+    ) -> Result<Environment> {
         let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
         let login = variable("A0_USERNAME").zip(variable("A0_PASSWORD"));
         let login = login.map(|(username, password)| Credentials { username, password });
@@ -47,7 +51,7 @@ impl Attached {
     }
 
     /// Takes out all that a0kit put in, and gives the first error.
-    pub async fn clean_up(&mut self) -> Result<()> {
+    pub(super) async fn clean_up(&mut self) -> Result<()> {
         let Some(client) = self.client.take() else { return Ok(()) };
         let mut cleaned = Ok(());
         while let Some(name) = self.added.pop() {

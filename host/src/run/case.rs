@@ -19,7 +19,7 @@ use crate::util::digest::Digest;
 use crate::wasm::live::{Access, HookContext};
 use crate::wasm::{Guest, Outcome, Stop};
 
-pub struct CaseRun<'a> {
+pub(super) struct CaseRun<'a> {
     plan: &'a Plan,
     environment: &'a Environment,
     case: &'a Case,
@@ -32,14 +32,14 @@ pub struct CaseRun<'a> {
     status: Status,
 }
 
-pub struct StageOutcome {
+pub(super) struct StageOutcome {
     pub status: Status,
     /// Why the case cannot go on, if A0 refused the stage's action.
     pub ends_case: Option<&'static str>,
 }
 
 /// A case that broke off.
-pub struct Halted {
+pub(super) struct Halted {
     /// The position of its last stage in the plan.
     pub stage: usize,
     pub halt: Halt,
@@ -54,7 +54,7 @@ struct Refused {
 }
 
 impl<'a> CaseRun<'a> {
-    pub fn new(
+    pub(super) fn new(
         plan: &'a Plan,
         environment: &'a Environment,
         case: &'a Case,
@@ -69,7 +69,7 @@ impl<'a> CaseRun<'a> {
 
     /// Runs the plan's stages in order, and gives the outcome of each that ran.
     #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
-    pub async fn run(mut self) -> Result<Vec<StageOutcome>, Halted> {
+    pub(super) async fn run(mut self) -> Result<Vec<StageOutcome>, Halted> {
         let _report_dir = self.context.artifacts.as_ref().map(ReportDir::watch);
         let mut outcomes: Vec<StageOutcome> = Vec::new();
         for stage in self.plan.stages {

@@ -17,7 +17,7 @@ type Config = Map<String, Value>;
 
 /// One install, verified and removed again.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-pub struct Case {
+pub(crate) struct Case {
     pub name: String,
     /// Laid over the plugin's defaults, and saved after the install.
     #[serde(default)]
@@ -35,7 +35,7 @@ impl Default for Case {
 
 /// The cases that `wanted` names, or all, in the file's order; and a warning for each key that
 /// a0kit or the plugin's defaults do not know.
-pub fn load(repo: &Repo, wanted: &[String]) -> Result<(Vec<Case>, Vec<Finding>)> {
+pub(super) fn load(repo: &Repo, wanted: &[String]) -> Result<(Vec<Case>, Vec<Finding>)> {
     let (mut cases, warnings) = read(repo)?;
     if cases.is_empty() {
         cases.push(Case::default());

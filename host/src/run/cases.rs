@@ -15,7 +15,7 @@ use crate::report::{PluginReport, Status};
 use crate::util::secrets;
 use crate::wasm::live::Access;
 
-pub struct Cases<'a> {
+pub(super) struct Cases<'a> {
     pub plan: &'a Plan,
     pub scenarios: ScenarioRuns,
     pub environment: Environment,
@@ -35,7 +35,7 @@ enum Ending<'a> {
 
 impl<'a> Cases<'a> {
     /// Gives the gravest status of all their stages. A0's log is saved however they end.
-    pub async fn run(mut self, report: &mut PluginReport) -> Result<Status> {
+    pub(super) async fn run(mut self, report: &mut PluginReport) -> Result<Status> {
         let (started, mut log) = (Instant::now(), String::new());
         let ending = self.run_each(report, &mut log).await;
         log += &self.log().await;

@@ -8,7 +8,12 @@ use crate::wasm::{Outcome, Stop};
 
 /// Lists each stage and each rule that has not run as skipped, for `reason`: those of a case, or
 /// with none those of the check.
-pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: Option<&str>, reason: &str) {
+pub(super) fn skip_rest(
+    subject: &Subject,
+    report: &mut PluginReport,
+    case: Option<&str>,
+    reason: &str,
+) {
     for stage in if case.is_some() { stage::names() } else { vec![CHECK] } {
         let is_here =
             |its_stage: &str, its_case: Option<&str>| (its_stage, its_case) == (stage, case);
@@ -29,7 +34,7 @@ pub fn skip_rest(subject: &Subject, report: &mut PluginReport, case: Option<&str
 }
 
 /// Having run no rule is no pass.
-pub fn conclude(subject: &Subject, report: &mut PluginReport) {
+pub(super) fn conclude(subject: &Subject, report: &mut PluginReport) {
     let live = || report.results.iter().filter(|result| result.case.is_some());
     let has_failed = report.stages.iter().any(|stage| stage.status == Status::Fail);
     if let Some(first) = live().next()

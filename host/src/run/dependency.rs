@@ -10,14 +10,14 @@ use crate::package::{Package, build};
 use crate::process::HostCode;
 use crate::repo::Repo;
 
-pub struct Dependency {
+pub(crate) struct Dependency {
     pub package: Package,
     pub repo: Arc<Repo>,
 }
 
 impl Dependency {
     /// Builds and packs each of them.
-    pub async fn all(paths: &[PathBuf], host_code: HostCode) -> Result<Vec<Self>> {
+    pub(crate) async fn all(paths: &[PathBuf], host_code: HostCode) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for path in paths {
             let packed = Self::pack(path, host_code).await;

@@ -21,7 +21,7 @@ const RESTORE_LIMIT: Duration = Duration::from_secs(60);
 
 /// Clones share the A0.
 #[derive(Clone)]
-pub struct Environment {
+pub(crate) struct Environment {
     pub client: Client,
     /// None for somebody's own A0, under `--url`.
     pub instance: Option<Arc<Instance>>,

@@ -11,7 +11,7 @@ use crate::util::console;
 const USUAL: &str = "artifacts";
 
 /// One command has it at a time, so that a report never shows another run's pictures.
-pub struct EvidenceFolder {
+pub(crate) struct EvidenceFolder {
     pub artifacts: Artifacts,
     /// None where the file system has no locks.
     _lock: Option<File>,
@@ -20,7 +20,7 @@ pub struct EvidenceFolder {
 impl EvidenceFolder {
     /// The folder that the user chose, else the usual one in the only repository, else that in the
     /// working folder.
-    pub async fn claim(chosen: Option<&Path>, only: Option<&Path>) -> Result<Self> {
+    pub(crate) async fn claim(chosen: Option<&Path>, only: Option<&Path>) -> Result<Self> {
         let repo = only.map(Repo::open_unlisted).transpose()?.filter(|repo| repo.dir().is_ok());
         let artifacts = match (chosen, repo) {
             (Some(path), _) => Artifacts::at(path),

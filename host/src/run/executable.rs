@@ -17,7 +17,7 @@ use crate::wasm::live::{Access, HookEnding, HookRun};
 
 const STRICT_BASH: &str = "strict.sh";
 
-pub struct Executable {
+pub(super) struct Executable {
     /// In the repository.
     path: String,
     argv: Vec<OsString>,
@@ -31,7 +31,7 @@ pub struct Executable {
 }
 
 impl Executable {
-    pub fn permit(repo: &Repo, path: &str) -> Result<Permit> {
+    pub(super) fn permit(repo: &Repo, path: &str) -> Result<Permit> {
         repo.host_code.permit(
             &format!("run `{path}`"),
             Place::file(path),
@@ -39,7 +39,7 @@ impl Executable {
         )
     }
 
-    pub fn new(
+    pub(super) fn new(
         repo: &Repo,
         path: &str,
         content: &[u8],
@@ -72,7 +72,7 @@ impl Executable {
         })
     }
 
-    pub async fn run(&self, subject: &Subject, live: &Access) -> Result<HookRun> {
+    pub(super) async fn run(&self, subject: &Subject, live: &Access) -> Result<HookRun> {
         let repo = subject.repo();
         let mut command = Command::new(&self.argv[0]);
         command.args(&self.argv[1..]).current_dir(&repo.path);

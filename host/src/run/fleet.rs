@@ -11,7 +11,7 @@ use crate::report::{Report, Request};
 use crate::util::interrupt::Interrupt;
 
 /// Keeps A0 from one plugin to the next, and from one call of [`Self::run`] to the next.
-pub struct Fleet {
+pub(crate) struct Fleet {
     checker: Arc<Checker>,
     options: Options,
     pool: Pool,
@@ -19,7 +19,7 @@ pub struct Fleet {
 }
 
 impl Fleet {
-    pub fn new(checker: Arc<Checker>, options: Options, paths: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn new(checker: Arc<Checker>, options: Options, paths: &[PathBuf]) -> Result<Self> {
         if options.keep && (paths.len() != 1 || options.boot.images.len() > 1) {
             return Err(Error::usage("`--keep` keeps one A0, for one plugin")
                 .help("give one plugin and one image, or drop the flag"));
@@ -31,7 +31,7 @@ impl Fleet {
 
     /// With one plugin and one image, a wrong configuration is an error. With more, it is that
     /// plugin's verdict.
-    pub async fn run(
+    pub(crate) async fn run(
         &mut self,
         paths: &[PathBuf],
         request: Request,
@@ -71,7 +71,7 @@ impl Fleet {
     }
 
     /// Removes the container, unless it is to be kept.
-    pub async fn close(self) -> Result<()> {
+    pub(crate) async fn close(self) -> Result<()> {
         self.pool.close().await
     }
 }

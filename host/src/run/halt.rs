@@ -7,7 +7,7 @@ use crate::check::Sources;
 use crate::error::{Error, Kind, Result};
 use crate::wasm::Spot;
 
-pub enum Halt {
+pub(super) enum Halt {
     /// The plugin's code blocks A0 or has ended it, at the error's place.
     PluginsFault(Error),
     /// A0 hangs or has ended, and nothing shows why.
@@ -23,7 +23,7 @@ impl From<Error> for Halt {
 }
 
 impl Halt {
-    pub fn into_error(self) -> Error {
+    pub(super) fn into_error(self) -> Error {
         let (Self::PluginsFault(error) | Self::Outage(error) | Self::Other(error)) = self;
         error
     }
@@ -31,14 +31,14 @@ impl Halt {
 
 /// Asks A0's container what lies behind trouble in a stage.
 #[derive(Clone, Copy)]
-pub struct Diagnosis<'a> {
+pub(super) struct Diagnosis<'a> {
     pub plan: &'a Plan,
     pub environment: &'a Environment,
 }
 
 impl Diagnosis<'_> {
     /// A dead A0 explains more than the call that ran into it.
-    pub async fn of(self, error: Error) -> Halt {
+    pub(super) async fn of(self, error: Error) -> Halt {
         let Some(instance) = &self.environment.instance else {
             return Halt::Other(self.environment.check_alive().await.err().unwrap_or(error));
         };
@@ -52,13 +52,13 @@ impl Diagnosis<'_> {
     }
 
     /// A0's container starts it again when it ends, so a whole stage can miss that it did.
-    pub async fn require_no_crash(self) -> Result<(), Halt> {
+    pub(super) async fn require_no_crash(self) -> Result<(), Halt> {
         let Some(instance) = &self.environment.instance else { return Ok(()) };
         self.blame(instance.monitor().ended_by(&self.plan.package.name).await)
     }
 
     /// Takes half a second, so it is for when something has gone wrong.
-    pub async fn require_unblocked(self) -> Result<(), Halt> {
+    pub(super) async fn require_unblocked(self) -> Result<(), Halt> {
         let Some(instance) = &self.environment.instance else { return Ok(()) };
         self.require_no_crash().await?;
         self.blame(instance.monitor().blocked_by(&self.plan.package.name).await)

@@ -5,14 +5,14 @@ use regex::Regex;
 use crate::repo::Repo;
 use crate::toolchain::Language;
 
-pub const FOLDER: &str = "tests/e2e/hooks";
+pub(super) const FOLDER: &str = "tests/e2e/hooks";
 
 const CODE_EXTENSIONS: &[&str] = &[
     "bash", "bat", "c", "cjs", "cmd", "go", "js", "mjs", "mts", "pl", "ps1", "py", "rb", "rs",
     "sh", "ts", "wasm", "zsh",
 ];
 
-pub struct HookFile<'a> {
+pub(super) struct HookFile<'a> {
     pub path: &'a str,
     /// Without its lines of comment and its imports of the SDK. None unless it is readable text.
     pub text: Option<String>,
@@ -21,7 +21,7 @@ pub struct HookFile<'a> {
 }
 
 impl<'a> HookFile<'a> {
-    pub fn read(repo: &Repo, path: &'a str) -> Self {
+    pub(super) fn read(repo: &Repo, path: &'a str) -> Self {
         let bytes = repo.own_file(path, repo.limits().file_bytes).ok().flatten();
         let mut file = Self { path, text: None, imports_sdk: false, declares_hook: false };
         let Some(bytes) = bytes.filter(|bytes| !bytes.contains(&0)) else { return file };
@@ -39,7 +39,7 @@ impl<'a> HookFile<'a> {
     }
 
     /// Whether this file imports, runs or reads `other`, as far as its text shows.
-    pub fn uses(&self, other: &Self) -> bool {
+    pub(super) fn uses(&self, other: &Self) -> bool {
         let Some(text) = &self.text else { return false };
         let is_package =
             name(self.path) == "__init__.py" && is_under(other.path, parent(self.path));
@@ -84,7 +84,7 @@ fn names_group(text: &str, path: &str) -> bool {
 }
 
 /// By its name alone. One without an extension is a script, unless it is like `README` or `Makefile`.
-pub fn is_code(path: &str) -> bool {
+pub(super) fn is_code(path: &str) -> bool {
     let name = name(path);
     match extension(name) {
         _ if name.starts_with("__") || name.ends_with(".d.ts") => false,
@@ -97,19 +97,19 @@ fn matches(text: &str, pattern: &str) -> bool {
     Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(text))
 }
 
-pub fn is_under(path: &str, folder: &str) -> bool {
+pub(super) fn is_under(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
-pub fn parent(path: &str) -> &str {
+pub(super) fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
-pub fn name(path: &str) -> &str {
+pub(super) fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
-pub fn stem(name: &str) -> &str {
+pub(super) fn stem(name: &str) -> &str {
     name.split_once('.').map_or(name, |(stem, _)| stem)
 }
 

@@ -18,7 +18,7 @@ use crate::toolchain::{Role, own, sources};
 use crate::wasm::live::{Access, HookEnding, HookFinding, HookRun};
 use crate::wasm::{Guest, Program, Reported, Runtime, Spot, Stop};
 
-pub enum Hook {
+pub(super) enum Hook {
     /// With the ids of its rules for the stage.
     Component(Program, Vec<String>),
     Executable(Executable),
@@ -26,7 +26,7 @@ pub enum Hook {
 
 /// The compiled hooks of those `stages` in which a selected rule judges them. A file that was meant
 /// as a hook and would never run is an error.
-pub async fn find(
+pub(super) async fn find(
     runtime: &Arc<Runtime>,
     subject: &Subject,
     stages: &[Stage],
@@ -169,7 +169,7 @@ impl Hook {
     }
 
     /// One run for an executable, and one for each rule of a component.
-    pub async fn run(
+    pub(super) async fn run(
         &self,
         runtime: &Arc<Runtime>,
         subject: &Subject,

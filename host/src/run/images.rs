@@ -11,10 +11,10 @@ use crate::error::Result;
 
 /// Looks each name up once.
 #[derive(Default)]
-pub struct Images(BTreeMap<String, Result<Image>>);
+pub(super) struct Images(BTreeMap<String, Result<Image>>);
 
 /// The name of the image: `chosen`, or else the one that the repository wants.
-pub fn reference(chosen: Option<&str>, subject: &Subject) -> String {
+pub(super) fn reference(chosen: Option<&str>, subject: &Subject) -> String {
     (chosen.map(String::from))
         .or_else(|| Some(subject.catalogue.image.as_ref()?.reference.clone()))
         .or_else(|| subject.repo().config().a0_image.clone())
@@ -23,7 +23,7 @@ pub fn reference(chosen: Option<&str>, subject: &Subject) -> String {
 }
 
 impl Images {
-    pub async fn find(
+    pub(super) async fn find(
         &mut self,
         engine: &Engine,
         chosen: Option<&str>,

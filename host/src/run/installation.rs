@@ -10,7 +10,7 @@ use crate::report;
 use crate::util::digest::Digest;
 
 #[derive(Serialize, Deserialize)]
-pub struct Installation {
+pub(super) struct Installation {
     pub case: String,
     pub package: report::Package,
     /// What [`sources`] gave after the build.
@@ -18,20 +18,20 @@ pub struct Installation {
 }
 
 impl Installation {
-    pub async fn save(&self, environment: &Environment) -> Result<()> {
+    pub(super) async fn save(&self, environment: &Environment) -> Result<()> {
         let Some(instance) = &environment.instance else { return Ok(()) };
         let json = serde_json::to_vec(self).or_no_verdict(|| "cannot note the installation")?;
         instance.container().write_file(&path(), &json).await
     }
 
-    pub async fn last(environment: &Environment) -> Result<Option<Self>> {
+    pub(super) async fn last(environment: &Environment) -> Result<Option<Self>> {
         let Some(instance) = &environment.instance else { return Ok(None) };
         let json = instance.container().read_file(&path()).await?;
         Ok(json.and_then(|json| serde_json::from_slice(&json).ok()))
     }
 
     /// A build may give other bytes each time, so the same sources count as the same package.
-    pub fn require_current(&self, package: Digest, sources: Option<Digest>) -> Result<()> {
+    pub(super) fn require_current(&self, package: Digest, sources: Option<Digest>) -> Result<()> {
         if package == self.package.digest || sources == Some(self.sources) {
             return Ok(());
         }
@@ -41,7 +41,7 @@ impl Installation {
 }
 
 /// Of all files that a build could read.
-pub fn sources(repo: &Repo) -> Digest {
+pub(super) fn sources(repo: &Repo) -> Digest {
     let files = repo.entries().iter().filter(|it| !it.is_output && !it.path.starts_with("tests/"));
     Digest::of_parts(files.map(|entry| {
         let content = repo.read_up_to(&entry.path, entry.size).unwrap_or_default();

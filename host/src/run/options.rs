@@ -7,7 +7,7 @@ use crate::container::{EngineKind, Network, Pull};
 use crate::scenario;
 
 #[derive(Clone, Debug)]
-pub struct Options {
+pub(crate) struct Options {
     /// Whether to go on after a failed check or case.
     pub keep_going: bool,
     /// Whether to leave out the static rules.
@@ -24,7 +24,7 @@ pub struct Options {
 
 /// For a whole run, and for a single stage.
 #[derive(Clone, Debug)]
-pub struct CaseOptions {
+pub(crate) struct CaseOptions {
     /// The cases to run; all if there is none.
     pub names: Vec<String>,
     /// The folder for the report and the evidence, in place of the usual one.
@@ -33,7 +33,7 @@ pub struct CaseOptions {
 }
 
 #[derive(Clone, Debug)]
-pub struct BootOptions {
+pub(crate) struct BootOptions {
     /// With none, each repository chooses its own.
     pub images: Vec<String>,
     pub pull: Pull,

@@ -16,7 +16,7 @@ use crate::wasm::Runtime;
 use crate::wasm::live::HookContext;
 
 #[derive(Clone)]
-pub struct Plan {
+pub(super) struct Plan {
     pub runtime: Arc<Runtime>,
     pub subject: Subject,
     pub package: Package,
@@ -30,7 +30,7 @@ pub struct Plan {
 
 impl Plan {
     /// Reads the cases and the hooks of a packed plugin, and compiles all that will run.
-    pub async fn new(
+    pub(super) async fn new(
         runtime: &Arc<Runtime>,
         subject: &Subject,
         package: Package,
@@ -54,27 +54,27 @@ impl Plan {
     }
 
     /// The same plan for some of its stages, with its evidence in a folder of its own.
-    pub fn second_attempt(&self, stages: &'static [Stage]) -> Self {
+    pub(super) fn second_attempt(&self, stages: &'static [Stage]) -> Self {
         let artifacts = self.artifacts.folder("second-attempt");
         Self { stages, artifacts, ..self.clone() }
     }
 
     /// The selected rules of all its stages.
-    pub fn rules(&self) -> impl Iterator<Item = &Selected> {
+    pub(super) fn rules(&self) -> impl Iterator<Item = &Selected> {
         self.stages.iter().flat_map(|stage| self.subject.rules_in(stage.name))
     }
 
-    pub fn hooks(&self, stage: &str) -> &[Hook] {
+    pub(super) fn hooks(&self, stage: &str) -> &[Hook] {
         self.hooks.get(stage).map_or(&[], Vec::as_slice)
     }
 
     /// The time limit of whatever runs the plugin's code.
-    pub fn hook_time(&self) -> Duration {
+    pub(super) fn hook_time(&self) -> Duration {
         self.subject.repo().limits().hook_time()
     }
 
     /// What hooks know of a case before anything has happened in it.
-    pub fn context(&self, environment: &Environment, case: &Case) -> HookContext {
+    pub(super) fn context(&self, environment: &Environment, case: &Case) -> HookContext {
         HookContext {
             target: environment.target(self.hook_time()),
             baseline: environment.baseline(),

@@ -24,7 +24,7 @@ use crate::report::{self, PluginReport, StageResult, Status};
 use crate::stage::{self, CHECK};
 use crate::util::interrupt::Interrupt;
 
-pub struct PluginRun<'a> {
+pub(super) struct PluginRun<'a> {
     pub checker: &'a Checker,
     pub options: &'a Options,
     pub path: &'a Path,
@@ -35,7 +35,7 @@ pub struct PluginRun<'a> {
     pub progress: Progress,
 }
 
-pub struct PluginOutcome {
+pub(super) struct PluginOutcome {
     pub report: PluginReport,
     /// The bundles that judged it.
     pub bundles: Vec<report::Bundle>,
@@ -75,7 +75,7 @@ impl From<Error> for EarlyEnd {
 
 impl PluginRun<'_> {
     #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
-    pub async fn run(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
+    pub(super) async fn run(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
         let outcome = self.attempt(pool, interrupt).await;
         if !outcome.failed_in_a0 || !pool.is_shared() || interrupt.has_fired() {
             return outcome;

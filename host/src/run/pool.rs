@@ -15,7 +15,7 @@ use crate::report::Status;
 use crate::util::digest::Digest;
 
 #[derive(Default)]
-pub struct Pool {
+pub(crate) struct Pool {
     engine_kind: Option<EngineKind>,
     engine: Option<Engine>,
     images: Images,
@@ -30,7 +30,7 @@ pub struct Pool {
 
 impl Pool {
     /// With `kept_for`, A0 stays for later commands on that repository.
-    pub fn new(engine_kind: Option<EngineKind>, kept_for: Option<&Path>) -> Result<Self> {
+    pub(crate) fn new(engine_kind: Option<EngineKind>, kept_for: Option<&Path>) -> Result<Self> {
         let key = |path: &Path| {
             let exact =
                 path.canonicalize().or_usage(|| format!("cannot open `{}`", path.display()));
@@ -39,7 +39,7 @@ impl Pool {
         Ok(Self { engine_kind, kept_as: kept_for.map(key).transpose()?, ..Self::default() })
     }
 
-    pub async fn engine(&mut self) -> Result<Engine> {
+    pub(crate) async fn engine(&mut self) -> Result<Engine> {
         if let Some(engine) = &self.engine {
             return Ok(engine.clone());
         }
@@ -47,7 +47,7 @@ impl Pool {
     }
 
     /// The image that `chosen` names, or else the one that the repository wants.
-    pub async fn image(
+    pub(crate) async fn image(
         &mut self,
         chosen: Option<&str>,
         subject: &Subject,
@@ -59,7 +59,7 @@ impl Pool {
     }
 
     /// An A0 in a container, at its baseline.
-    pub async fn acquire(
+    pub(crate) async fn acquire(
         &mut self,
         image: &Image,
         needs: &Requirements<'_>,
@@ -97,7 +97,7 @@ impl Pool {
     }
 
     /// Boots a new container in place of the one that is running.
-    pub async fn replace(
+    pub(crate) async fn replace(
         &mut self,
         image: &Image,
         needs: &Requirements<'_>,
@@ -127,7 +127,7 @@ impl Pool {
     }
 
     /// The kept A0, as it is.
-    pub async fn require_running(&mut self) -> Result<Environment> {
+    pub(crate) async fn require_running(&mut self) -> Result<Environment> {
         self.resume().await?.map_or(Ok(()), Err).help("run `a0kit up` for a fresh one")?;
         self.current.clone().ok_or_else(|| {
             Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
@@ -135,12 +135,12 @@ impl Pool {
     }
 
     /// Whether another plugin has been in this A0, and may have changed its process.
-    pub fn is_shared(&self) -> bool {
+    pub(crate) fn is_shared(&self) -> bool {
         self.used_by.len() > 1
     }
 
     /// Removes A0's container, kept or not.
-    pub async fn tear_down(&mut self) -> Result<()> {
+    pub(crate) async fn tear_down(&mut self) -> Result<()> {
         self.used_by.clear();
         match self.current.take().and_then(|environment| environment.instance) {
             Some(instance) => instance.container().remove().await,
@@ -149,7 +149,7 @@ impl Pool {
     }
 
     /// Removes the kept A0 without talking to it, and says whether there was one.
-    pub async fn remove_kept(&mut self) -> Result<bool> {
+    pub(crate) async fn remove_kept(&mut self) -> Result<bool> {
         match self.kept_as.clone() {
             Some(key) => Container::remove_kept(&self.engine().await?, &key).await,
             None => Ok(false),
@@ -157,7 +157,7 @@ impl Pool {
     }
 
     /// Leaves nothing behind, but an A0 that is to be kept.
-    pub async fn close(mut self) -> Result<()> {
+    pub(crate) async fn close(mut self) -> Result<()> {
         if self.kept_as.is_none() {
             self.tear_down().await?;
         }

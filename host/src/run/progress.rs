@@ -10,14 +10,14 @@ use crate::util::escape::inline;
 use crate::util::{console, secrets};
 
 #[derive(Clone, Default)]
-pub struct Progress {
+pub(crate) struct Progress {
     bars: MultiProgress,
     /// Names the plugin, when there are several.
     prefix: String,
 }
 
 /// Something under way. Dropped unfinished, it leaves no line.
-pub struct Task {
+pub(crate) struct Task {
     progress: Progress,
     bar: ProgressBar,
     label: String,
@@ -25,15 +25,15 @@ pub struct Task {
 }
 
 impl Progress {
-    pub fn about(&self, plugin: &str) -> Self {
+    pub(crate) fn about(&self, plugin: &str) -> Self {
         Self { bars: self.bars.clone(), prefix: format!("{plugin}: ") }
     }
 
-    pub fn note(&self, line: &str) {
+    pub(crate) fn note(&self, line: &str) {
         self.bars.suspend(|| console::note(&inline(&format!("{}{line}", self.prefix))));
     }
 
-    pub fn task(&self, label: &str) -> Task {
+    pub(crate) fn task(&self, label: &str) -> Task {
         let bar = self.bars.add(ProgressBar::new_spinner());
         if !bar.is_hidden() {
             let style =
@@ -46,7 +46,7 @@ impl Progress {
     }
 
     /// A task whose start is worth a line in a log, which would otherwise look stuck.
-    pub fn long_task(&self, label: &str) -> Task {
+    pub(crate) fn long_task(&self, label: &str) -> Task {
         if self.bars.is_hidden() {
             self.note(&format!("{label} ..."));
         }
@@ -55,7 +55,7 @@ impl Progress {
 }
 
 impl Task {
-    pub fn show(&self, event: Event) {
+    pub(crate) fn show(&self, event: Event) {
         match event {
             Event::Pulling(line) if self.bar.is_hidden() => self.progress.note(&line),
             Event::Pulling(line) => self.bar.set_message(inline(&secrets::mask(line))),
@@ -69,7 +69,7 @@ impl Task {
     }
 
     /// The report's record of it, up to now.
-    pub fn stage_result(
+    pub(crate) fn stage_result(
         &self,
         case: Option<&str>,
         stage: &str,
@@ -79,7 +79,7 @@ impl Task {
         report::StageResult { case: case.map(String::from), stage: stage.into(), status, seconds }
     }
 
-    pub fn finish(self, status: Status) {
+    pub(crate) fn finish(self, status: Status) {
         let seconds = self.started.elapsed().as_secs_f64();
         self.bar.finish_and_clear();
         self.progress.note(&format!("{}: {status} ({seconds:.1} s)", self.label));

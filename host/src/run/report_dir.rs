@@ -14,14 +14,14 @@ use crate::util::{files, secrets};
 const CLOCK_TICK_NANOS: i128 = 20_000_000;
 
 /// When it is dropped, it masks the secrets in the files that were written while it lived.
-pub struct ReportDir {
+pub(super) struct ReportDir {
     folder: Artifacts,
     /// In nanoseconds since 1970.
     since: i128,
 }
 
 impl ReportDir {
-    pub fn watch(folder: &Artifacts) -> Self {
+    pub(super) fn watch(folder: &Artifacts) -> Self {
         Self { folder: folder.clone(), since: Timestamp::now().as_nanosecond() - CLOCK_TICK_NANOS }
     }
 

@@ -13,7 +13,7 @@ use crate::stage::{Action, Stage};
 /// The longest that the fresh A0 is watched before the plugin comes.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
-pub struct Reproduction<'a> {
+pub(super) struct Reproduction<'a> {
     pub plan: &'a Plan,
     pub case: &'a Case,
     /// The position in the plan of the stage in which A0 stopped.
@@ -26,7 +26,7 @@ pub struct Reproduction<'a> {
 
 impl Reproduction<'_> {
     /// Whether A0 is well without the plugin, and with it stops in the same stage again.
-    pub async fn run(
+    pub(super) async fn run(
         mut self,
         pool: &mut Pool,
         stopped: &Environment,

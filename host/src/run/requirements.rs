@@ -11,7 +11,7 @@ use crate::package::Package;
 use crate::report;
 use crate::util::digest::Digest;
 
-pub struct Requirements<'a> {
+pub(crate) struct Requirements<'a> {
     pub(super) plugin: String,
     pub(super) repo: PathBuf,
     pub(super) boot: Boot,
@@ -19,7 +19,7 @@ pub struct Requirements<'a> {
 }
 
 impl<'a> Requirements<'a> {
-    pub fn new(
+    pub(crate) fn new(
         subject: &Subject,
         dependencies: &'a [Dependency],
         options: &BootOptions,

@@ -13,7 +13,7 @@ use crate::wasm::live::Access;
 use crate::wasm::live::behaviour::Record;
 
 /// The scenarios of one plugin, through all its cases.
-pub struct ScenarioRuns {
+pub(super) struct ScenarioRuns {
     /// For hooks too. None under `--no-browser`.
     browser: Option<Arc<Browser>>,
     /// Or else why there is nothing to run.
@@ -25,14 +25,18 @@ pub struct ScenarioRuns {
     last: Option<(String, Results)>,
 }
 
-pub enum ScenariosOutcome {
+pub(super) enum ScenariosOutcome {
     /// What rules get to judge.
     Ran(Record),
     Skipped(&'static str),
 }
 
 impl ScenarioRuns {
-    pub async fn prepare(plan: &Plan, options: &scenario::Options, offline: bool) -> Result<Self> {
+    pub(super) async fn prepare(
+        plan: &Plan,
+        options: &scenario::Options,
+        offline: bool,
+    ) -> Result<Self> {
         let repo = plan.subject.repo();
         let browser = (!options.no_browser).then(|| options.browser_options(repo, offline));
         let browser = browser.transpose()?.map(Browser::new);
@@ -65,19 +69,19 @@ impl ScenarioRuns {
     }
 
     /// Starts what would otherwise start on first use. It runs while A0 boots.
-    pub async fn warm_up(&self) -> Result<()> {
+    pub(super) async fn warm_up(&self) -> Result<()> {
         match &self.runner {
             Ok(runner) => runner.warm_up().await,
             Err(_) => Ok(()),
         }
     }
 
-    pub fn browser(&self) -> Option<Arc<Browser>> {
+    pub(super) fn browser(&self) -> Option<Arc<Browser>> {
         self.browser.clone()
     }
 
     /// Notes the errors that the web UI has before the first install.
-    pub async fn visit_without_plugin(&mut self, live: &Access) -> Result<()> {
+    pub(super) async fn visit_without_plugin(&mut self, live: &Access) -> Result<()> {
         if let Some(runner) = self.runner.as_ref().ok().filter(|_| self.compares_pages) {
             self.errors_without_plugin = Some(runner.errors_without_plugin(live).await?);
         }
@@ -85,7 +89,7 @@ impl ScenarioRuns {
     }
 
     /// Does what a stage's row says. The report gets what ran, even if an error ends it early.
-    pub async fn run(
+    pub(super) async fn run(
         &mut self,
         wanted: Scenarios,
         left_residue: bool,

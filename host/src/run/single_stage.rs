@@ -19,14 +19,14 @@ use crate::report::{PluginReport, Report, Request};
 use crate::stage::{Action, Stage};
 use crate::wasm::live::Access;
 
-pub struct SingleStage<'a> {
+pub(crate) struct SingleStage<'a> {
     pub checker: &'a Checker,
     pub path: &'a Path,
     pub options: CaseOptions,
     pub stage: &'static Stage,
 }
 
-pub enum SingleStageOutcome {
+pub(crate) enum SingleStageOutcome {
     Ran(Box<Report>, EvidenceFolder),
     /// This error is the plugin's fault.
     BuildFailed(Error),
@@ -34,7 +34,11 @@ pub enum SingleStageOutcome {
 
 impl SingleStage<'_> {
     #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
-    pub async fn run(mut self, pool: &mut Pool, request: Request) -> Result<SingleStageOutcome> {
+    pub(crate) async fn run(
+        mut self,
+        pool: &mut Pool,
+        request: Request,
+    ) -> Result<SingleStageOutcome> {
         if self.options.names.len() > 1 {
             return Err(Error::usage("a stage runs one case").help("give `--case` once"));
         }

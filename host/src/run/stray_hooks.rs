@@ -14,7 +14,7 @@ use crate::stage::{self, VERIFY_INSTALLED, VERIFY_UNINSTALLED};
 use crate::toolchain::{Language, sources};
 
 /// The stages that have hooks under the standard, whichever rules are selected.
-pub const STAGES: [&str; 2] = [VERIFY_INSTALLED.name, VERIFY_UNINSTALLED.name];
+pub(super) const STAGES: [&str; 2] = [VERIFY_INSTALLED.name, VERIFY_UNINSTALLED.name];
 
 const STEPS: &str = "tests/e2e/steps";
 
@@ -23,7 +23,7 @@ const TEST_FOLDERS: &[&str] = &["e2e", "hook", "hooks", "test", "tests"];
 
 /// `files` are all in the hooks' folder, and `hooks` those of them that run by their names. What
 /// is certainly a lost test is an error, and other unused code gets a warning.
-pub fn check(repo: &Repo, files: &BTreeSet<String>, hooks: &[&str]) -> Result<Vec<Finding>> {
+pub(super) fn check(repo: &Repo, files: &BTreeSet<String>, hooks: &[&str]) -> Result<Vec<Finding>> {
     let mut warnings = Vec::new();
     for file in unused(repo, files, hooks) {
         let path = file.path;

@@ -10,11 +10,11 @@ use crate::stage;
 use crate::util::files;
 
 /// It lies beside the original, so every path that a hook works out from its own still holds.
-pub struct TidyCopy(TempFolder);
+pub(super) struct TidyCopy(TempFolder);
 
 impl TidyCopy {
     /// None if every script among `paths`, which are inside `folder`, can run as it is saved.
-    pub fn of(folder: &Path, paths: &[&str], limit: u64) -> Result<Option<Self>> {
+    pub(super) fn of(folder: &Path, paths: &[&str], limit: u64) -> Result<Option<Self>> {
         let tidy = |path: &str| tidied(path, &files::read(&folder.join(path), limit).ok()?);
         let scripts: Vec<_> = paths.iter().filter_map(|path| Some((path, tidy(path)?))).collect();
         if scripts.is_empty() {
@@ -36,7 +36,7 @@ impl TidyCopy {
         Ok(Some(Self(copy)))
     }
 
-    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+    pub(super) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }
 }
@@ -52,14 +52,14 @@ fn tidied(path: &str, saved: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Works on bytes, because a shell takes any encoding.
-pub fn without_marks(saved: &[u8]) -> Vec<u8> {
+pub(super) fn without_marks(saved: &[u8]) -> Vec<u8> {
     let bytes = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(saved);
     let is_kept = |&(at, _): &(usize, &u8)| !bytes[at..].starts_with(b"\r\n");
     let kept = bytes.iter().enumerate().filter(is_kept);
     kept.map(|(_, &byte)| if byte == b'\r' { b'\n' } else { byte }).collect()
 }
 
-pub fn is_text(content: &[u8]) -> bool {
+pub(super) fn is_text(content: &[u8]) -> bool {
     !content.contains(&0)
 }
 

@@ -22,7 +22,7 @@ struct Variable {
 
 /// The defaults of `meta.yaml` and a stub for each of its secrets, with `e2e_pod_env` laid over
 /// them. Judging `meta.yaml` is left to the rules.
-pub fn of(repo: &Repo) -> Result<BTreeMap<String, String>> {
+pub(super) fn of(repo: &Repo) -> Result<BTreeMap<String, String>> {
     let document = repo.plugin_path("meta.yaml").and_then(|path| repo.document(&path).ok()?);
     let meta: Meta = document.and_then(|it| it.parse_loosely().ok()).unwrap_or_default();
     let mut env = repo.config().e2e_pod_env.clone().unwrap_or_default().0;

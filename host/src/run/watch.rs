@@ -14,7 +14,7 @@ use crate::util::digest::Digest;
 /// An editor saves in several steps.
 const DEBOUNCE: Duration = Duration::from_millis(150);
 
-pub struct Watcher {
+pub(crate) struct Watcher {
     paths: Vec<PathBuf>,
     /// Of the repositories, when the last change was noticed.
     digests: Vec<Digest>,
@@ -23,7 +23,7 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn new(paths: Vec<PathBuf>) -> Result<Self> {
+    pub(crate) fn new(paths: Vec<PathBuf>) -> Result<Self> {
         const NEXT_STEP: &str = "check the path; on Linux, raise `fs.inotify.max_user_watches`";
         let written = Arc::new(Notify::new());
         let signal = written.clone();
@@ -50,7 +50,7 @@ impl Watcher {
     }
 
     /// Waits until a repository differs from what it was at the last call.
-    pub async fn changed(&mut self) {
+    pub(crate) async fn changed(&mut self) {
         loop {
             self.written.notified().await;
             tokio::time::sleep(DEBOUNCE).await;

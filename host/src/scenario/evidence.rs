@@ -15,12 +15,12 @@ use crate::util::digest::Digest;
 use crate::util::secrets;
 use crate::wasm::live::Access;
 
-pub const INSTALLED: &str = "installed.png";
+pub(crate) const INSTALLED: &str = "installed.png";
 
 /// Holds what [`sources`] gave when the evidence was taken.
-pub const SOURCES: &str = "scenarios/sources.digest";
+pub(crate) const SOURCES: &str = "scenarios/sources.digest";
 
-pub struct Evidence<'a> {
+pub(super) struct Evidence<'a> {
     runner: &'a Runner,
     live: &'a Access,
     a0_log_before: String,
@@ -33,7 +33,7 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub async fn begin(runner: &'a Runner, live: &'a Access) -> Result<Self> {
+    pub(super) async fn begin(runner: &'a Runner, live: &'a Access) -> Result<Self> {
         if let Some(artifacts) = live.artifacts() {
             artifacts.remove("scenarios");
             [INSTALLED, "console.log", "steps.log"]
@@ -60,7 +60,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// None if the page froze, or if the last step closed it.
-    pub async fn take_picture(&self, execution: &Execution<'_>) -> Result<Option<Vec<u8>>> {
+    pub(super) async fn take_picture(&self, execution: &Execution<'_>) -> Result<Option<Vec<u8>>> {
         match execution.page.unless_frozen(execution.page.screenshot()).await {
             Ok(Ok(png)) => Ok(Some(png)),
             Ok(Err(_)) => execution.page.check_alive().await.map(|()| None),
@@ -69,7 +69,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The files that it saved.
-    pub async fn of_scenario(
+    pub(super) async fn of_scenario(
         &mut self,
         scenario: &Scenario,
         execution: &Execution<'_>,
@@ -100,7 +100,7 @@ impl<'a> Evidence<'a> {
         Ok(saved)
     }
 
-    pub async fn of_tour(&mut self, execution: &Execution<'_>) -> Result<()> {
+    pub(super) async fn of_tour(&mut self, execution: &Execution<'_>) -> Result<()> {
         let picture = execution.page.unless_frozen(execution.page.screenshot()).await;
         self.note(execution, None);
         match picture {
@@ -125,7 +125,7 @@ impl<'a> Evidence<'a> {
         self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 
-    pub async fn finish(mut self, results: &mut Results) -> Result<()> {
+    pub(super) async fn finish(mut self, results: &mut Results) -> Result<()> {
         for (id, clip) in std::mem::take(&mut self.clips) {
             let gif = clip.await.or_no_verdict(|| "cannot encode a clip")??;
             let saved = self.save(&format!("scenarios/{id}.gif"), &gif)?;
@@ -152,7 +152,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// The digest of all that bears on the pictures. What is written from them does not.
-pub fn sources(repo: &Repo) -> Digest {
+pub(crate) fn sources(repo: &Repo) -> Digest {
     let is_documentation = |path: &str| path.starts_with("docs/") || path == "README.md";
     // Outputs that are not named are known only to the command that built them.
     let names_outputs = !repo.config().build_outputs.is_empty();

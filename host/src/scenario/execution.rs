@@ -24,7 +24,7 @@ use crate::wasm::live::steps::StepOutcome;
 /// When a Playwright hook runs.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Moment {
+pub(super) enum Moment {
     Before,
     BeforeStep,
     AfterStep,
@@ -45,13 +45,13 @@ impl Moment {
 }
 
 /// Tells what a running step is waiting for.
-pub enum Waits {
+pub(super) enum Waits {
     OnPage(Arc<Page>),
     InNode(Arc<NodeScenario>),
 }
 
 impl Waits {
-    pub async fn latest(&self) -> Option<Wait> {
+    pub(super) async fn latest(&self) -> Option<Wait> {
         match self {
             Self::OnPage(page) => page.latest_wait(),
             Self::InNode(scenario) => scenario.latest_wait().await,
@@ -59,7 +59,7 @@ impl Waits {
     }
 }
 
-pub struct Execution<'a> {
+pub(super) struct Execution<'a> {
     runner: &'a Runner,
     live: &'a Access,
     pub page: Arc<Page>,
@@ -89,11 +89,11 @@ impl<'a> Execution<'a> {
     }
 
     /// For Wasm steps only.
-    pub async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
+    pub(super) async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
         Ok(Self::new(runner, live, Page::open(&runner.browser, client(live)?).await?, None))
     }
 
-    pub async fn open(
+    pub(super) async fn open(
         runner: &'a Runner,
         live: &'a Access,
         scenario: &Scenario,
@@ -110,19 +110,19 @@ impl<'a> Execution<'a> {
     }
 
     /// Whether a step did not pass on an unreliable page, so that it has to start over.
-    pub fn must_start_over(&self, ending: &Ending) -> bool {
+    pub(super) fn must_start_over(&self, ending: &Ending) -> bool {
         let lost = |why: &str| self.page.is_unreliable() || why.contains(NETWORK_CHANGED);
         self.page.freeze().is_none() && ending.reason().is_some_and(lost)
     }
 
-    pub fn waits(&self, binding: &Binding) -> Waits {
+    pub(super) fn waits(&self, binding: &Binding) -> Waits {
         match self.in_node.clone().filter(|_| !binding.is_wasm()) {
             Some(in_node) => Waits::InNode(in_node),
             None => Waits::OnPage(self.page.clone()),
         }
     }
 
-    pub async fn hooks(&self, moment: Moment, scenario: &Scenario) -> Result<Ending> {
+    pub(super) async fn hooks(&self, moment: Moment, scenario: &Scenario) -> Result<Ending> {
         let params = json!({ "moment": moment, "step": self.latest_step, "failure": self.failure });
         let outcome = match self.outside_steps(("hooks", params)).await? {
             StepOutcome::Failed(why) => {
@@ -134,7 +134,7 @@ impl<'a> Execution<'a> {
     }
 
     /// Waits for what the Playwright steps have left running.
-    pub async fn finish(&self, scenario: &Scenario) -> Result<Ending> {
+    pub(super) async fn finish(&self, scenario: &Scenario) -> Result<Ending> {
         let outcome = self.outside_steps(("finish", json!({}))).await?;
         self.ending(outcome, &scenario.at, String::new()).await
     }
@@ -148,7 +148,7 @@ impl<'a> Execution<'a> {
     }
 
     /// Does all that comes before a step, so that it is not counted as the step's time.
-    pub async fn before_step(
+    pub(super) async fn before_step(
         &mut self,
         scenario: &Scenario,
         step: &Step,
@@ -165,7 +165,7 @@ impl<'a> Execution<'a> {
         self.hooks(Moment::BeforeStep, scenario).await
     }
 
-    pub async fn step(
+    pub(super) async fn step(
         &mut self,
         at: &Location,
         step: &PickleStep,

@@ -17,7 +17,7 @@ const BEHAVIOUR: &str = "tests/e2e/behaviour.mjs";
 const REASON_LINES: u32 = 7;
 const ID_CHARACTERS: usize = 100;
 
-pub struct Scenario {
+pub(crate) struct Scenario {
     /// Unique in the repository, and fit for a file name.
     pub id: String,
     pub feature: String,
@@ -31,30 +31,30 @@ pub struct Scenario {
     pub is_script: bool,
 }
 
-pub struct Step {
+pub(crate) struct Step {
     pub gherkin: PickleStep,
     pub at: Location,
 }
 
 #[derive(Default)]
-pub struct Features {
+pub(crate) struct Features {
     pub scenarios: Vec<Scenario>,
     pub faults: Vec<Fault>,
 }
 
 impl Step {
     /// With its keyword.
-    pub fn written(&self) -> String {
+    pub(crate) fn written(&self) -> String {
         format!("{} {}", self.gherkin.keyword, self.gherkin.text)
     }
 }
 
-pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, it)| extensions.contains(&&*it.to_ascii_lowercase()))
 }
 
 /// A scenario's title, and the ids that follow it as in `Title  # BEH-1, BEH-2`.
-pub fn split_name(name: &str) -> (&str, Option<&str>) {
+pub(crate) fn split_name(name: &str) -> (&str, Option<&str>) {
     let begins_tail = |&(at, _): &(usize, &str)| {
         let tail = &name[at + 1..];
         name[..at].ends_with(char::is_whitespace)
@@ -75,7 +75,7 @@ fn slug(title: &str) -> String {
 }
 
 impl Features {
-    pub fn of(repo: &Repo) -> Self {
+    pub(crate) fn of(repo: &Repo) -> Self {
         let files = |folder: &'static str, extension: &'static str| {
             let paths = repo.entries().iter().map(|entry| entry.path.as_str());
             paths.filter(move |path| path.starts_with(folder) && has_extension(path, &[extension]))
@@ -139,7 +139,7 @@ impl Features {
     }
 
     /// Keeps the scenarios that some `--scenario` names, or all if there is none.
-    pub fn pick(&mut self, picks: &[String]) -> Result<()> {
+    pub(crate) fn pick(&mut self, picks: &[String]) -> Result<()> {
         let is_unknown = |pick: &&String| !self.scenarios.iter().any(|it| it.is_named_by(pick));
         if let Some(pick) = picks.iter().find(is_unknown) {
             let titles = self.scenarios.iter().map(|scenario| split_name(&scenario.name).0);

@@ -16,11 +16,11 @@ use crate::rule::Grant;
 use crate::toolchain::own;
 use crate::wasm::{Program, Runtime, View};
 
-pub const STEPS: &str = "tests/e2e/steps";
+pub(super) const STEPS: &str = "tests/e2e/steps";
 
 /// A Wasm component that defines steps.
 #[derive(Clone)]
-pub struct StepComponent {
+pub(crate) struct StepComponent {
     pub program: Program,
     pub grants: BTreeSet<Grant>,
     /// Whether it is the plugin's, and not a bundle's.
@@ -28,7 +28,10 @@ pub struct StepComponent {
 }
 
 /// The plugin's own step components, then those of its bundles.
-pub async fn step_components(repo: &Repo, catalogue: &Catalogue) -> Result<Vec<StepComponent>> {
+pub(crate) async fn step_components(
+    repo: &Repo,
+    catalogue: &Catalogue,
+) -> Result<Vec<StepComponent>> {
     // Git often ignores what is built.
     let on_disk =
         repo.dir().ok().and_then(|dir| dir.read_dir(STEPS).ok()).into_iter().flatten().flatten();
@@ -63,7 +66,7 @@ pub async fn step_components(repo: &Repo, catalogue: &Catalogue) -> Result<Vec<S
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Body {
+pub(crate) enum Body {
     Wasm {
         component: usize,
         index: u32,
@@ -75,7 +78,7 @@ pub enum Body {
     Script,
 }
 
-pub struct Definition {
+pub(crate) struct Definition {
     pub written: String,
     pub summary: String,
     /// The component, or the file and line.
@@ -88,14 +91,14 @@ pub struct Definition {
 }
 
 #[derive(Clone)]
-pub struct Binding {
+pub(crate) struct Binding {
     pub body: Body,
     pub arguments: Vec<Argument>,
     pub is_bundled: bool,
 }
 
 #[derive(Default)]
-pub struct Library {
+pub(crate) struct Library {
     pub definitions: Vec<Definition>,
     /// The plugin's step files that do not load.
     pub faults: Vec<Fault>,
@@ -104,7 +107,7 @@ pub struct Library {
 }
 
 impl Library {
-    pub async fn of(
+    pub(crate) async fn of(
         runtime: &Arc<Runtime>,
         view: &Arc<View>,
         components: &[StepComponent],
@@ -154,12 +157,12 @@ impl Library {
         matches
     }
 
-    pub fn bundled(&self, text: &str) -> Option<Binding> {
+    pub(crate) fn bundled(&self, text: &str) -> Option<Binding> {
         self.definitions.iter().filter(|definition| !definition.own).find_map(|it| it.bind(text))
     }
 
     /// One binding for each step, or else all the steps that have none.
-    pub fn bind(&self, scenario: &Scenario) -> Result<Vec<Binding>, Vec<UnboundStep>> {
+    pub(crate) fn bind(&self, scenario: &Scenario) -> Result<Vec<Binding>, Vec<UnboundStep>> {
         if scenario.is_script {
             return Ok(vec![Binding {
                 body: Body::Script,
@@ -202,12 +205,12 @@ impl Definition {
 
 impl Binding {
     /// The position of its Wasm component.
-    pub fn component(&self) -> Option<usize> {
+    pub(crate) fn component(&self) -> Option<usize> {
         let Body::Wasm { component, .. } = self.body else { return None };
         Some(component)
     }
 
-    pub fn is_wasm(&self) -> bool {
+    pub(crate) fn is_wasm(&self) -> bool {
         matches!(self.body, Body::Wasm { .. })
     }
 }

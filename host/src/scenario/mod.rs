@@ -16,10 +16,10 @@ mod tour;
 mod wit;
 mod with_plugin;
 
-pub use evidence::{INSTALLED, SOURCES, sources};
-pub use features::{Features, has_extension, split_name};
-pub use library::{Library, step_components};
-pub use options::{Options, Trace};
-pub use results::Results;
-pub use runner::{Judges, Runner};
-pub use tour::kept_errors;
+pub(crate) use evidence::{INSTALLED, SOURCES, sources};
+pub(crate) use features::{Features, has_extension, split_name};
+pub(crate) use library::{Library, step_components};
+pub(crate) use options::{Options, Trace};
+pub(crate) use results::Results;
+pub(crate) use runner::{Judges, Runner};
+pub(crate) use tour::kept_errors;

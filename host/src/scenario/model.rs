@@ -5,14 +5,14 @@ use crate::place::Place;
 
 /// In the repository. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
+pub(crate) struct Location {
     pub path: String,
     pub line: u32,
     pub column: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub(crate) struct Fault {
     pub at: Location,
     /// With its keyword. Empty when the fault is in no step.
     pub step: String,
@@ -20,7 +20,7 @@ pub struct Fault {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub(crate) enum Ending {
     Passed,
     Failed(Fault),
     Skipped(String),
@@ -30,7 +30,7 @@ pub enum Ending {
 
 /// A step that has no definition, or several.
 #[derive(Clone, Debug)]
-pub struct UnboundStep {
+pub(crate) struct UnboundStep {
     pub at: Location,
     pub keyword: &'static str,
     pub text: String,
@@ -39,18 +39,18 @@ pub struct UnboundStep {
 }
 
 impl Location {
-    pub fn start_of(path: &str) -> Self {
+    pub(crate) fn start_of(path: &str) -> Self {
         Self { path: path.into(), line: 1, column: 1 }
     }
 
-    pub fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         Place::position(&self.path, self.line, self.column)
     }
 }
 
 impl Ending {
     /// Why a step did not pass.
-    pub fn reason(&self) -> Option<&str> {
+    pub(crate) fn reason(&self) -> Option<&str> {
         match self {
             Self::Failed(Fault { message: why, .. }) | Self::Skipped(why) => Some(why),
             Self::Passed | Self::Unrunnable => None,
@@ -58,13 +58,13 @@ impl Ending {
     }
 
     /// Whether the step ended with the error of this wait, and not with one of its own.
-    pub fn is_due_to(&self, wait: &Wait) -> bool {
+    pub(crate) fn is_due_to(&self, wait: &Wait) -> bool {
         self.reason().is_some_and(|why| why.contains(&wait.words))
     }
 }
 
 impl Fault {
-    pub fn in_file(path: &str, message: String) -> Self {
+    pub(crate) fn in_file(path: &str, message: String) -> Self {
         Self { at: Location::start_of(path), step: String::new(), message }
     }
 }

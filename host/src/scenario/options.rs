@@ -14,7 +14,7 @@ use crate::util::choice::choice;
 const NO_URL: &str = "write it like https://cdn.example.com/library@1/";
 
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options {
     /// Only the scenarios that one of these names; all if there is none.
     pub scenarios: Vec<String>,
     pub no_browser: bool,
@@ -38,7 +38,7 @@ choice! {
 }
 
 impl Options {
-    pub fn browser_options(&self, repo: &Repo, offline: bool) -> Result<browser::Options> {
+    pub(crate) fn browser_options(&self, repo: &Repo, offline: bool) -> Result<browser::Options> {
         let config = repo.config().browser.clone().unwrap_or_default();
         let mut served = Vec::new();
         for (prefix, folder) in &self.serve {

@@ -6,7 +6,7 @@ use cucumber_expressions::{Expression, SingleExpression};
 use regex::Regex;
 use serde_json::Value;
 
-pub enum Pattern {
+pub(super) enum Pattern {
     /// A Cucumber expression, with the type of each parameter.
     Expression(Regex, Vec<String>),
     Regex(Regex),
@@ -15,7 +15,7 @@ pub enum Pattern {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Argument {
+pub(crate) struct Argument {
     /// None for a group that took no part in the match.
     pub text: Option<String>,
     is_number: bool,
@@ -26,7 +26,7 @@ impl Argument {
         Self { text: text.map(Into::into), is_number: false }
     }
 
-    pub fn to_json(&self) -> Value {
+    pub(crate) fn to_json(&self) -> Value {
         let number =
             self.text.as_ref().filter(|_| self.is_number).and_then(|it| it.parse::<f64>().ok());
         number.map_or_else(|| self.text.clone().into(), Value::from)
@@ -35,14 +35,14 @@ impl Argument {
 
 impl Pattern {
     /// A regular expression if it starts with `^`, or else a Cucumber expression.
-    pub fn parse(pattern: &str) -> Result<Self, String> {
+    pub(super) fn parse(pattern: &str) -> Result<Self, String> {
         match pattern.starts_with('^') {
             true => Regex::new(pattern).map(Self::Regex).map_err(|error| error.to_string()),
             false => Self::expression(pattern),
         }
     }
 
-    pub fn expression(pattern: &str) -> Result<Self, String> {
+    pub(super) fn expression(pattern: &str) -> Result<Self, String> {
         let regex = Expression::regex(pattern).map_err(|error| error.to_string())?;
         let parts = Expression::parse(pattern).map_err(|error| error.to_string())?.0;
         let types = parts.iter().filter_map(|part| match part {
@@ -53,7 +53,7 @@ impl Pattern {
     }
 
     /// None unless it matches.
-    pub fn arguments(&self, text: &str) -> Option<Vec<Argument>> {
+    pub(super) fn arguments(&self, text: &str) -> Option<Vec<Argument>> {
         Some(match self {
             Self::Matched(texts) => texts.get(text)?.iter().cloned().map(Argument::plain).collect(),
             Self::Regex(regex) => {

@@ -6,13 +6,13 @@ use crate::a0::Client;
 use crate::error::{Context, Result};
 
 #[derive(PartialEq)]
-pub struct PluginState {
+pub(super) struct PluginState {
     enabled: bool,
     config: Option<Value>,
 }
 
 /// None if it is not installed.
-pub async fn read(client: &Client, name: &str) -> Result<Option<PluginState>> {
+pub(super) async fn read(client: &Client, name: &str) -> Result<Option<PluginState>> {
     let listed = client.plugins().await?.into_iter().find(|plugin| plugin.name == name);
     let Some(plugin) = listed else { return Ok(None) };
     let config = client.config(name).await?.ok();
@@ -20,7 +20,11 @@ pub async fn read(client: &Client, name: &str) -> Result<Option<PluginState>> {
 }
 
 /// Says whether there was anything to undo.
-pub async fn restore(client: &Client, name: &str, before: Option<&PluginState>) -> Result<bool> {
+pub(super) async fn restore(
+    client: &Client,
+    name: &str,
+    before: Option<&PluginState>,
+) -> Result<bool> {
     let Some(before) = before else { return Ok(false) };
     let Some(now) = read(client, name).await? else { return Ok(false) };
     let failed = || "cannot undo what a scenario did to the plugin's settings";

@@ -72,7 +72,7 @@ struct Round<'a> {
 }
 
 impl Runner {
-    pub async fn red_proof(&self, live: &Access, results: &mut Results) -> Result<()> {
+    pub(crate) async fn red_proof(&self, live: &Access, results: &mut Results) -> Result<()> {
         // A step's own screenshots must not replace those that show the plugin.
         let artifacts = live.artifacts().map(|artifacts| artifacts.folder("red-proof"));
         let live = &live.with_context(HookContext { artifacts, ..live.context().clone() });

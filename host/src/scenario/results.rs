@@ -9,7 +9,7 @@ use crate::browser::PageError;
 use crate::report::{self, Status};
 
 #[derive(Default)]
-pub struct Results {
+pub(crate) struct Results {
     /// One for each of the runner's scenarios.
     pub(super) scenarios: Vec<ScenarioResult>,
     pub(super) load_faults: Vec<Fault>,
@@ -41,7 +41,7 @@ pub(super) struct ScenarioResult {
 }
 
 impl ScenarioResult {
-    pub fn report(&self, scenario: &Scenario, case: &str) -> report::Scenario {
+    pub(super) fn report(&self, scenario: &Scenario, case: &str) -> report::Scenario {
         let (status, reason) = match &self.ending {
             Some(Ending::Passed) => (Status::Pass, None),
             Some(Ending::Failed(fault)) => (Status::Fail, Some(fault.message.as_str())),

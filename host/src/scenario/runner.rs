@@ -21,14 +21,14 @@ pub(super) fn client(live: &Access) -> Result<&Client> {
 
 /// What the selected rules judge, and so what a0kit has to find out.
 #[derive(Clone, Copy)]
-pub struct Judges {
+pub(crate) struct Judges {
     /// Whether a `Then` fails without the plugin.
     pub outcomes: bool,
     /// Whether the web UI freezes with it.
     pub freezes: bool,
 }
 
-pub struct Runner {
+pub(crate) struct Runner {
     pub(super) runtime: Arc<Runtime>,
     pub(super) view: Arc<View>,
     pub(super) browser: Arc<Browser>,
@@ -43,7 +43,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub async fn new(
+    pub(crate) async fn new(
         runtime: Arc<Runtime>,
         subject: &Subject,
         browser: Arc<Browser>,
@@ -59,7 +59,7 @@ impl Runner {
     }
 
     /// Starts and compiles all that the scenarios will need.
-    pub async fn warm_up(&self) -> Result<()> {
+    pub(crate) async fn warm_up(&self) -> Result<()> {
         let node = async {
             match &self.playwright {
                 Some(playwright) => playwright.start().await,
@@ -70,17 +70,21 @@ impl Runner {
         tokio::try_join!(self.browser.endpoint(), node, steps).map(drop)
     }
 
-    pub fn record(&self, results: &Results, errors_without_plugin: Option<&[PageError]>) -> Record {
+    pub(crate) fn record(
+        &self,
+        results: &Results,
+        errors_without_plugin: Option<&[PageError]>,
+    ) -> Record {
         wit::record(&self.features.scenarios, results, errors_without_plugin)
     }
 
-    pub fn report(&self, results: &Results, case: &str) -> Vec<report::Scenario> {
+    pub(crate) fn report(&self, results: &Results, case: &str) -> Vec<report::Scenario> {
         let runs = self.features.scenarios.iter().zip(&results.scenarios);
         runs.map(|(scenario, run)| run.report(scenario, case)).collect()
     }
 
     /// Ends Node. The browser is its owner's to stop.
-    pub fn stop(&self) {
+    pub(crate) fn stop(&self) {
         if let Some(playwright) = &self.playwright {
             playwright.stop();
         }

@@ -63,7 +63,7 @@ impl Runner {
 
     /// The errors of the web UI without the plugin. They are kept in the container beside its other
     /// baseline, for later commands on the same instance.
-    pub async fn errors_without_plugin(&self, live: &Access) -> Result<Vec<PageError>> {
+    pub(crate) async fn errors_without_plugin(&self, live: &Access) -> Result<Vec<PageError>> {
         if let Some(errors) = kept_errors(live).await? {
             return Ok(errors);
         }
@@ -88,7 +88,7 @@ fn kept_path() -> String {
     format!("{STATE_DIR}/page-errors-1.json")
 }
 
-pub async fn kept_errors(live: &Access) -> Result<Option<Vec<PageError>>> {
+pub(crate) async fn kept_errors(live: &Access) -> Result<Option<Vec<PageError>>> {
     let Some(instance) = live.instance() else { return Ok(None) };
     Ok(instance
         .container()

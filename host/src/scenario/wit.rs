@@ -9,7 +9,7 @@ use super::results::{Results, ScenarioResult};
 use crate::browser::PageError;
 use crate::wasm::live::{behaviour, steps};
 
-pub fn step(step: &PickleStep, arguments: &[Argument]) -> steps::Step {
+pub(super) fn step(step: &PickleStep, arguments: &[Argument]) -> steps::Step {
     steps::Step {
         kind: match step.kind {
             StepKind::Context => steps::StepKind::Context,
@@ -23,7 +23,7 @@ pub fn step(step: &PickleStep, arguments: &[Argument]) -> steps::Step {
     }
 }
 
-pub fn record(
+pub(super) fn record(
     scenarios: &[Scenario],
     results: &Results,
     errors_without_plugin: Option<&[PageError]>,

@@ -19,7 +19,7 @@ use crate::wasm::live::Access;
 
 impl Runner {
     /// `results` holds what ran, even if an error ends it early.
-    pub async fn run_with_plugin(&self, live: &Access, results: &mut Results) -> Result<()> {
+    pub(crate) async fn run_with_plugin(&self, live: &Access, results: &mut Results) -> Result<()> {
         let library = self.library(live).await?;
         self.bind_all(&library, results);
         let mut evidence = Evidence::begin(self, live).await?;

@@ -27,7 +27,7 @@ pub(super) enum Interpreter {
 }
 
 impl Interpreter {
-    pub fn of(language: Language) -> Option<Self> {
+    pub(super) fn of(language: Language) -> Option<Self> {
         match language {
             Language::Python => Some(Self::Python),
             Language::Js => Some(Self::Js),
@@ -43,7 +43,7 @@ impl Interpreter {
     }
 
     /// The interpreter for scripts of this role, built if the cache lacks it.
-    pub async fn program(self, role: Role) -> Result<Program> {
+    pub(super) async fn program(self, role: Role) -> Result<Program> {
         let (language, world) = (self.language(), world(role));
         let name = format!("{language}-{world}");
         let sources = kit::digest(&[&format!("sdk/{language}"), "wit"]);
@@ -131,7 +131,7 @@ impl Interpreter {
     }
 
     /// The SDK with the types of its imports, for editors and type checkers.
-    pub async fn write_sdk(self, role: Role, into: &Path) -> Result<()> {
+    pub(super) async fn write_sdk(self, role: Role, into: &Path) -> Result<()> {
         let into = &path::absolute(into).or_no_verdict(|| "cannot find the working folder")?;
         let (builder, wit, world) =
             (self.builder().await?, wit::folder()?, world(role).to_string());

@@ -4,23 +4,23 @@
 //! not: a script is data for an interpreter component, so it runs only in the sandbox.
 
 mod c;
-pub mod cases;
+pub(crate) mod cases;
 mod go;
 mod interpreter;
 mod kit;
 mod language;
-pub mod own;
+pub(crate) mod own;
 mod project;
 mod rust;
 mod rust_warnings;
-pub mod scaffold;
+pub(crate) mod scaffold;
 mod script;
-pub mod sdk;
-pub mod sources;
+pub(crate) mod sdk;
+pub(crate) mod sources;
 mod stamp;
 mod wit;
 
-pub use language::{Language, Role};
-pub use project::Project;
-pub use rust::Built;
+pub(crate) use language::{Language, Role};
+pub(crate) use project::Project;
+pub(crate) use rust::Built;
 use script::Script;

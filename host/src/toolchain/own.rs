@@ -12,7 +12,7 @@ use crate::wasm::Program;
 use crate::wasm::shape::Shape;
 
 /// One of the plugin's own components, if that file exists, even where Git ignores it.
-pub fn component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
+pub(crate) fn component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
     let Some(wasm) = repo.own_file(path, repo.limits().bundle_bytes)? else { return Ok(None) };
     let shape = Shape::of(path, &wasm).map_err(|error| error.at(Place::file(path)))?;
     Ok(Some((Program::new(path, World::Hook, wasm), shape)))
@@ -20,7 +20,7 @@ pub fn component(repo: &Repo, path: &str) -> Result<Option<(Program, Shape)>> {
 
 /// One program for each language among `paths`, so that its files can share state. Other files
 /// are passed over. None of this is host code.
-pub async fn scripts(
+pub(crate) async fn scripts(
     repo: &Repo,
     folder: &str,
     paths: &[&str],
@@ -45,13 +45,13 @@ fn find_project(repo: &Repo, folder: &str) -> Result<Option<Project>> {
 }
 
 /// The file that makes `folder` a guest project, if it is one.
-pub fn main_file(repo: &Repo, folder: &str) -> Result<Option<String>> {
+pub(crate) fn main_file(repo: &Repo, folder: &str) -> Result<Option<String>> {
     Ok(find_project(repo, folder)?.map(|project| format!("{folder}/{}", project.main_file())))
 }
 
 /// Whether `<folder>.wasm` stands in for the project in `folder`. One that was built from other
 /// source is an error, since the tests in the folder would never run.
-pub fn is_built(repo: &Repo, folder: &str) -> Result<bool> {
+pub(crate) fn is_built(repo: &Repo, folder: &str) -> Result<bool> {
     let path = format!("{folder}.wasm");
     let Some(wasm) = repo.own_file(&path, repo.limits().bundle_bytes)? else { return Ok(false) };
     let Some(project) = find_project(repo, folder)? else { return Ok(true) };
@@ -70,7 +70,7 @@ pub fn is_built(repo: &Repo, folder: &str) -> Result<bool> {
 }
 
 /// The components of the guest project in `folder`; none if it holds no project.
-pub async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
+pub(crate) async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
     let Some(project) = find_project(repo, folder)? else { return Ok(Vec::new()) };
     if let Some((file, role)) = project.script_file() {
         return scripts(repo, folder, &[&format!("{folder}/{file}")], role).await;
@@ -89,7 +89,7 @@ pub async fn project(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
 
 /// The steps under `folder`: the scripts that import the SDK's `steps`, and each project in a
 /// compiled language. A `NAME.wasm` stands in for the source in `NAME/`.
-pub async fn steps(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
+pub(crate) async fn steps(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
     let has_wasm =
         |name: &str| repo.dir().is_ok_and(|dir| dir.is_file(format!("{folder}/{name}.wasm")));
     let (mut entries, mut projects, mut built) = (Vec::new(), BTreeSet::new(), BTreeSet::new());

@@ -15,7 +15,7 @@ use crate::util::digest::Digest;
 use crate::wasm::Program;
 use crate::wasm::shape::Shape;
 
-pub struct Project {
+pub(crate) struct Project {
     /// Absolute.
     pub dir: PathBuf,
     /// None for Rust, whose source says what it exports.
@@ -40,7 +40,7 @@ impl Main {
 
 impl Project {
     /// None if the folder holds no guest's source.
-    pub fn find(dir: &Path) -> Result<Option<Self>> {
+    pub(crate) fn find(dir: &Path) -> Result<Option<Self>> {
         let names = file_names(dir)?;
         let mut mains: Vec<_> = names.iter().filter_map(|name| Main::of(name)).collect();
         let is_rust = names.iter().any(|name| name == rust::MANIFEST);
@@ -54,7 +54,7 @@ impl Project {
         Ok((is_rust || main.is_some()).then_some(Self { dir, main }))
     }
 
-    pub fn open(dir: &Path) -> Result<Self> {
+    pub(crate) fn open(dir: &Path) -> Result<Self> {
         Self::find(dir)?.ok_or_else(|| {
             Error::usage(format!("`{}` holds no guest project", dir.display())).help(
                 "it takes a `Cargo.toml`, or a file called `policy`, `hook` or `steps` that ends \
@@ -64,7 +64,7 @@ impl Project {
     }
 
     /// Components that stand alone.
-    pub async fn build(&self, permit: Permit) -> Result<Vec<Built>> {
+    pub(crate) async fn build(&self, permit: Permit) -> Result<Vec<Built>> {
         self.write_sdk().await?;
         let Some(Main { role, language, .. }) = self.main else {
             return rust::build(&self.dir, permit).await;
@@ -82,7 +82,7 @@ impl Project {
     }
 
     /// The same, each marked with its source so that a run notices when it is out of date.
-    pub async fn build_stamped(&self, permit: Permit) -> Result<Vec<Built>> {
+    pub(crate) async fn build_stamped(&self, permit: Permit) -> Result<Vec<Built>> {
         let (mut built, source) = (self.build(permit).await?, self.source_digest()?);
         built.iter_mut().for_each(|(_, wasm)| stamp::append(wasm, source));
         Ok(built)
@@ -102,7 +102,7 @@ impl Project {
     }
 
     /// Its components for use in this process, which spares a script all compiling.
-    pub async fn programs(&self, permit: Permit) -> Result<Vec<(Program, Shape)>> {
+    pub(crate) async fn programs(&self, permit: Permit) -> Result<Vec<(Program, Shape)>> {
         if let Some((script, main)) = self.script()?.zip(self.main.as_ref()) {
             self.write_sdk().await?;
             let program = script.program(main.role).await?;

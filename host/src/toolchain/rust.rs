@@ -16,7 +16,7 @@ use crate::util::files;
 use crate::wasm::shape::{self, Shape};
 
 /// A component's name and its bytes.
-pub type Built = (String, Vec<u8>);
+pub(crate) type Built = (String, Vec<u8>);
 
 pub(super) const MANIFEST: &str = "Cargo.toml";
 

@@ -9,7 +9,7 @@ use crate::bundle::folder_name;
 use crate::error::{Error, Result};
 use crate::util::files;
 
-pub async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
+pub(crate) async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
     if dir.exists() && file_names(dir)?.iter().any(|name| name != ".git") {
         return Err(Error::usage(format!("`{}` is not empty", dir.display()))
             .help("name a new folder; nothing is ever overwritten"));

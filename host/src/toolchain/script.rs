@@ -21,7 +21,7 @@ pub(super) struct Script {
 impl Script {
     /// The script that starts by importing `entries`, and may import the other files of their
     /// language under `folder`. None unless the first entry is Python or JavaScript.
-    pub fn read(repo: &Repo, folder: &str, entries: &[&str]) -> Result<Option<Self>> {
+    pub(super) fn read(repo: &Repo, folder: &str, entries: &[&str]) -> Result<Option<Self>> {
         let Some(&first) = entries.first() else { return Ok(None) };
         let language = Language::of(first);
         let Some(interpreter) = language.and_then(Interpreter::of) else { return Ok(None) };
@@ -43,12 +43,12 @@ impl Script {
     }
 
     /// The cached interpreter with this script beside it. After an edit nothing is compiled.
-    pub async fn program(&self, role: Role) -> Result<Program> {
+    pub(super) async fn program(&self, role: Role) -> Result<Program> {
         Ok(self.interpreter.program(role).await?.running(&self.json).named(&self.name))
     }
 
     /// A component that stands alone: the interpreter, with the script in its memory image.
-    pub async fn component(&self, role: Role) -> Result<Vec<u8>> {
+    pub(super) async fn component(&self, role: Role) -> Result<Vec<u8>> {
         let mut wasm = self.interpreter.program(role).await?.wasm()?.to_vec();
         let slot = slot(&mut wasm).ok_or_else(|| {
             Error::no_verdict("the interpreter has no place for a script").help("report this bug")

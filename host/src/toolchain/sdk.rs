@@ -13,11 +13,11 @@ use crate::process::TempFolder;
 use crate::util::files;
 use crate::util::generated::Generated;
 
-pub const FOLDER: &str = ".a0kit";
+pub(crate) const FOLDER: &str = ".a0kit";
 const STAMP: &str = ".stamp";
 
 /// Writes `.a0kit/<language>` in `dir`. A current copy is left alone, so that nothing is rebuilt.
-pub async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
+pub(crate) async fn write(dir: &Path, language: Language, role: Role) -> Result<()> {
     let (sources, copy) = (format!("sdk/{language}"), dir.join(format!("{FOLDER}/{language}")));
     let stamp = format!("{} {}\n", kit::digest(&[&sources, "wit"]), role.name());
     if fs::read(copy.join(STAMP)).is_ok_and(|it| it == stamp.as_bytes()) {

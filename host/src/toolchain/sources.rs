@@ -10,7 +10,7 @@ use crate::error::{Context, Error, Help, Result};
 use crate::repo::Repo;
 
 /// Whether a path inside the guest's folder is its own code.
-pub fn is_own(path: &str) -> bool {
+pub(crate) fn is_own(path: &str) -> bool {
     let first = path.split('/').next().unwrap_or(path);
     !path.split('/').any(is_foreign) && ![cases::FOLDER, "target"].contains(&first)
 }
@@ -27,7 +27,7 @@ pub(super) fn listed(repo: &Repo, folder: &str) -> BTreeSet<String> {
 }
 
 /// Those and the ones that Git ignores, but for what tools have left there.
-pub fn on_disk(repo: &Repo, folder: &str) -> Result<BTreeSet<String>> {
+pub(crate) fn on_disk(repo: &Repo, folder: &str) -> Result<BTreeSet<String>> {
     let mut files = listed(repo, folder);
     if let Ok(root) = repo.dir() {
         walk(root, folder, repo.limits().files, &mut files)

@@ -10,7 +10,7 @@ use crate::error::{Context, Error, Help, Result};
 const NEXT_STEP: &str = "set A0KIT_CACHE to a folder that you can write to";
 
 /// The cache's folder for one purpose, made if it is missing.
-pub fn dir(purpose: &str) -> Result<PathBuf> {
+pub(crate) fn dir(purpose: &str) -> Result<PathBuf> {
     let dir = root()?.join(purpose);
     let made = DirBuilder::new().recursive(true).mode(0o700).create(&dir);
     made.or_no_verdict(|| format!("cannot make the cache `{}`", dir.display())).help(NEXT_STEP)?;

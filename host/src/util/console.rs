@@ -6,12 +6,12 @@ use crate::util::escape::plain;
 use crate::util::secrets;
 
 /// Writes one line. Nobody may be reading any more.
-pub fn note(line: &str) {
+pub(crate) fn note(line: &str) {
     let _ = writeln!(anstream::stderr(), "{}", plain(&secrets::mask(line)));
 }
 
 /// Takes whole entries of the log.
-pub struct Log;
+pub(crate) struct Log;
 
 impl Write for Log {
     fn write(&mut self, entry: &[u8]) -> io::Result<usize> {

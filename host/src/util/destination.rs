@@ -14,7 +14,7 @@ const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/
 const NEXT_STEP: &str = "write to another path, or delete this one if you no longer need it";
 
 /// A place where a write loses nothing of the user's.
-pub struct Destination {
+pub(crate) struct Destination {
     path: PathBuf,
     is_stream: bool,
 }
@@ -22,7 +22,11 @@ pub struct Destination {
 impl Destination {
     /// Refuses a file with content, unless `is_earlier` takes that for an earlier result of the
     /// same kind. `kind` names such a result, as in "a bundle". A link is followed.
-    pub fn new(path: &Path, kind: &str, is_earlier: impl FnOnce(Vec<u8>) -> bool) -> Result<Self> {
+    pub(crate) fn new(
+        path: &Path,
+        kind: &str,
+        is_earlier: impl FnOnce(Vec<u8>) -> bool,
+    ) -> Result<Self> {
         if path.symlink_metadata().is_err() {
             return Ok(Self { path: path.into(), is_stream: false });
         }
@@ -45,7 +49,7 @@ impl Destination {
     }
 
     /// A file is written whole or not at all.
-    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+    pub(crate) fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         match self.is_stream {
             true => files::append(&self.path, bytes.as_ref()),
             false => files::write(&self.path, bytes),

@@ -4,13 +4,13 @@
 const LOG_COMMANDS: [(&str, &str); 2] = [("##[", "##\\["), ("##vso[", "##vso\\[")];
 
 /// Whether it moves the cursor, reorders the text around it, or is barred from XML.
-pub fn is_unsafe(c: char) -> bool {
+pub(crate) fn is_unsafe(c: char) -> bool {
     let reorders = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     (c.is_control() && c != '\t') || reorders || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
 /// For text that follows words of our own, and must stay on their line.
-pub fn inline(text: &str) -> String {
+pub(crate) fn inline(text: &str) -> String {
     let shown = text.chars().map(|c| match c {
         '\n' => '␊',
         c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
@@ -22,7 +22,7 @@ pub fn inline(text: &str) -> String {
 }
 
 /// For text that keeps its line breaks, or may begin a line.
-pub fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     let lines = text.split('\n').map(|line| {
         let line = inline(line.strip_suffix('\r').unwrap_or(line));
         // GitHub's runner obeys a line that starts with `::`, however far it is indented.
@@ -32,7 +32,7 @@ pub fn plain(text: &str) -> String {
 }
 
 /// The parts of a message, each with whether it stood in backticks. Unpaired ones stay text.
-pub fn code_spans(text: &str) -> Vec<(bool, &str)> {
+pub(crate) fn code_spans(text: &str) -> Vec<(bool, &str)> {
     match text.matches('`').count().is_multiple_of(2) && !text.contains("``") {
         true => text.split('`').enumerate().map(|(index, part)| (index % 2 == 1, part)).collect(),
         false => vec![(false, text)],
@@ -40,7 +40,7 @@ pub fn code_spans(text: &str) -> Vec<(bool, &str)> {
 }
 
 /// A Markdown fence that no line of `text` can close.
-pub fn fence(text: &str) -> String {
+pub(crate) fn fence(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(longest.max(2) + 1)
 }

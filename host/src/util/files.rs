@@ -18,12 +18,12 @@ use crate::error::{Context, Help, Result};
 const NO_WAIT: i32 = OFlags::NONBLOCK.bits().cast_signed();
 
 /// Reads a regular file of at most `limit` bytes.
-pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_regular(OpenOptions::new().read(true).custom_flags(NO_WAIT).open(path)?, limit)
 }
 
 /// The same under `dir`, which no link or `..` in `path` can leave.
-pub fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+pub(crate) fn read_in(dir: &Dir, path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
     let mut options = cap_std::fs::OpenOptions::new();
     read_regular(dir.open_with(path, options.read(true).custom_flags(NO_WAIT))?.into_std(), limit)
 }
@@ -58,7 +58,7 @@ pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Writes a file, making its folder if need be.
-pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let attempt = || {
         let (folder, name) = split(path)?;
         std::fs::create_dir_all(folder)?;
@@ -68,7 +68,7 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Writes a file under `dir`, which no link or `..` in `path` can leave.
-pub fn write_in(dir: &Dir, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn write_in(dir: &Dir, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = path.as_ref();
     let made = path.parent().map_or(Ok(()), |parent| dir.create_dir_all(parent));
     explain(made.and_then(|()| replace(dir, path, bytes.as_ref())), path)
@@ -76,7 +76,7 @@ pub fn write_in(dir: &Dir, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> R
 
 /// Edits a user's file under `dir`, or makes it. Only its content changes: the owner, the group,
 /// the mode, the access list and all links to it stay.
-pub fn rewrite_in(dir: &Dir, path: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+pub(crate) fn rewrite_in(dir: &Dir, path: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
     if dir.symlink_metadata(path).is_err() {
         return write_in(dir, path, bytes);
     }
@@ -85,7 +85,7 @@ pub fn rewrite_in(dir: &Dir, path: &str, bytes: impl AsRef<[u8]>) -> Result<()> 
 }
 
 /// The same for a whole new text, which keeps the file's byte order mark and line ends.
-pub fn rewrite_text_in(dir: &Dir, path: &str, text: &str) -> Result<()> {
+pub(crate) fn rewrite_text_in(dir: &Dir, path: &str, text: &str) -> Result<()> {
     let old = read_in(dir, path, u64::MAX).unwrap_or_default();
     rewrite_in(dir, path, saved_like(&old, text))
 }
@@ -147,7 +147,7 @@ fn split(path: &Path) -> io::Result<(&Path, &OsStr)> {
 }
 
 /// Waits until no other a0kit, or task of this one, holds the file.
-pub async fn lock(path: &Path) -> Result<File> {
+pub(crate) async fn lock(path: &Path) -> Result<File> {
     let cannot = || format!("cannot lock `{}`", path.display());
     let file = File::create(path).or_no_verdict(cannot)?;
     let locked = tokio::task::spawn_blocking(move || file.lock().map(|()| file));

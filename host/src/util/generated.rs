@@ -18,7 +18,7 @@ const LIST: &str = ".a0kit-generated";
 const HEADER: &str = "# The files that a0kit wrote here. It replaces and removes no others.\n";
 const FILE_BYTES: u64 = 1 << 30;
 
-pub struct Generated {
+pub(crate) struct Generated {
     dir: Dir,
     /// How the user would name `dir`.
     shown: Box<Path>,
@@ -37,7 +37,7 @@ enum Entry {
 impl Generated {
     /// The list in `folder`, which is empty or ends in `/`. All paths start at `dir`, which the user
     /// knows as `shown`.
-    pub fn read(dir: &Dir, shown: &Path, folder: &str) -> Result<Self> {
+    pub(crate) fn read(dir: &Dir, shown: &Path, folder: &str) -> Result<Self> {
         let list = format!("{folder}{LIST}");
         let text = read_text(dir, &list).unwrap_or_default();
         let entries = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
@@ -45,27 +45,27 @@ impl Generated {
         Ok(Self { dir, shown: shown.into(), list, entries })
     }
 
-    pub fn has_list(&self) -> bool {
+    pub(crate) fn has_list(&self) -> bool {
         self.dir.exists(&self.list)
     }
 
-    pub fn lists(&self, path: &str) -> bool {
+    pub(crate) fn lists(&self, path: &str) -> bool {
         self.paths().any(|listed| listed == path)
     }
 
     /// Takes a file as it is now for a0kit's, on the caller's proof.
-    pub fn adopt(&mut self, path: &str) {
+    pub(crate) fn adopt(&mut self, path: &str) {
         self.entries.extend(self.entry_of(path));
     }
 
     /// Lets a write replace the files that a0kit left before it kept a list, which it last did at
     /// `time`. They are never removed.
-    pub fn adopt_until(&mut self, time: SystemTime) {
+    pub(crate) fn adopt_until(&mut self, time: SystemTime) {
         self.entries.insert(Entry::Unlisted { replace_until: time });
     }
 
     /// Whether a write to `path` loses nothing of the user's.
-    pub fn may_write(&self, path: &str) -> bool {
+    pub(crate) fn may_write(&self, path: &str) -> bool {
         let Ok(found) = self.dir.symlink_metadata(path) else { return true };
         let is_adopted = |entry: &Entry| match (entry, found.modified()) {
             (Entry::Unlisted { replace_until }, Ok(time)) => time.into_std() <= *replace_until,
@@ -76,7 +76,7 @@ impl Generated {
     }
 
     /// The same, as an error.
-    pub fn require_writable(&self, path: &str) -> Result<()> {
+    pub(crate) fn require_writable(&self, path: &str) -> Result<()> {
         let why =
             if self.lists(path) { "has changed since a0kit wrote it" } else { "is not a0kit's" };
         match self.may_write(path) {
@@ -86,7 +86,7 @@ impl Generated {
     }
 
     /// Writes the files in their order, or none of them if a file of the user's is in the way.
-    pub fn write(&mut self, files: &[(String, impl AsRef<[u8]>)]) -> Result<()> {
+    pub(crate) fn write(&mut self, files: &[(String, impl AsRef<[u8]>)]) -> Result<()> {
         let entry =
             |path: &str, bytes: &[u8]| Entry::File { path: path.into(), digest: digest(bytes) };
         let new = BTreeSet::from_iter(files.iter().map(|(path, it)| entry(path, it.as_ref())));
@@ -108,7 +108,7 @@ impl Generated {
     }
 
     /// Removes those of a0kit's files that are stale, and returns their paths.
-    pub fn remove(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    pub(crate) fn remove(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<Vec<String>> {
         let stale = BTreeSet::from_iter(self.paths().filter(|it| is_stale(it)).map(str::to_owned));
         if stale.is_empty() {
             return Ok(Vec::new());
@@ -123,7 +123,7 @@ impl Generated {
     }
 
     /// Writes the list. [`Self::write`] and [`Self::remove`] do that by themselves.
-    pub fn save(&self) -> Result<()> {
+    pub(crate) fn save(&self) -> Result<()> {
         let lines = self.entries.iter().map(|entry| format!("{}\n", serde_json::json!(entry)));
         files::write_in(&self.dir, &self.list, HEADER.to_owned() + &String::from_iter(lines))
     }

@@ -12,10 +12,10 @@ const ECHO: Duration = Duration::from_secs(1);
 
 /// Fires on SIGINT, SIGTERM or SIGHUP. A repeated signal ends the process without cleaning up.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(CancellationToken);
+pub(crate) struct Interrupt(CancellationToken);
 
 impl Interrupt {
-    pub fn listen() -> Result<Self> {
+    pub(crate) fn listen() -> Result<Self> {
         let interrupt = Self::default();
         let hangup = Some(SignalKind::hangup()).filter(|&kind| !is_ignored(kind));
         for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
@@ -35,16 +35,16 @@ impl Interrupt {
         Ok(interrupt)
     }
 
-    pub fn has_fired(&self) -> bool {
+    pub(crate) fn has_fired(&self) -> bool {
         self.0.is_cancelled()
     }
 
-    pub async fn fired(&self) {
+    pub(crate) async fn fired(&self) {
         self.0.cancelled().await;
     }
 
     /// Runs `work`, and drops it where it stands when a signal comes.
-    pub async fn cancellable<T, E: From<Error>>(
+    pub(crate) async fn cancellable<T, E: From<Error>>(
         &self,
         work: impl Future<Output = Result<T, E>>,
     ) -> Result<T, E> {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::place::Source;
 
 /// Parses a file whose `format` may be at most `newest`. `next_step` says how to get a whole one.
-pub fn parse_stored<T: DeserializeOwned>(
+pub(crate) fn parse_stored<T: DeserializeOwned>(
     path: &str,
     bytes: Vec<u8>,
     newest: u32,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use docker_credential::DockerCredential;
 
 /// Either login serves both engines, and bundles too. This may run a credential helper.
-pub fn saved(registry: &str) -> Option<DockerCredential> {
+pub(crate) fn saved(registry: &str) -> Option<DockerCredential> {
     let in_file = |path: PathBuf| {
         let file = BufReader::new(File::open(path).ok()?);
         docker_credential::get_credential_from_reader(file, registry).ok()

@@ -3,7 +3,7 @@
 use a0kit_text::nearest;
 
 /// A next step: the nearest known name, or else `otherwise`.
-pub fn did_you_mean<'a>(
+pub(crate) fn did_you_mean<'a>(
     typed: &str,
     known: impl IntoIterator<Item = &'a str>,
     otherwise: &str,

@@ -3,12 +3,12 @@
 use a0kit_text::BOM;
 
 /// The end of `text`: at most so many bytes, in whole characters.
-pub fn tail(text: &str, bytes: usize) -> &str {
+pub(crate) fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
 
 /// How most lines of a file end.
-pub fn line_end(saved: &str) -> &'static str {
+pub(crate) fn line_end(saved: &str) -> &'static str {
     match saved.matches('\n').count() {
         0 if saved.contains('\r') => "\r",
         lines if 2 * saved.matches("\r\n").count() > lines => "\r\n",
@@ -17,7 +17,7 @@ pub fn line_end(saved: &str) -> &'static str {
 }
 
 /// `text` with the byte order mark and the line ends of the file that it replaces.
-pub fn saved_like(old: &[u8], text: &str) -> String {
+pub(crate) fn saved_like(old: &[u8], text: &str) -> String {
     let old = String::from_utf8_lossy(old);
     let bom = old.starts_with(BOM).then_some(BOM);
     String::from_iter(bom) + &text.replace('\n', line_end(&old))

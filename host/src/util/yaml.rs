@@ -13,33 +13,35 @@ use crate::place::{Place, Source};
 use crate::util::secrets;
 use crate::util::suggest::did_you_mean;
 
-pub const DEFAULT_BYTES: u64 = 1 << 20;
-pub const DEFAULT_DEPTH: usize = 128;
+pub(crate) const DEFAULT_BYTES: u64 = 1 << 20;
+pub(crate) const DEFAULT_DEPTH: usize = 128;
 
 /// No setting raises the depth past this, because the parser recurses.
 const GREATEST_DEPTH: usize = 512;
 
 /// A YAML file that a user wrote. It keeps its source, so that a bad setting can be shown in it.
 #[derive(Clone, Debug)]
-pub struct Document {
+pub(crate) struct Document {
     source: Source,
     max_depth: usize,
 }
 
 impl Document {
-    pub fn new(path: &str, bytes: Vec<u8>, max_depth: usize) -> Result<Self> {
+    pub(crate) fn new(path: &str, bytes: Vec<u8>, max_depth: usize) -> Result<Self> {
         let text = a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(path, bad))?;
         // An error may quote any line of it.
         secrets::learn_config(&text);
         Ok(Self { source: Source::new(path, text), max_depth: max_depth.min(GREATEST_DEPTH) })
     }
 
-    pub fn path(&self) -> &str {
+    pub(crate) fn path(&self) -> &str {
         self.source.path()
     }
 
     /// The value, and an error for each key that `T` does not know. An empty file is the default.
-    pub fn parse<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<(T, Vec<Error>)> {
+    pub(crate) fn parse<T: DeserializeOwned + Default + JsonSchema>(
+        &self,
+    ) -> Result<(T, Vec<Error>)> {
         if self.source.text().lines().map(str::trim).all(says_nothing) {
             return Ok((T::default(), Vec::new()));
         }
@@ -54,13 +56,13 @@ impl Document {
     }
 
     /// The same for a file in which a mistyped key must not go unnoticed.
-    pub fn parse_strictly<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<T> {
+    pub(crate) fn parse_strictly<T: DeserializeOwned + Default + JsonSchema>(&self) -> Result<T> {
         let (value, unknown_keys) = self.parse()?;
         unknown_keys.into_iter().next().map_or(Ok(value), Err)
     }
 
     /// Reads another program's file, in which unknown and repeated keys are none of our business.
-    pub fn parse_loosely<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn parse_loosely<T: DeserializeOwned>(&self) -> Result<T> {
         let mut options = self.options();
         options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
         serde_saphyr::from_str_with_options(self.source.text(), options)
@@ -68,7 +70,7 @@ impl Document {
     }
 
     /// The place of the key at `path`, or of the nearest key above it. List items count from 0.
-    pub fn locate(&self, path: &[impl AsRef<str>]) -> Place {
+    pub(crate) fn locate(&self, path: &[impl AsRef<str>]) -> Place {
         let mut level: &Keys = &self.parse_loosely().unwrap_or_default();
         let mut place = Place::file(self.path());
         for segment in path.iter().map(AsRef::as_ref) {

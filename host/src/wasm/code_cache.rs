@@ -22,14 +22,14 @@ pub(super) struct CodeCache {
 }
 
 impl CodeCache {
-    pub fn new(engine: &wasmtime::Engine) -> Self {
+    pub(super) fn new(engine: &wasmtime::Engine) -> Self {
         let mut settings = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut settings);
         let dir = cache::dir(&format!("code/{:016x}", settings.finish()));
         Self { engine: engine.clone(), dir: dir.ok() }
     }
 
-    pub fn load(&self, wasm: Digest) -> Option<Component> {
+    pub(super) fn load(&self, wasm: Digest) -> Option<Component> {
         let path = self.path(wasm)?;
         if !is_intact(&path)? {
             return None;
@@ -42,7 +42,7 @@ impl CodeCache {
         unsafe { Component::deserialize_file(&self.engine, &path) }.ok()
     }
 
-    pub fn store(&self, wasm: Digest, component: &Component) -> Result<()> {
+    pub(super) fn store(&self, wasm: Digest, component: &Component) -> Result<()> {
         let Some(path) = self.path(wasm) else { return Ok(()) };
         let code = component.serialize().or_no_verdict(|| "cannot save compiled code")?;
         files::write(&path, &code)?;

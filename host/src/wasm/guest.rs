@@ -19,7 +19,7 @@ use crate::rule::{Level, Rule, World};
 
 /// Calls share one instance, so that it can keep what it parsed. A trap discards the instance,
 /// and the next call gets a fresh one.
-pub struct Guest {
+pub(crate) struct Guest {
     pub(super) linked: InstancePre<State>,
     world: World,
     script: Option<Arc<str>>,
@@ -58,16 +58,16 @@ impl Guest {
     }
 
     /// Sets what later calls may reach of a running A0.
-    pub fn connect(&mut self, live: Access) {
+    pub(crate) fn connect(&mut self, live: Access) {
         self.live = Some(live);
     }
 
     /// Whether the last call trapped or passed a limit.
-    pub fn has_crashed(&self) -> bool {
+    pub(crate) fn has_crashed(&self) -> bool {
         self.running.is_none()
     }
 
-    pub async fn describe(&mut self) -> Result<Vec<Rule>, String> {
+    pub(crate) async fn describe(&mut self) -> Result<Vec<Rule>, String> {
         let indices = rules::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
         let described = self.call(self.time_limit(), "{}", |store, instance| {
             Box::pin(async move { indices.load(&mut *store, instance)?.call_describe(store).await })
@@ -78,7 +78,7 @@ impl Guest {
 
     /// Runs one rule with its options, a JSON object. Whatever goes wrong costs only this rule.
     #[tracing::instrument(name = "rule", level = "debug", skip_all, fields(%id))]
-    pub async fn check(&mut self, id: &str, options: &str) -> Outcome {
+    pub(crate) async fn check(&mut self, id: &str, options: &str) -> Outcome {
         tracing::debug!("running");
         let shared_instance = self.running.is_some();
         let mut checked = self.check_once(id, options).await;
@@ -150,7 +150,7 @@ impl Guest {
     }
 
     /// Runs an extractor, which reads all of A0 and so gets the time of a hook.
-    pub async fn extract(&mut self) -> Result<Vec<Extracted>, String> {
+    pub(crate) async fn extract(&mut self) -> Result<Vec<Extracted>, String> {
         let indices =
             extraction::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
         let extracted = self.call(self.time_limit(), "{}", |store, instance| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::finding::Edit;
 
 #[derive(Clone, Debug, Default)]
-pub struct Outcome {
+pub(crate) struct Outcome {
     pub findings: Vec<Reported>,
     /// Findings past the limit, which are counted and not kept.
     pub omitted: usize,
@@ -20,7 +20,7 @@ pub struct Outcome {
 
 /// Why a rule gave no verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub(crate) enum Stop {
     /// It lacks its input.
     Skipped(String),
     /// Its `options` are wrong.
@@ -30,7 +30,7 @@ pub enum Stop {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Reported {
+pub(crate) struct Reported {
     pub message: String,
     pub help: Option<String>,
     pub path: Option<String>,
@@ -45,7 +45,7 @@ pub struct Reported {
 
 /// Where in its file a finding is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Spot {
+pub(crate) enum Spot {
     #[default]
     WholeFile,
     Position {
@@ -58,7 +58,7 @@ pub enum Spot {
 
 /// Something in the plugin that works only on some releases of A0.
 #[derive(Clone, Debug)]
-pub struct Needs {
+pub(crate) struct Needs {
     pub releases: Vec<String>,
     pub reason: String,
     pub path: String,
@@ -66,7 +66,7 @@ pub struct Needs {
 }
 
 impl Outcome {
-    pub fn stopped(stop: Stop) -> Self {
+    pub(crate) fn stopped(stop: Stop) -> Self {
         Self { stop: Some(stop), ..Self::default() }
     }
 }

@@ -20,7 +20,7 @@ const KEPT_BYTES: usize = 16 << 10;
 pub(super) struct Printed(Arc<Mutex<VecDeque<u8>>>);
 
 impl Printed {
-    pub fn tail(&self) -> String {
+    pub(super) fn tail(&self) -> String {
         String::from_utf8_lossy(lock(&self.0).make_contiguous()).into()
     }
 }

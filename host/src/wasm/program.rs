@@ -9,11 +9,11 @@ use crate::rule::World;
 use crate::util::digest::Digest;
 
 /// The key of `settings.get` under which an interpreter component finds its script.
-pub const SCRIPT_SETTING: &str = "a0kit:script";
+pub(crate) const SCRIPT_SETTING: &str = "a0kit:script";
 
 /// A component, whose bytes are fetched only when its compiled code is not cached.
 #[derive(Clone)]
-pub struct Program {
+pub(crate) struct Program {
     /// What errors call it.
     pub name: String,
     pub digest: Digest,
@@ -26,13 +26,13 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(name: impl Into<String>, world: World, wasm: impl Into<Bytes>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, world: World, wasm: impl Into<Bytes>) -> Self {
         let wasm = wasm.into();
         Self::lazy(name, world, Digest::of(&wasm), move || Ok(wasm.clone()))
     }
 
     /// `wasm` must fail unless its bytes have `digest`, or it would poison the cache.
-    pub fn lazy(
+    pub(crate) fn lazy(
         name: impl Into<String>,
         world: World,
         digest: Digest,
@@ -43,15 +43,15 @@ impl Program {
     }
 
     /// This interpreter with a script. The digest stays, so all scripts share its compiled code.
-    pub fn running(self, script: &str) -> Self {
+    pub(crate) fn running(self, script: &str) -> Self {
         Self { script: Some(script.into()), ..self }
     }
 
-    pub fn named(self, name: &str) -> Self {
+    pub(crate) fn named(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
     }
 
-    pub fn wasm(&self) -> Result<Bytes> {
+    pub(crate) fn wasm(&self) -> Result<Bytes> {
         (self.wasm)()
     }
 }

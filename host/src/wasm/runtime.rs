@@ -33,7 +33,7 @@ choice! {
 type Linked = Arc<OnceCell<Result<InstancePre<State>>>>;
 
 /// One per process: it compiles each component once.
-pub struct Runtime {
+pub(crate) struct Runtime {
     compiler: Compiler,
     optimising: Tier,
     /// Compiles five times faster, into code that runs half as fast. Not every processor has it.
@@ -42,7 +42,7 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(compiler: Compiler) -> Result<Arc<Self>> {
+    pub(crate) fn new(compiler: Compiler) -> Result<Arc<Self>> {
         let optimising = Tier::new(Strategy::Cranelift)?;
         Ok(Arc::new(Self {
             compiler,
@@ -53,7 +53,11 @@ impl Runtime {
     }
 
     /// Compiles a component if need be. Its first call instantiates it.
-    pub async fn guest(self: &Arc<Self>, program: &Program, view: Arc<View>) -> Result<Guest> {
+    pub(crate) async fn guest(
+        self: &Arc<Self>,
+        program: &Program,
+        view: Arc<View>,
+    ) -> Result<Guest> {
         let cell = {
             let mut linked = lock(&self.linked);
             linked.entry(program.digest).or_default().clone()
@@ -67,12 +71,12 @@ impl Runtime {
     }
 
     /// Optimises what other commands have queued.
-    pub fn warm_queued(&self) -> Result<()> {
+    pub(crate) fn warm_queued(&self) -> Result<()> {
         queue::drain(|program| self.warm(program))
     }
 
     /// Optimises a component now.
-    pub fn warm(&self, program: &Program) -> Result<()> {
+    pub(crate) fn warm(&self, program: &Program) -> Result<()> {
         if self.optimising.cached(program).is_none() {
             self.optimising.compile(program, &program.wasm()?)?;
         }

@@ -9,16 +9,16 @@ use crate::error::{Context, Error, Help, Result};
 use crate::rule::{Grant, World};
 
 /// The version of each WIT package that this host implements.
-pub static CONTRACT: [(&str, Version); 2] =
+pub(crate) static CONTRACT: [(&str, Version); 2] =
     [("a0kit:policy", Version::new(0, 1, 0)), ("a0kit:hook", Version::new(0, 1, 0))];
 
 /// The WIT packages that something needs, each with its least version.
-pub type Contract = BTreeMap<String, Version>;
+pub(crate) type Contract = BTreeMap<String, Version>;
 
 const BUILD_IT: &str = "build it with `a0kit component build DIR`";
 
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub(crate) struct Shape {
     pub world: World,
     /// The interfaces that it imports and that need a grant.
     pub grants: BTreeSet<Grant>,
@@ -44,7 +44,7 @@ impl<'a> Interface<'a> {
 
 impl Shape {
     /// `label` names the component in an error.
-    pub fn of(label: &str, wasm: &[u8]) -> Result<Self> {
+    pub(crate) fn of(label: &str, wasm: &[u8]) -> Result<Self> {
         let wrong = |what: &str| Error::usage(format!("`{label}` {what}"));
         if Parser::is_core_wasm(wasm) {
             return Err(wrong("is a core WebAssembly module, not a component")
@@ -85,7 +85,7 @@ impl Shape {
 }
 
 /// Raises the version of `package` in `contract` to at least `version`.
-pub fn require(contract: &mut Contract, package: &str, version: &Version) {
+pub(crate) fn require(contract: &mut Contract, package: &str, version: &Version) {
     let least = contract.entry(package.to_owned()).or_insert_with(|| version.clone());
     if version > least {
         *least = version.clone();
@@ -93,7 +93,7 @@ pub fn require(contract: &mut Contract, package: &str, version: &Version) {
 }
 
 /// Fails, saying which side to upgrade, unless this host implements all of `contract`.
-pub fn require_supported(label: &str, contract: &Contract) -> Result<()> {
+pub(crate) fn require_supported(label: &str, contract: &Contract) -> Result<()> {
     for (package, needed) in contract {
         let ours = CONTRACT.iter().find(|(name, _)| name == package).map(|(_, version)| version);
         let next_step = match ours {
@@ -135,7 +135,7 @@ fn outer_names(wasm: &[u8]) -> wasmparser::Result<(Vec<&str>, Vec<&str>)> {
 
 /// Wraps a core module that carries its WIT world, as `wit-bindgen` leaves it, in a component.
 /// Anything else comes back as it is.
-pub fn componentize(label: &str, wasm: Vec<u8>) -> Result<Vec<u8>> {
+pub(crate) fn componentize(label: &str, wasm: Vec<u8>) -> Result<Vec<u8>> {
     if !Parser::is_core_wasm(&wasm) {
         return Ok(wasm);
     }

@@ -24,7 +24,7 @@ const LAST_LINES: usize = 40;
 /// The most that one text from a guest may hold.
 const TEXT_BYTES: usize = 32 << 10;
 
-pub struct State {
+pub(super) struct State {
     pub(super) view: Arc<View>,
     /// The running rule's options, as JSON.
     pub(super) options: String,

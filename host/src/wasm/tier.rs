@@ -23,7 +23,7 @@ pub(super) struct Tier {
 }
 
 impl Tier {
-    pub fn new(strategy: Strategy) -> Result<Self> {
+    pub(super) fn new(strategy: Strategy) -> Result<Self> {
         let linker = linker(strategy).or_no_verdict(|| "cannot start the WebAssembly engine")?;
         let engine = linker.engine().weak();
         let ticker = thread::Builder::new().spawn(move || {
@@ -35,11 +35,11 @@ impl Tier {
         Ok(Self { cache: CodeCache::new(linker.engine()), linker })
     }
 
-    pub fn cached(&self, program: &Program) -> Option<Component> {
+    pub(super) fn cached(&self, program: &Program) -> Option<Component> {
         self.cache.load(program.digest)
     }
 
-    pub fn compile(&self, program: &Program, wasm: &[u8]) -> Result<Component> {
+    pub(super) fn compile(&self, program: &Program, wasm: &[u8]) -> Result<Component> {
         let component = Component::from_binary(self.linker.engine(), wasm)
             .or_usage(|| format!("`{}` is not a valid component", program.name))
             .help("build it again with `a0kit component build DIR`")?;
@@ -50,7 +50,11 @@ impl Tier {
         Ok(self.cached(program).unwrap_or(component))
     }
 
-    pub fn link(&self, program: &Program, component: &Component) -> Result<InstancePre<State>> {
+    pub(super) fn link(
+        &self,
+        program: &Program,
+        component: &Component,
+    ) -> Result<InstancePre<State>> {
         self.linker
             .instantiate_pre(component)
             .or_usage(|| format!("`{}` imports what a0kit does not offer", program.name))

@@ -26,7 +26,7 @@ pub(super) struct FailedReads {
 }
 
 impl FailedReads {
-    pub fn record<T>(&mut self, path: &str, read: &Result<T, ReadError>) {
+    pub(super) fn record<T>(&mut self, path: &str, read: &Result<T, ReadError>) {
         self.last = read.as_ref().err().and_then(|error| {
             let next_step = match error {
                 ReadError::NotFound => return None,

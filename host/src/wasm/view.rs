@@ -13,7 +13,7 @@ use crate::util::digest::Digest;
 use crate::util::mutex::lock;
 
 /// Shared by every component that judges the repository.
-pub struct View {
+pub(crate) struct View {
     pub repo: Arc<Repo>,
     pub facts: Arc<Facts>,
     pub profile: Profile,
@@ -24,19 +24,19 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(repo: Arc<Repo>, facts: Arc<Facts>, profile: Profile) -> Arc<Self> {
+    pub(crate) fn new(repo: Arc<Repo>, facts: Arc<Facts>, profile: Profile) -> Arc<Self> {
         let settings = repo.config().to_json();
         let (has_unknown_secrets, reads) = Default::default();
         Arc::new(Self { repo, facts, profile, has_unknown_secrets, settings, reads })
     }
 
     /// The same repository, judged against another A0.
-    pub fn against(&self, facts: Arc<Facts>) -> Arc<Self> {
+    pub(crate) fn against(&self, facts: Arc<Facts>) -> Arc<Self> {
         Arc::new(Self { facts, ..self.copy() })
     }
 
     /// The same view of the repository as a build left it.
-    pub fn with_repo(&self, repo: Arc<Repo>) -> Arc<Self> {
+    pub(crate) fn with_repo(&self, repo: Arc<Repo>) -> Arc<Self> {
         Arc::new(Self { repo, ..self.copy() })
     }
 
@@ -52,12 +52,12 @@ impl View {
     }
 
     /// No files and no facts.
-    pub fn empty() -> Arc<Self> {
+    pub(crate) fn empty() -> Arc<Self> {
         Self::new(Arc::default(), Arc::default(), Profile::Plugin)
     }
 
     /// Reads a file, and records its digest for the audit.
-    pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let bytes = self.repo.read(path)?;
         let digest = Digest::of(&bytes);
         lock(&self.reads).insert(path.into(), digest);
@@ -65,7 +65,7 @@ impl View {
     }
 
     /// The digest of each file that was read so far.
-    pub fn reads(&self) -> BTreeMap<String, Digest> {
+    pub(crate) fn reads(&self) -> BTreeMap<String, Digest> {
         lock(&self.reads).clone()
     }
 }

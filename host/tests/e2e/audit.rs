@@ -1,6 +1,6 @@
 //! `a0kit audit`, with `--replay` and `--package`.
 
-use a0kit::util::digest::Digest;
+use a0kit::Digest;
 use serde_json::{Value, json};
 
 use crate::stored::{frozen, with_report};

@@ -1,6 +1,6 @@
 //! `a0kit.baseline.json`.
 
-use a0kit::util::digest::Digest;
+use a0kit::Digest;
 use serde_json::json;
 
 use crate::support::custom_rules::{self, check, configure, open_lines, warnings};

@@ -18,7 +18,7 @@ pub fn validate(name: &str, value: &Value) -> Result<(), String> {
 }
 
 fn yaml(text: &str) -> Value {
-    a0kit::util::yaml::Document::new("a0kit.yml", text.into(), 16).unwrap().parse_loosely().unwrap()
+    serde_saphyr::from_str(text).unwrap()
 }
 
 #[test]

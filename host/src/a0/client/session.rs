@@ -17,41 +17,41 @@ pub struct Credentials {
 }
 
 #[derive(Clone)]
-pub struct Session {
+pub(super) struct Session {
     pub url: Url,
     cookies: BTreeMap<String, String>,
     token: String,
 }
 
 impl Session {
-    pub fn anonymous(url: Url) -> Self {
+    pub(super) fn anonymous(url: Url) -> Self {
         Self { url, cookies: BTreeMap::new(), token: String::new() }
     }
 
     /// The URL of a path, which fails for anything that would lead away from A0.
-    pub fn resolve(&self, path: &str) -> Result<Url> {
+    pub(super) fn resolve(&self, path: &str) -> Result<Url> {
         (self.url.join(path).ok())
             .filter(|url| path.starts_with('/') && url.origin() == self.url.origin())
             .ok_or_else(|| Error::no_verdict(format!("`{path}` is not a path on A0")))
     }
 
-    pub fn sign(&self, request: RequestBuilder) -> RequestBuilder {
+    pub(super) fn sign(&self, request: RequestBuilder) -> RequestBuilder {
         let cookies: Vec<_> =
             self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
         request.header(COOKIE, cookies.join("; ")).header("X-CSRF-Token", &self.token)
     }
 
-    pub fn cookies(&self) -> Vec<(String, String)> {
+    pub(super) fn cookies(&self) -> Vec<(String, String)> {
         self.cookies.clone().into_iter().collect()
     }
 
-    pub fn set_token(&mut self, runtime_id: &str, token: String) {
+    pub(super) fn set_token(&mut self, runtime_id: &str, token: String) {
         secrets::add(&token);
         self.cookies.insert(format!("csrf_token_{runtime_id}"), token.clone());
         self.token = token;
     }
 
-    pub fn take_cookies(&mut self, response: &Response) {
+    pub(super) fn take_cookies(&mut self, response: &Response) {
         let pairs = response
             .header_values("set-cookie")
             .filter_map(|cookie| cookie.split(';').next()?.split_once('='));
@@ -64,7 +64,7 @@ impl Session {
 
 /// Whether A0 turned a request away, unread, because it no longer knows the session. It never says
 /// 401.
-pub fn was_lost(response: &Response) -> bool {
+pub(super) fn was_lost(response: &Response) -> bool {
     match response.status {
         302 => response
             .header_values("location")
@@ -75,7 +75,7 @@ pub fn was_lost(response: &Response) -> bool {
 }
 
 /// The root of an A0, and the credentials that its URL held.
-pub fn split_url(text: &str) -> Result<(Url, Option<Credentials>)> {
+pub(super) fn split_url(text: &str) -> Result<(Url, Option<Credentials>)> {
     // The text is not repeated, because it may hold a password.
     let invalid = || {
         Error::usage("the URL of A0 is not an HTTP URL")

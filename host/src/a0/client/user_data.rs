@@ -51,7 +51,7 @@ struct Item {
 }
 
 impl Listing {
-    pub fn ids(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = &String> {
         let items = self.contexts.iter().chain(&self.tasks).chain(&self.notifications);
         items.flat_map(|item| item.id.iter().chain(&item.uuid))
     }

@@ -12,7 +12,7 @@ pub struct Frame {
 }
 
 /// The innermost call in the plugin's code.
-pub fn innermost(stack: &str, plugin: &str) -> Option<Frame> {
+pub(super) fn innermost(stack: &str, plugin: &str) -> Option<Frame> {
     let folder = format!("{PLUGINS_FOLDER}/{plugin}/");
     frames(stack).find_map(|(file, line, function)| {
         Some(Frame { path: file.strip_prefix(&folder)?.into(), line, function: function.into() })
@@ -21,7 +21,7 @@ pub fn innermost(stack: &str, plugin: &str) -> Option<Frame> {
 
 /// Each thread in which A0 has called the plugin and waits for it, as its heading and the call that
 /// it is in. A thread that the plugin started itself keeps nobody waiting.
-pub fn waiting_for<'a>(dump: &'a str, plugin: &str) -> Vec<(&'a str, Frame)> {
+pub(super) fn waiting_for<'a>(dump: &'a str, plugin: &str) -> Vec<(&'a str, Frame)> {
     let threads = dump.split("\n\n").filter_map(|stack| {
         let id = stack.split_whitespace().find(|word| word.starts_with("0x"))?;
         let mut outer = frames(stack).skip_while(|(file, ..)| !file.starts_with(PLUGINS_FOLDER));

@@ -12,19 +12,19 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use crate::util::choice::choice;
 
 /// The result of one engine call, before it is put into words for the user.
-pub type BackendResult<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub(crate) type BackendResult<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The label that every container of a0kit carries, and that says which process made it.
-pub const OWNER_LABEL: &str = "a0kit.owner";
+pub(crate) const OWNER_LABEL: &str = "a0kit.owner";
 
 /// How many lines of a container's log are fetched. One traceback of A0's has over a hundred.
-pub const LOG_LINES: &str = "300";
+pub(crate) const LOG_LINES: &str = "300";
 
 /// Seconds that A0 gets to stop before a restart. It has nothing to flush, and would take six.
-pub const STOP_SECONDS: u8 = 1;
+pub(crate) const STOP_SECONDS: u8 = 1;
 
 #[async_trait]
-pub trait Backend: Send + Sync {
+pub(crate) trait Backend: Send + Sync {
     async fn ping(&self) -> BackendResult<()>;
 
     /// `None` if the engine does not have the image.
@@ -64,14 +64,14 @@ pub trait Backend: Send + Sync {
     ) -> BackendResult<Printed>;
 }
 
-pub type Printed = BoxStream<'static, BackendResult<Chunk>>;
+pub(crate) type Printed = BoxStream<'static, BackendResult<Chunk>>;
 
-pub enum Chunk {
+pub(crate) enum Chunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
 
-pub struct ImageInfo {
+pub(crate) struct ImageInfo {
     pub id: String,
     /// Each is `repository@digest`.
     pub repo_digests: Vec<String>,
@@ -80,7 +80,10 @@ pub struct ImageInfo {
 }
 
 /// What an image runs. One empty word is how a cleared entry point is recorded.
-pub fn command_of(entrypoint: Option<Vec<String>>, arguments: Option<Vec<String>>) -> Vec<String> {
+pub(crate) fn command_of(
+    entrypoint: Option<Vec<String>>,
+    arguments: Option<Vec<String>>,
+) -> Vec<String> {
     [entrypoint.filter(|words| words != &[""]), arguments].into_iter().flatten().flatten().collect()
 }
 
@@ -113,7 +116,7 @@ pub struct Spec {
     pub port: Option<u16>,
 }
 
-pub struct Summary {
+pub(crate) struct Summary {
     pub id: String,
     pub name: String,
     pub labels: HashMap<String, String>,

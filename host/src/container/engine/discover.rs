@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use super::EngineKind;
 use crate::process::find_program;
 
-pub enum Candidate {
+pub(super) enum Candidate {
     Address(EngineKind, String),
     /// podman is installed, and a0kit can start its service.
     OwnService,
 }
 
 /// An address in the environment is the user's choice, so nothing else is tried beside it.
-pub fn candidates(wanted: Option<EngineKind>) -> Vec<Candidate> {
+pub(super) fn candidates(wanted: Option<EngineKind>) -> Vec<Candidate> {
     let kinds = wanted.map_or(vec![EngineKind::Podman, EngineKind::Docker], |kind| vec![kind]);
     let chosen = kinds.iter().find_map(|&kind| {
         let address =

@@ -29,7 +29,7 @@ use super::backend::{
     STOP_SECONDS, Spec, Summary, command_of,
 };
 
-pub async fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
+pub(super) async fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
     Ok(Box::new(Docker::connect_with_host(address)?.negotiate_version().await?))
 }
 

@@ -19,7 +19,7 @@ use super::backend::{
     STOP_SECONDS, Spec, Summary, command_of,
 };
 
-pub fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
+pub(super) fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
     // The oldest API that podman 4 and 5 both serve.
     Ok(Box::new(Podman::new_versioned(address, ApiVersion::new(4, Some(0), Some(0)))?))
 }

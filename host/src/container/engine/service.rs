@@ -17,14 +17,14 @@ read -r _
 rm -rf "$1"
 "#;
 
-pub struct Service {
+pub(super) struct Service {
     shell: Child,
     folder: TempDir,
 }
 
 impl Service {
     /// Returns once the service listens.
-    pub async fn start() -> BackendResult<Self> {
+    pub(super) async fn start() -> BackendResult<Self> {
         // The path of a socket has room for about a hundred bytes.
         let short = Some(std::env::temp_dir()).filter(|path| path.as_os_str().len() < 60);
         let folder = TempDir::with_prefix_in("a0kit-podman-", short.unwrap_or("/tmp".into()))?;
@@ -50,7 +50,7 @@ impl Service {
         Ok(service)
     }
 
-    pub fn address(&self) -> String {
+    pub(super) fn address(&self) -> String {
         format!("unix://{}/podman.sock", self.folder.path().display())
     }
 }

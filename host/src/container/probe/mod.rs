@@ -54,7 +54,7 @@ const SLACK: Duration = Duration::from_secs(30);
 /// hold.
 const MAX_LINE: usize = 48 << 20;
 
-pub struct Probe {
+pub(super) struct Probe {
     /// The variables that the container was started with.
     pub env: HashMap<String, String>,
     link: Arc<Link>,
@@ -72,21 +72,21 @@ struct Inbox {
     stderr: Mutex<Vec<u8>>,
 }
 
-pub struct Message {
+pub(super) struct Message {
     /// JSON. It is there in a channel's last message only.
     pub reply: Option<Vec<u8>>,
     pub body: Vec<u8>,
 }
 
 /// One request and what follows it. Dropping it cancels the request.
-pub struct Channel {
+pub(super) struct Channel {
     id: u64,
     link: Arc<Link>,
     incoming: mpsc::Receiver<Message>,
 }
 
 impl Probe {
-    pub async fn start(engine: &Engine, container: &str, python: &str) -> Result<Self> {
+    pub(super) async fn start(engine: &Engine, container: &str, python: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Greeting {
             has_lock: bool,
@@ -122,17 +122,17 @@ impl Probe {
         Ok(Self { env: greeting.env, ..probe })
     }
 
-    pub fn is_connected(&self) -> bool {
+    pub(super) fn is_connected(&self) -> bool {
         lock(&self.link.inbox.channels).is_some()
     }
 
-    pub fn open(&self, request: &Value, body: &[u8]) -> Channel {
+    pub(super) fn open(&self, request: &Value, body: &[u8]) -> Channel {
         self.link.open(request, body)
     }
 
     /// Sends a request that may take up to `limit`, and returns the value and the body of its one
     /// answer.
-    pub async fn call<T: DeserializeOwned>(
+    pub(super) async fn call<T: DeserializeOwned>(
         &self,
         request: &Value,
         body: &[u8],
@@ -142,7 +142,7 @@ impl Probe {
         Ok((Self::parse(&message.reply.unwrap_or_default())?, message.body))
     }
 
-    pub fn parse<T: DeserializeOwned>(reply: &[u8]) -> Result<T> {
+    pub(super) fn parse<T: DeserializeOwned>(reply: &[u8]) -> Result<T> {
         #[derive(Deserialize)]
         #[serde(rename_all = "lowercase")]
         enum Reply<T> {
@@ -242,17 +242,17 @@ fn decode(line: &[u8]) -> Option<(u64, Message)> {
 
 impl Channel {
     /// `body` must not be empty, which would close the channel.
-    pub fn send(&self, body: &[u8]) {
+    pub(super) fn send(&self, body: &[u8]) {
         self.link.send(self.id, body, "");
     }
 
     /// `None` if the probe has ended.
-    pub async fn receive(&mut self) -> Option<Message> {
+    pub(super) async fn receive(&mut self) -> Option<Message> {
         self.incoming.recv().await
     }
 
     /// The next message, of work that may take up to `limit`.
-    pub async fn next_within(&mut self, limit: Duration) -> Result<Message> {
+    pub(super) async fn next_within(&mut self, limit: Duration) -> Result<Message> {
         let link = self.link.clone();
         let problem = tokio::select! {
             message = self.receive() => match message {

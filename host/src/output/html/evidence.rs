@@ -13,12 +13,12 @@ use crate::util::files::read_in;
 const PICTURE_BYTES: u64 = 32 << 20;
 
 #[derive(Default)]
-pub struct Evidence {
+pub(super) struct Evidence {
     inlined_bytes: u64,
 }
 
 impl Evidence {
-    pub fn show(&mut self, plugin: &PluginReport, files: &[String]) -> Markup {
+    pub(super) fn show(&mut self, plugin: &PluginReport, files: &[String]) -> Markup {
         html! {
             @for file in files {
                 figure {

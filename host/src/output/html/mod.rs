@@ -16,7 +16,7 @@ use crate::util::escape::{code_spans, inline, plain};
 /// Should any text get past the escaping, the browser still runs and fetches nothing.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (verdict, conclusion) =
         (summary::verdict(report.verdict), inline(&summary::conclusion(report)));
     let mut evidence = Evidence::default();

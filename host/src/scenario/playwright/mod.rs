@@ -32,7 +32,7 @@ const IMPORTS: [&str; 3] = ["bdd-fixtures", "playwright-bdd", "@playwright/test"
 /// Node answers within this unless a step is stuck in a loop.
 const PING_TIME: Duration = Duration::from_secs(10);
 
-pub struct Playwright {
+pub(super) struct Playwright {
     browser: Arc<Browser>,
     root: PathBuf,
     step_files: Vec<String>,
@@ -113,7 +113,7 @@ impl Node {
 
 impl Playwright {
     /// None unless the repository has Playwright steps or scripts, and a scenario to run.
-    pub fn if_needed(
+    pub(super) fn if_needed(
         browser: &Arc<Browser>,
         repo: &Repo,
         scenarios: &[Scenario],
@@ -133,7 +133,7 @@ impl Playwright {
         Ok(Some(Self { browser, root, step_files, permit, state: Mutex::default() }))
     }
 
-    pub async fn start(&self) -> Result<()> {
+    pub(super) async fn start(&self) -> Result<()> {
         self.node().await.map(drop)
     }
 
@@ -157,7 +157,7 @@ impl Playwright {
     }
 
     /// Loads the step files afresh, and adds what they define.
-    pub async fn load(
+    pub(super) async fn load(
         &self,
         scenarios: &[Scenario],
         env: BTreeMap<String, String>,
@@ -211,7 +211,11 @@ impl Playwright {
     }
 
     /// Opens a blank page, and gives its DevTools target too.
-    pub async fn open(&self, scenario: &Scenario, trace: bool) -> Result<(NodeScenario, String)> {
+    pub(super) async fn open(
+        &self,
+        scenario: &Scenario,
+        trace: bool,
+    ) -> Result<(NodeScenario, String)> {
         static IDS: AtomicU64 = AtomicU64::new(0);
         let id = IDS.fetch_add(1, Ordering::Relaxed);
         let mut opened = NodeScenario { node: self.node().await?, id, has_after_hooks: false };
@@ -229,7 +233,7 @@ impl Playwright {
     }
 
     /// Runs a step or hooks. `method` and `params` are those of `node/server.ts`.
-    pub async fn run(
+    pub(super) async fn run(
         &self,
         opened: &NodeScenario,
         page: &Page,
@@ -267,7 +271,7 @@ impl Playwright {
     }
 
     /// All that the steps have printed.
-    pub async fn log(&self, bytes: u64) -> String {
+    pub(super) async fn log(&self, bytes: u64) -> String {
         self.state
             .lock()
             .await
@@ -278,7 +282,7 @@ impl Playwright {
     }
 
     /// One that is still starting ends when that start is dropped.
-    pub fn stop(&self) {
+    pub(super) fn stop(&self) {
         if let Some(node) = self.state.try_lock().ok().and_then(|mut state| state.node.take()) {
             node.process.stop();
         }
@@ -286,7 +290,7 @@ impl Playwright {
 }
 
 /// A scenario's share of the Node process: its page, its fixtures and its trace.
-pub struct NodeScenario {
+pub(super) struct NodeScenario {
     node: Arc<Node>,
     id: u64,
     pub has_after_hooks: bool,
@@ -299,19 +303,19 @@ impl NodeScenario {
     }
 
     /// Whether a0kit ended the process, because a step was stuck.
-    pub fn was_ended(&self) -> bool {
+    pub(super) fn was_ended(&self) -> bool {
         self.node.process.was_stopped()
     }
 
     /// That of the latest step, if it is still waiting or has waited in vain.
-    pub async fn latest_wait(&self) -> Option<Wait> {
+    pub(super) async fn latest_wait(&self) -> Option<Wait> {
         let id: Option<u64> = self.node.ask("wait", self.address(json!({}))).await.ok()?;
         // Playwright's actions and its assertions both have this word in their error.
         Some(Wait { id: id?, words: "Timeout".into() })
     }
 
     /// A zip.
-    pub async fn trace(&self) -> Result<Vec<u8>> {
+    pub(super) async fn trace(&self) -> Result<Vec<u8>> {
         let path = self.node.process.temp_folder().join("trace.zip");
         self.node
             .ask::<()>("saveTrace", self.address(json!({ "path": path.to_string_lossy() })))

@@ -36,18 +36,18 @@ const SOURCES: Files = embed!(
 
 const INSTALL_TIME: Duration = Duration::from_secs(600);
 
-pub const GET_NODE: &str =
+pub(super) const GET_NODE: &str =
     "install Node 20.11 or later with npm; only TypeScript steps and `behaviour.mjs` need it";
 
 const REACH_NPM: &str =
     "the first run with Playwright steps needs npm, and its registry or a mirror in npm's settings";
 
-pub fn node() -> Result<PathBuf> {
+pub(super) fn node() -> Result<PathBuf> {
     find_program(&["node"]).ok_or_else(|| Error::no_verdict("`node` is not on PATH").help(GET_NODE))
 }
 
 /// The path of the program that Node is to run.
-pub async fn install() -> Result<PathBuf> {
+pub(super) async fn install() -> Result<PathBuf> {
     let folder_of =
         |files: Files| Digest::of_parts(files.iter().map(|(_, text)| text)).hex()[..16].to_owned();
     let packages = cache::dir(&format!("node/{}", folder_of(MANIFESTS)))?;

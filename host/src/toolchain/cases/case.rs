@@ -70,7 +70,7 @@ pub(super) struct Found {
 }
 
 impl Case {
-    pub fn read(project: &Path, folder: &str) -> Result<Self> {
+    pub(super) fn read(project: &Path, folder: &str) -> Result<Self> {
         let name = format!("{folder}/case.yml");
         let bytes = files::read(&project.join(&name), yaml::DEFAULT_BYTES)
             .or_usage(|| format!("cannot read `{name}`"))
@@ -98,17 +98,17 @@ impl Case {
         stage.unwrap_or(stage::VERIFY_INSTALLED.name)
     }
 
-    pub fn runs(&self, rule: &Rule) -> bool {
+    pub(super) fn runs(&self, rule: &Rule) -> bool {
         let is_chosen = self.only.is_empty() || self.only.iter().any(|it| rule.is_named_by(it));
         is_chosen && ["", CHECK, self.stage()].iter().any(|stage| rule.runs_in(stage))
     }
 
-    pub fn options_of(&self, rule: &str) -> String {
+    pub(super) fn options_of(&self, rule: &str) -> String {
         json!(self.options.get(rule).cloned().unwrap_or_default()).to_string()
     }
 
     /// The fixture's plugin, as if it were installed in an A0 that gives the mock answers.
-    pub fn context(&self, repo: &Repo) -> HookContext {
+    pub(super) fn context(&self, repo: &Repo) -> HookContext {
         HookContext {
             plugin: repo.plugin_name().unwrap_or_default(),
             packaged: repo.shipped().map(|(path, _)| path.to_owned()).collect(),
@@ -120,7 +120,10 @@ impl Case {
         }
     }
 
-    pub fn differences(&self, Observed { mut findings, skipped, broken }: Observed) -> Vec<String> {
+    pub(super) fn differences(
+        &self,
+        Observed { mut findings, skipped, broken }: Observed,
+    ) -> Vec<String> {
         let mut faults = broken;
         // A vague expectation must not take the finding that an exact one needs.
         let mut expected: Vec<_> = self.findings.iter().collect();

@@ -19,10 +19,10 @@ use crate::util::files;
 use crate::wasm::live::Access;
 use crate::wasm::{Program, Runtime, Stop, View};
 
-pub const FOLDER: &str = "cases";
+pub(crate) const FOLDER: &str = "cases";
 
 /// One case or example. It passes if it has no faults.
-pub struct Tested {
+pub(crate) struct Tested {
     pub name: String,
     pub faults: Vec<String>,
 }
@@ -34,7 +34,7 @@ struct Harness {
     components: Vec<(Program, Vec<Rule>)>,
 }
 
-pub async fn run(runtime: Arc<Runtime>, project: &Project) -> Result<Vec<Tested>> {
+pub(crate) async fn run(runtime: Arc<Runtime>, project: &Project) -> Result<Vec<Tested>> {
     let cases = read_cases(&project.dir)?;
     let harness = Harness::new(runtime, project).await?;
     let mut tested = Vec::new();

@@ -11,7 +11,7 @@ const URI_COMPONENT: &AsciiSet =
     &URL_PART.remove(b'!').remove(b'*').remove(b'\'').remove(b'(').remove(b')');
 
 /// With `value` itself, and with repeats.
-pub fn of(value: &str) -> impl Iterator<Item = String> {
+pub(super) fn of(value: &str) -> impl Iterator<Item = String> {
     let in_url = |kept| utf8_percent_encode(value, kept).to_string();
     let in_python = value.replace('\\', "\\\\");
     let in_html = value.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");

@@ -20,7 +20,7 @@ const ENTRY_BYTES: u64 = 1 << 30;
 const SHORTEST_IN_BINARY: usize = 8;
 
 /// Takes text, JSON, lines of JSON, a zip or anything else. A file without secrets stays the same.
-pub fn mask_file(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn mask_file(bytes: &[u8]) -> Vec<u8> {
     mask_nested(bytes, ZIP_DEPTH)
 }
 

@@ -6,7 +6,7 @@ use super::names::{certainty, holds_secret};
 use super::text::{learn_variable, mask};
 
 /// Learns the secrets at any depth, even in JSON that is kept in a string.
-pub fn learn_json(value: &Value) {
+pub(crate) fn learn_json(value: &Value) {
     visit("", &mut value.clone(), &mut |name, scalar| match scalar {
         Value::String(text) => match serde_json::from_str(text) {
             Ok(inner @ (Value::Object(_) | Value::Array(_))) => {
@@ -20,7 +20,7 @@ pub fn learn_json(value: &Value) {
 }
 
 /// Only values change, so the result is still JSON of the same structure.
-pub fn mask_json(value: &mut Value) {
+pub(crate) fn mask_json(value: &mut Value) {
     visit("", value, &mut |name, scalar| match scalar {
         Value::String(text) if holds_secret(name, text) => *text = "*".repeat(text.len()),
         Value::String(text) => *text = mask(std::mem::take(text)),

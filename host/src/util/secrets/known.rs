@@ -29,7 +29,7 @@ struct Known {
 }
 
 /// Each line counts by itself, because an excerpt shows one line.
-pub fn add(secret: &str) {
+pub(crate) fn add(secret: &str) {
     for line in secret.lines().map(str::trim) {
         let is_small_number = line.len() < 6 && line.parse::<f64>().is_ok();
         if line.len() < 4 || is_small_number || is_among(line, ORDINARY_WORDS) {
@@ -41,7 +41,7 @@ pub fn add(secret: &str) {
 }
 
 /// For a word that is a secret only where it is shown as a value.
-pub fn add_quoted(word: &str) {
+pub(crate) fn add_quoted(word: &str) {
     if word.contains(char::is_alphanumeric) {
         insert(format!("\"{word}\""));
         insert(format!("'{word}'"));
@@ -56,12 +56,12 @@ fn insert(value: String) {
 }
 
 /// Those that are too long to be part of an ordinary word.
-pub fn values() -> Vec<String> {
+pub(crate) fn values() -> Vec<String> {
     lock(&KNOWN).values.iter().filter(|value| value.len() >= 6).cloned().collect()
 }
 
 /// Where they stand in `text`, in any encoding. The ranges may overlap.
-pub fn find(text: &[u8]) -> Vec<Range<usize>> {
+pub(super) fn find(text: &[u8]) -> Vec<Range<usize>> {
     let finder = {
         let Known { values, finder } = &mut *lock(&KNOWN);
         finder.get_or_insert_with(|| Arc::new(Finder::new(values))).clone()

@@ -12,7 +12,7 @@ mod names;
 mod patterns;
 mod text;
 
-pub use file::mask_file;
-pub use json::{learn_json, mask_json};
-pub use known::{add, add_quoted, values};
-pub use text::{learn_config, learn_source, learn_variable, mask};
+pub(crate) use file::mask_file;
+pub(crate) use json::{learn_json, mask_json};
+pub(crate) use known::{add, add_quoted, values};
+pub(crate) use text::{learn_config, learn_source, learn_variable, mask};

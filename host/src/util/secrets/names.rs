@@ -20,17 +20,17 @@ const NO_VALUES: &str = "true false yes no on off none null nil undefined unset 
     same-origin str string";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Certainty {
+pub(super) enum Certainty {
     /// Only a value that looks random is a secret.
     Maybe,
     Sure,
 }
 
-pub fn is_among(word: &str, list: &str) -> bool {
+pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-pub fn holds_secret(name: &str, value: &str) -> bool {
+pub(super) fn holds_secret(name: &str, value: &str) -> bool {
     match certainty(name) {
         Some(Certainty::Sure) => !is_placeholder(value),
         Some(Certainty::Maybe) => !is_placeholder(value) && looks_random(value),
@@ -39,7 +39,7 @@ pub fn holds_secret(name: &str, value: &str) -> bool {
 }
 
 /// None for a name that does not suggest a secret.
-pub fn certainty(name: &str) -> Option<Certainty> {
+pub(super) fn certainty(name: &str) -> Option<Certainty> {
     let words = words(name);
     let words: Vec<_> = words.split_whitespace().collect();
     let (&last, has) = (words.last()?, |list| words.iter().any(|word| is_among(word, list)));
@@ -67,7 +67,7 @@ pub fn certainty(name: &str) -> Option<Certainty> {
 }
 
 /// Whether it is written as environment variables are.
-pub fn is_variable(name: &str) -> bool {
+pub(super) fn is_variable(name: &str) -> bool {
     !name.contains(char::is_lowercase)
 }
 
@@ -84,7 +84,7 @@ fn words(name: &str) -> String {
     words
 }
 
-pub fn looks_random(value: &str) -> bool {
+pub(super) fn looks_random(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let is_mixed = value.len() >= 24 && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
     value.len() >= 8
@@ -94,7 +94,7 @@ pub fn looks_random(value: &str) -> bool {
 }
 
 /// Whether it says where the secret is, or that there is none.
-pub fn is_placeholder(value: &str) -> bool {
+pub(super) fn is_placeholder(value: &str) -> bool {
     let is_name = |text: &str| text.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');
     let is_template = [("${", ""), ("$(", ""), ("{", "}"), ("<", ">"), ("§§", ""), ("%(", "")]
         .iter()

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::names::{holds_secret, is_among, is_placeholder, is_variable, looks_random};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
+pub(super) enum Syntax {
     /// YAML, `.env` or a command, where a bare word after a name is its value.
     Config,
     /// Anything, so that such a word may be code or prose.
@@ -45,7 +45,7 @@ const VALUE_BYTES: usize = 4096;
 static PATTERNS: LazyLock<[Regex; 2]> =
     LazyLock::new(|| [SHAPES, NAME_ENDS].map(|it| Regex::new(it).expect("a valid pattern")));
 
-pub fn find(text: &str, syntax: Syntax) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn find(text: &str, syntax: Syntax) -> impl Iterator<Item = Range<usize>> {
     let [shapes, name_ends] = &*PATTERNS;
     let shaped = shapes.captures_iter(text).filter_map(|found| {
         let mut groups = shapes.capture_names().flatten();
@@ -112,7 +112,7 @@ fn quoted(text: &str) -> Option<(usize, &str)> {
 }
 
 /// The credential in the value of an `Authorization` header.
-pub fn without_scheme(value: &str) -> &str {
+pub(super) fn without_scheme(value: &str) -> &str {
     let parts = value.split_once(' ');
     parts.filter(|(scheme, _)| is_among(scheme, "bearer basic token bot")).map_or(value, |it| it.1)
 }

@@ -5,7 +5,7 @@ use super::names::{holds_secret, looks_random};
 use super::patterns::{self, Syntax, without_scheme};
 
 /// One `*` for each byte of a secret but its line breaks, so that places in the text stay true.
-pub fn mask(text: impl Into<String>) -> String {
+pub(crate) fn mask(text: impl Into<String>) -> String {
     let text = text.into();
     let mut secrets = known::find(text.as_bytes());
     secrets.extend(patterns::find(&text, Syntax::Unknown));
@@ -21,18 +21,18 @@ pub fn mask(text: impl Into<String>) -> String {
 }
 
 /// Learns the secrets in a file of settings, which need not parse, or in a command.
-pub fn learn_config(text: &str) {
+pub(crate) fn learn_config(text: &str) {
     patterns::find(text, Syntax::Config).for_each(|secret| known::add(&text[secret]));
 }
 
 /// Learns the secrets in any file. A word in code may only seem to be one, so it is left out.
-pub fn learn_source(text: &str) {
+pub(crate) fn learn_source(text: &str) {
     let found = patterns::find(text, Syntax::Unknown).flat_map(|secret| text[secret].lines());
     found.filter(|line| looks_random(line)).for_each(known::add);
 }
 
 /// Learns a variable or a setting if it is a secret, and any that is part of it.
-pub fn learn_variable(name: &str, value: &str) {
+pub(crate) fn learn_variable(name: &str, value: &str) {
     if holds_secret(name, value) {
         known::add(without_scheme(value));
     }

@@ -24,7 +24,7 @@ const CALL_CHARS: usize = 200;
 
 /// What a hook may reach. The default reaches nothing. Clones share one log of calls.
 #[derive(Clone, Default)]
-pub struct Access {
+pub(crate) struct Access {
     pub(super) context: Arc<HookContext>,
     caller: Option<Arc<Caller>>,
     log: Arc<Mutex<CallLog>>,
@@ -47,57 +47,62 @@ struct CallLog {
 
 impl Access {
     /// With an empty log, and nothing granted.
-    pub fn new(context: HookContext) -> Self {
+    pub(crate) fn new(context: HookContext) -> Self {
         Self { context: Arc::new(context), ..Self::default() }
     }
 
     /// The same access for the rule or step `caller`, with these grants.
-    pub fn for_caller(&self, caller: &str, component: Digest, grants: BTreeSet<Grant>) -> Self {
+    pub(crate) fn for_caller(
+        &self,
+        caller: &str,
+        component: Digest,
+        grants: BTreeSet<Grant>,
+    ) -> Self {
         let caller = Caller { name: caller.into(), component, grants };
         Self { caller: Some(Arc::new(caller)), page: Arc::default(), ..self.clone() }
     }
 
     /// The same log, in another context.
-    pub fn with_context(&self, context: HookContext) -> Self {
+    pub(crate) fn with_context(&self, context: HookContext) -> Self {
         Self { context: Arc::new(context), ..self.clone() }
     }
 
     /// The same access, on this page in place of a fresh one.
-    pub fn on_page(&self, page: Arc<Page>) -> Self {
+    pub(crate) fn on_page(&self, page: Arc<Page>) -> Self {
         Self { page: Arc::new(OnceCell::from(page)), ..self.clone() }
     }
 
-    pub fn context(&self) -> &HookContext {
+    pub(crate) fn context(&self) -> &HookContext {
         &self.context
     }
 
-    pub fn client(&self) -> Option<&Client> {
+    pub(crate) fn client(&self) -> Option<&Client> {
         self.context.target.client()
     }
 
-    pub fn instance(&self) -> Option<&Instance> {
+    pub(crate) fn instance(&self) -> Option<&Instance> {
         self.context.target.instance()
     }
 
-    pub fn case_name(&self) -> &str {
+    pub(crate) fn case_name(&self) -> &str {
         &self.context.case
     }
 
-    pub fn plugin_name(&self) -> &str {
+    pub(crate) fn plugin_name(&self) -> &str {
         &self.context.plugin
     }
 
     /// The folder of the running case.
-    pub fn artifacts(&self) -> Option<&Artifacts> {
+    pub(crate) fn artifacts(&self) -> Option<&Artifacts> {
         self.context.artifacts.as_ref()
     }
 
-    pub fn has(&self, grant: Grant) -> bool {
+    pub(crate) fn has(&self, grant: Grant) -> bool {
         self.caller.as_ref().is_some_and(|caller| caller.grants.contains(&grant))
     }
 
     /// Notes a call for the report, with its secrets masked.
-    pub fn record(&self, function: &str, arguments: &str, outcome: &str) {
+    pub(crate) fn record(&self, function: &str, arguments: &str, outcome: &str) {
         let Some(caller) = &self.caller else { return };
         let brief = |text: &str| secrets::mask(text).chars().take(CALL_CHARS).collect();
         let mut log = self.log();
@@ -119,16 +124,16 @@ impl Access {
     }
 
     /// Ends the run with no verdict, whatever the guest goes on to say.
-    pub fn abort(&self, error: Error) {
+    pub(crate) fn abort(&self, error: Error) {
         self.log().error.get_or_insert(error);
     }
 
     /// The first error of the engine, A0 or the browser that a call met.
-    pub fn host_error(&self) -> Option<Error> {
+    pub(crate) fn host_error(&self) -> Option<Error> {
         self.log().error.clone()
     }
 
-    pub fn take_calls(&self) -> Vec<Call> {
+    pub(crate) fn take_calls(&self) -> Vec<Call> {
         std::mem::take(&mut self.log().calls)
     }
 

@@ -1,11 +1,11 @@
 //! The record that rules judge once the scenarios have run.
 
-pub use super::bindings::scenarios::a0kit::hook::behaviour::{
+pub(crate) use super::bindings::scenarios::a0kit::hook::behaviour::{
     Ending, Fault, Location, PageError, ScenarioRun, UnboundStep,
 };
 
 #[derive(Default)]
-pub struct Record {
+pub(crate) struct Record {
     pub scenarios: Vec<ScenarioRun>,
     pub load_faults: Vec<Fault>,
     pub unbound_steps: Vec<UnboundStep>,

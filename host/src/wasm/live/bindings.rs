@@ -1,6 +1,6 @@
 //! What wasmtime generates from the WIT.
 
-pub mod api {
+pub(super) mod api {
     wasmtime::component::bindgen!({
         path: "wit/hook",
         inline: "
@@ -19,7 +19,7 @@ pub mod api {
     });
 }
 
-pub mod scenarios {
+pub(super) mod scenarios {
     wasmtime::component::bindgen!({
         path: "wit/hook",
         inline: "

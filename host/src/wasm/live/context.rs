@@ -15,7 +15,7 @@ use crate::error::Result;
 
 /// One stage of one case, and the A0 that it runs in.
 #[derive(Clone, Default)]
-pub struct HookContext {
+pub(crate) struct HookContext {
     pub target: Target,
     /// What A0 said of itself before the plugin came.
     pub baseline: Arc<ApiState>,
@@ -35,7 +35,7 @@ pub struct HookContext {
 
 /// The A0 that a hook's calls go to.
 #[derive(Clone)]
-pub enum Target {
+pub(crate) enum Target {
     /// The client is the instance's, with the time limit of a hook.
     Container(Arc<Instance>, Client),
     /// Somebody's own A0, under `--url`.
@@ -52,14 +52,14 @@ impl Default for Target {
 }
 
 impl Target {
-    pub fn client(&self) -> Option<&Client> {
+    pub(crate) fn client(&self) -> Option<&Client> {
         match self {
             Self::Container(_, client) | Self::Url(client) => Some(client),
             Self::Mock(_) => None,
         }
     }
 
-    pub fn instance(&self) -> Option<&Instance> {
+    pub(crate) fn instance(&self) -> Option<&Instance> {
         match self {
             Self::Container(instance, _) => Some(instance),
             Self::Url(_) | Self::Mock(_) => None,
@@ -69,7 +69,7 @@ impl Target {
 
 impl HookContext {
     /// The variables that the standard promises to a plugin's executable hooks and step code.
-    pub fn hook_env(&self) -> Result<BTreeMap<&'static str, String>> {
+    pub(crate) fn hook_env(&self) -> Result<BTreeMap<&'static str, String>> {
         let (client, instance) = (self.target.client(), self.target.instance());
         let url = client.map(|client| client.url().as_str().trim_end_matches('/').to_owned());
         let login = client.and_then(Client::credentials);

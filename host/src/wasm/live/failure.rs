@@ -4,7 +4,7 @@ use crate::a0::Answer;
 use crate::error::{Error, Result};
 
 /// Why a call has no value.
-pub enum CallFailure {
+pub(super) enum CallFailure {
     NotGranted,
     Unavailable(&'static str),
     Refused(String),
@@ -17,6 +17,6 @@ impl From<Error> for CallFailure {
     }
 }
 
-pub fn accepted<T>(answer: Result<Answer<T>>) -> Result<T, CallFailure> {
+pub(super) fn accepted<T>(answer: Result<Answer<T>>) -> Result<T, CallFailure> {
     answer?.map_err(|refusal| CallFailure::Refused(refusal.message))
 }

@@ -13,7 +13,7 @@ use crate::error::Error;
 
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Mock {
+pub(crate) struct Mock {
     /// By method and path, such as `GET /api/health`.
     http: BTreeMap<String, Reply>,
     /// By the program and its arguments, joined with spaces.

@@ -2,7 +2,7 @@
 
 mod a0;
 mod access;
-pub mod behaviour;
+pub(crate) mod behaviour;
 mod bindings;
 mod browser;
 mod container;
@@ -10,14 +10,14 @@ mod context;
 mod failure;
 mod lifecycle;
 mod mock;
-pub mod steps;
+pub(crate) mod steps;
 
 use wasmtime::component::{HasSelf, Linker};
 
-pub use self::access::Access;
-pub use self::bindings::api::a0kit::hook::lifecycle::{HookEnding, HookFinding, HookRun};
-pub use self::context::{HookContext, Target};
-pub use self::mock::Mock;
+pub(crate) use self::access::Access;
+pub(crate) use self::bindings::api::a0kit::hook::lifecycle::{HookEnding, HookFinding, HookRun};
+pub(crate) use self::context::{HookContext, Target};
+pub(crate) use self::mock::Mock;
 use super::state::State;
 
 pub(super) fn add_to_linker(linker: &mut Linker<State>) -> wasmtime::Result<()> {

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-pub use super::bindings::scenarios::exports::a0kit::hook::steps::{Definition, Step, StepKind};
+pub(crate) use super::bindings::scenarios::exports::a0kit::hook::steps::{
+    Definition, Step, StepKind,
+};
 use super::bindings::scenarios::exports::a0kit::hook::steps::{Failure, GuestIndices};
 use crate::wasm::Guest;
 use crate::wasm::state::clipped;
 
 /// How a step ended.
-pub enum StepOutcome {
+pub(crate) enum StepOutcome {
     Passed,
     /// The plugin did not behave.
     Failed(String),
@@ -21,7 +23,7 @@ pub enum StepOutcome {
 
 impl Guest {
     /// An error says how the guest crashed.
-    pub async fn step_definitions(&mut self) -> Result<Vec<Definition>, String> {
+    pub(crate) async fn step_definitions(&mut self) -> Result<Vec<Definition>, String> {
         let indices = GuestIndices::new(&self.linked);
         let defined = self.call(self.time_limit(), "{}", |store, instance| {
             Box::pin(
@@ -33,7 +35,7 @@ impl Guest {
 
     /// A finding that the step makes fails it too. `more_steps` says whether the scenario has
     /// another for this guest, since the SDKs judge at the last what is left unchecked.
-    pub async fn run_step(
+    pub(crate) async fn run_step(
         &mut self,
         index: u32,
         step: Step,

@@ -109,7 +109,7 @@ fn sync_opens_one_pull_request_and_then_updates_it() {
 fn the_upstream_check_names_a_digest_and_keeps_one_issue() {
     let runner = Runner::new();
     runner.answer("--raw", &[json!({})]);
-    let digest = a0kit::util::digest::Digest::of("{}");
+    let digest = a0kit::Digest::of("{}");
     for image in ["localhost:1/a0", "localhost:1/a0:latest"] {
         runner.step(&runner.0, &format!("resolve-image.sh {image}")).exits(0);
         assert_eq!(runner.output("image"), format!("localhost:1/a0@{digest}"));
