@@ -17,7 +17,7 @@ const VARIABLES: &str = "e2e_pod_env:
 const PRINTS: &str = "import json, os, urllib.parse
 def install():
     values = [value for name, value in sorted(os.environ.items()) if name.startswith('DEMO_')]
-    print(*values, json.dumps(values), *map(urllib.parse.quote, values), flush=True)
+    print(' '.join([*values, json.dumps(values), *map(urllib.parse.quote, values)]), flush=True)
 def save_plugin_config(settings, **_):
     return {**settings, 'mail': {'api_key': 'moved'}}
 ";
@@ -77,9 +77,8 @@ fn no_log_report_trace_picture_or_file_of_a_hook_holds_a_secret() {
             "real: fail install/config: the case sets `mail.api_key` to \"********\", and A0 reads back \"*****\""
         ]
     );
-    assert!(
-        sandbox.read("artifacts/a0.log").contains("******** turquoise postgres://me:********@db/x")
-    );
+    let log = sandbox.read("artifacts/a0.log");
+    assert!(log.contains("******** turquoise postgres://me:********@db/x"), "{log}");
     assert_eq!(
         sandbox.read("artifacts/real/config.json"),
         "{\"mail\":{\"api_key\":\"********\"}}\n"
