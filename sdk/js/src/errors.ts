@@ -14,7 +14,7 @@ export class Failure extends Error {
 /** It lacks its input, and is reported as skipped with this reason. */
 export class Skip extends Error {}
 
-/** A file of the repository cannot be read. Left alone, that skips the rule. */
+/** A file cannot be read. If nothing catches this, a0kit runs the rule on the other files. */
 export class Unreadable extends Skip {}
 
 /** The rule's `options` are wrong in this way. */

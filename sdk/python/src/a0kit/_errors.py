@@ -6,7 +6,7 @@ class Skip(Exception):
 
 
 class Unreadable(Skip):
-    """A file of the repository cannot be read. Left alone, that skips the rule."""
+    """A file cannot be read. If nothing catches this, a0kit runs the rule on the other files."""
 
 
 class BadOptions(Exception):
