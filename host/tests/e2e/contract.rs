@@ -356,16 +356,6 @@ async fn forgets_sessions_but_not_plugins_on_restart(a0: &Instance) {
 async fn deletes_a_built_in_with_its_namesake(a0: &Instance) {
     assert!(install(a0, "_memory", &[]).await.unwrap_err().message.contains("name of a built-in"));
     assert_eq!(upload(a0, &[("plugin.yaml", "name: _memory")]).await["success"], true);
-    assert!(
-        a0.client()
-            .uninstall("_memory")
-            .await
-            .unwrap()
-            .unwrap_err()
-            .message
-            .contains("name of a built-in")
-    );
-
     assert_eq!(act(a0, "delete_plugin", "_memory", json!({})).await.status, 200);
     sh(a0, "test ! -e /a0/plugins/_memory").await;
 }

@@ -121,7 +121,10 @@ fn dockers_api_gives_the_same_verdicts_and_offline_has_no_route_out() {
         Background::start(command).finish().exits(1)
     };
     assert_eq!(with_docker("").says("there is a way out").rules_that("fail"), ["install/refused"]);
-    assert_eq!(with_docker("--offline").says("left-behind").rules_that("fail"), ["residue/files"]);
+    assert_eq!(
+        with_docker("--offline").says(".gitignore` stays changed").rules_that("fail"),
+        ["residue/files"]
+    );
 }
 
 #[test]

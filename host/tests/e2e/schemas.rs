@@ -18,7 +18,9 @@ pub fn validate(name: &str, value: &Value) -> Result<(), String> {
 }
 
 fn yaml(text: &str) -> Value {
-    serde_saphyr::from_str(text).unwrap()
+    // `off` is a level, not a boolean.
+    serde_saphyr::from_str_with_options(text, serde_saphyr::options! { strict_booleans: true })
+        .unwrap()
 }
 
 #[test]

@@ -141,9 +141,12 @@ impl Paused {
     pub fn crash(&mut self, argument: &str) {
         let is_it =
             |(_, words): &(Pid, String)| words.contains(argument) && !words.contains("--type=");
-        let find = || processes(&self.temporary).into_iter().find(is_it);
-        self.a0kit.await_that("the process starts", |_| find().is_some());
-        kill_process(find().unwrap().0, Signal::KILL).unwrap();
+        let mut found = None;
+        self.a0kit.await_that("the process starts", |_| {
+            found = processes(&self.temporary).into_iter().find(is_it);
+            found.is_some()
+        });
+        kill_process(found.unwrap().0, Signal::KILL).unwrap();
         self.resume();
     }
 

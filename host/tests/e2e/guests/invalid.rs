@@ -38,9 +38,6 @@ fn a_script_that_is_too_large_or_not_text_is_refused() {
     let sandbox = Sandbox::empty().with("hook.py", "#".repeat(3 << 20));
     sandbox.a0kit("component build").exits(2).says("over the limit of 2097151");
     sandbox.write("hook.py", b"x = '\xff'\n");
-    sandbox
-        .a0kit("component build")
-        .exits(2)
-        .says("`hook.py`: it is not UTF-8 at line 1, column 6");
+    sandbox.a0kit("component build").exits(2).says("`hook.py` is not UTF-8").says("hook.py:1:6");
     assert!(!sandbox.path("dist").exists());
 }
