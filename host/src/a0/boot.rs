@@ -15,12 +15,10 @@ use crate::util::{random, secrets};
 /// The label from which a later process learns what a kept instance is.
 pub(super) const RECORD_LABEL: &str = "a0kit.instance";
 
-const DEFAULT_ENV: [(&str, &str); 5] = [
+const DEFAULT_ENV: [(&str, &str); 4] = [
     ("AUTH_LOGIN", "a0kit"),
     // Bytecode written during boot can deadlock A0's file watchers, and would look like residue.
     ("PYTHONDONTWRITEBYTECODE", "1"),
-    // What a hook prints reaches the log at once.
-    ("PYTHONUNBUFFERED", "1"),
     // Offline, pip's look for a newer pip would pass for a failed download.
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
     ("A0_SET_update_check_enabled", "false"),

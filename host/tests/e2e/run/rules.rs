@@ -136,7 +136,7 @@ fn an_install_that_did_not_take_effect_fails_one_rule() {
             "no-chat: fail install/loads: a new chat does not open: KeyError: 7",
             "sick: fail install/doctor: the doctor exits with 1: | WARN no key | FAIL sick",
             "stuck: fail uninstall/refused: A0 refused to remove the plugin: *No such file*",
-            "gives-up: fail uninstall/refused: A0 refused to remove the plugin: | SystemExit: 2 | * | it is in use",
+            "gives-up: fail uninstall/refused: A0 refused to remove the plugin: | SystemExit: 2 | *it is in use",
         ],
     );
 }

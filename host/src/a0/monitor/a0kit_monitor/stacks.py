@@ -7,8 +7,10 @@ Run as a script, this file asks A0's process for the stacks of all its threads, 
 import contextlib
 import faulthandler
 import functools
+import io
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +29,9 @@ _is_watching = False
 
 def watch() -> None:
     global _is_watching
+    # What a hook prints before it exits must reach the log. podman may lose a line end that comes by itself.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True, write_through=False)
     flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
     stacks, crash, pid = os.open(STACKS, flags), os.open(CRASH, flags), os.getpid()
     faulthandler.register(SIGNAL, stacks, all_threads=True)
