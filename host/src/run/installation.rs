@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Environment;
 use crate::container::STATE_DIR;
 use crate::error::{Context, Error, Result};
+use crate::package::build;
 use crate::repo::Repo;
 use crate::report;
 use crate::util::digest::Digest;
@@ -14,7 +15,7 @@ pub(super) struct Installation {
     pub case: String,
     pub package: report::Package,
     /// What [`sources`] gave after the build.
-    pub sources: Digest,
+    pub sources: Option<Digest>,
 }
 
 impl Installation {
@@ -32,7 +33,7 @@ impl Installation {
 
     /// A build may give other bytes each time, so the same sources count as the same package.
     pub(super) fn require_current(&self, package: Digest, sources: Option<Digest>) -> Result<()> {
-        if package == self.package.digest || sources == Some(self.sources) {
+        if package == self.package.digest || (sources.is_some() && sources == self.sources) {
             return Ok(());
         }
         Err(Error::usage("the plugin's files have changed since `a0kit install`")
@@ -40,13 +41,16 @@ impl Installation {
     }
 }
 
-/// Of all files that a build could read.
-pub(super) fn sources(repo: &Repo) -> Digest {
+/// Of all files that a build could read. Without a build, the package's digest says it all.
+pub(super) fn sources(repo: &Repo) -> Result<Option<Digest>> {
+    if build::script(repo)?.is_none() {
+        return Ok(None);
+    }
     let files = repo.entries().iter().filter(|it| !it.is_output && !it.path.starts_with("tests/"));
-    Digest::of_parts(files.map(|entry| {
+    Ok(Some(Digest::of_parts(files.map(|entry| {
         let content = repo.read_up_to(&entry.path, entry.size).unwrap_or_default();
         format!("{} {}", Digest::of(&content), entry.path)
-    }))
+    }))))
 }
 
 fn path() -> String {

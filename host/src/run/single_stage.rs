@@ -44,9 +44,9 @@ impl SingleStage<'_> {
         }
         let mut subject = self.open().await?;
         let environment = pool.require_running().await?;
-        let has_build = self.stage.needs_build && build::script(subject.repo())?.is_some();
-        let sources = has_build.then(|| installation::sources(subject.repo()));
+        let mut sources = None;
         if self.stage.needs_build {
+            sources = installation::sources(subject.repo())?;
             match build::run(subject.repo()).await? {
                 build::Outcome::NothingToBuild => {}
                 build::Outcome::Built(repo) => {
@@ -119,7 +119,7 @@ impl SingleStage<'_> {
             (plan.cases.first().cloned().unwrap_or_default(), Progress::default());
         if self.stage.action == Action::Install {
             let (package, sources) =
-                (plan.package.summary(), installation::sources(subject.repo()));
+                (plan.package.summary(), installation::sources(subject.repo())?);
             Installation { case: case.name.clone(), package, sources }.save(environment).await?;
             scenarios.visit_without_plugin(&Access::new(plan.context(environment, &case))).await?;
         }
