@@ -92,9 +92,17 @@ impl Engine {
     /// Removes what killed runs left behind.
     async fn remove_orphans(&self) -> Result<()> {
         let us = owner::Owner::this_process();
-        for orphan in
-            self.containers().await?.iter().filter(|container| owner::is_orphan(container, &us))
-        {
+        let orphans = async || -> Result<Vec<Summary>> {
+            let all = self.containers().await?.into_iter();
+            Ok(all.filter(|container| owner::is_orphan(container, &us)).collect())
+        };
+        let suspects = orphans().await?;
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        // An owner may have kept its container and ended since the list was made. Now that it has
+        // ended, a second list is final.
+        for orphan in orphans().await?.iter().filter(|it| suspects.iter().any(|s| s.id == it.id)) {
             // Another run may be reaping it too, and this run does not depend on its going.
             if let Err(error) =
                 self.call("remove a dead run's container", self.backend().remove(&orphan.id)).await
