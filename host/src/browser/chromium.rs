@@ -26,6 +26,8 @@ const GET_ONE: &str = "install Chromium and its driver (on Debian: `apt install 
 const ALLOW_SANDBOX: &str = "this system denies that browser its sandbox; name Google Chrome or \
     the system's own Chromium with `--chromium`";
 
+const DRIVER_ATTEMPTS: u32 = 10;
+
 const FLAGS: &[&str] = &[
     "--headless",
     "--no-startup-window",
@@ -53,9 +55,10 @@ const FLAGS: &[&str] = &[
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     // The `WebUI` ones render a toolbar that nobody sees, at a second of CPU for each page.
+    // A spare renderer is never used, since each page has a profile of its own.
     "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,\
         OptimizationHints,Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,\
-        WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton",
+        WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton,SpareRendererForSitePerProcess",
 ];
 
 /// The rule holds for numeric addresses too.
@@ -95,6 +98,31 @@ fn locate(what: &str, chosen: Option<&Path>, names: &[&str]) -> Result<PathBuf> 
     })
 }
 
+/// Gives the process and its URL.
+async fn start_driver(program: &Path) -> Result<(Process, String)> {
+    let mut attempts = 1;
+    loop {
+        let (driver, _) =
+            Process::start("chromedriver", program, Permit::TRUSTED, |command, _| {
+                command.arg("--port=0");
+            })?;
+        match driver.wait_for_line("started successfully on port ").await {
+            Ok(port) => {
+                return Ok((driver, format!("http://127.0.0.1:{}", port.trim_end_matches('.'))));
+            }
+            // It takes a port that is free on IPv6, and gives up if that one is taken on IPv4.
+            Err(error) if says(&error, "port not available") && attempts < DRIVER_ATTEMPTS => {
+                attempts += 1;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn says(error: &Error, words: &str) -> bool {
+    error.detail.as_ref().is_some_and(|log| log.contains(words))
+}
+
 impl Chromium {
     pub(super) async fn start(options: &Options) -> Result<Self> {
         let chromium = locate("Chromium", options.chromium.as_deref(), &NAMES)?;
@@ -113,18 +141,12 @@ impl Chromium {
                     command.arg("--no-sandbox");
                 }
             })?;
-        let (driver, _) =
-            Process::start("chromedriver", &driver, Permit::TRUSTED, |command, _| {
-                command.arg("--port=0");
-            })?;
+        let (driver, driver_url) = start_driver(&driver).await.help(GET_ONE)?;
         let endpoint = browser.wait_for_line("DevTools listening on ").await.map_err(|error| {
-            let lacks_sandbox =
-                error.detail.as_ref().is_some_and(|log| log.contains("No usable sandbox"));
+            let lacks_sandbox = says(&error, "No usable sandbox");
             error.help(if lacks_sandbox { ALLOW_SANDBOX } else { GET_ONE })
         })?;
         let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
-        let port = driver.wait_for_line("started successfully on port ").await.help(GET_ONE)?;
-        let driver_url = format!("http://127.0.0.1:{}", port.trim_end_matches('.'));
         Ok(Self { devtools, endpoint, driver_url, browser, driver })
     }
 

@@ -64,3 +64,13 @@ fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
     assert_eq!(output.result("behaviour/scenario")["status"], "skipped");
     assert!(output.json()["request"]["narrowed_by"].to_string().contains("--no-browser"));
 }
+
+#[test]
+fn a_driver_whose_port_is_taken_is_started_again() {
+    let script = "#!/bin/sh\nmkdir \"$0.failed\" || exec chromedriver \"$@\"\n\
+                  echo 'IPv4 port not available. Exiting...'\n";
+    let plugin = demo(FEATURE).with("tests/driver", script);
+    plugin.sh("chmod +x tests/driver");
+    run(&plugin, "--chromedriver tests/driver --only behaviour/scenario --trace off").exits(0);
+    assert!(plugin.path("tests/driver.failed").is_dir());
+}

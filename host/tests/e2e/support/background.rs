@@ -40,8 +40,12 @@ impl Background {
     pub fn await_that(&mut self, what: &str, mut holds: impl FnMut(&str) -> bool) {
         eventually(what, || {
             let has_ended = self.process.try_wait().unwrap().is_some();
-            let stderr = self.streams.read("err");
-            holds(&stderr) || has_ended && panic!("a0kit ended before {what}:\n{stderr}")
+            holds(&self.streams.read("err"))
+                || has_ended && {
+                    let Output { code, stdout, stderr } = self.wait();
+                    holds(&stderr)
+                        || panic!("a0kit ended with {code:?} before {what}:\n{stderr}\n{stdout}")
+                }
         });
     }
 
