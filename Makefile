@@ -58,8 +58,8 @@ test-quick:
 	cargo test --locked --lib
 	cargo test --locked --test e2e -- $(addprefix --skip ,$(SLOW))
 
-# These spend half their time waiting for a container or a time limit, so two share each core.
-test-slow test-times: export RUST_TEST_THREADS ?= $(shell echo $$((2 * $$(nproc))))
+# These spend half their time waiting for a container or a time limit, so three share each core.
+test-slow test-times: export RUST_TEST_THREADS ?= $(shell echo $$((3 * $$(nproc))))
 test-slow:
 	cargo test --locked --test e2e -- $(SLOW)
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::disk::Disk;
-use super::paused::{self, DEFECT};
+use super::paused::{self, Defect};
 use crate::support::{Output, Sandbox, persistent_dir};
 
 #[test]
@@ -13,7 +13,10 @@ fn a_whole_run_needs_to_write_nothing_to_a_cache_that_has_all() {
     command.env("PAUSE_DIR", plugin.path("tests/pause"));
     Output::of(&mut command).exits(1);
     command.env("A0KIT_CACHE", cache.path());
-    assert_eq!(Output::of(&mut cache.enter(&command)).exits(1).rules_that("fail"), [DEFECT]);
+    assert_eq!(
+        Output::of(&mut cache.enter(&command)).exits(1).rules_that("fail"),
+        [Defect::HollowScenario.rule()]
+    );
 }
 
 #[test]

@@ -6,10 +6,11 @@ use rustix::process::{Signal, kill_process};
 
 use super::disk::Disk;
 use super::paused::Stage::{self, *};
-use super::paused::{CHROMEDRIVER, CHROMIUM, DEFECT, NODE, Paused, Setup};
+use super::paused::{CHROMEDRIVER, CHROMIUM, DEFECT, Defect, NODE, Paused, Setup};
 use crate::support::{Background, Output, Sandbox, persistent_dir};
 
-/// With this variable set, each fault is injected at every stage where it can happen.
+/// With this variable set, each fault is injected at every stage where it can happen, and always
+/// with a browser running.
 const ALL_STAGES: &str = "A0KIT_TEST_ALL_STAGES";
 
 const STAGES: [Stage; 9] = [
@@ -38,6 +39,8 @@ struct Fault {
     stages: &'static [Stage],
     /// Where it is injected by default. Each stage is in the sample of several faults.
     sample: &'static [Stage],
+    /// Where it meets a browser by default: as that starts, and while it works.
+    browser_at: &'static [Stage],
     prepare: fn(&mut Setup),
     /// Resumes the run too, unless the run is to stay there.
     inject: fn(&mut Paused),
@@ -53,6 +56,7 @@ impl Fault {
     const NONE: Self = Self {
         stages: &STAGES,
         sample: &STAGES,
+        browser_at: &[Boot, Scenario, RedProof],
         prepare: |_| (),
         inject: |_| (),
         ends: |_| UNAFFECTED,
@@ -64,9 +68,15 @@ impl Fault {
     /// A run with a fault mostly waits for a time limit, so the next one starts meanwhile.
     #[expect(clippy::print_stdout, reason = "a failed test shows it, which names the stage")]
     fn check(self) {
-        let stages = if env::var_os(ALL_STAGES).is_some() { self.stages } else { self.sample };
+        let (stages, browser_at) = match env::var_os(ALL_STAGES) {
+            Some(_) => (self.stages, self.stages),
+            None => (self.sample, self.browser_at),
+        };
         let inject = |&stage: &Stage| {
-            let mut setup = Setup::new();
+            let mut setup = Setup::new(match browser_at.contains(&stage) {
+                true => Defect::HollowScenario,
+                false => Defect::Residue,
+            });
             (self.prepare)(&mut setup);
             let mut paused = setup.pause_at(stage);
             (self.inject)(&mut paused);
@@ -170,8 +180,16 @@ fn the_engines_socket_goes_away() {
 }
 
 fn crash(inject: fn(&mut Paused), cause: &'static str, sample: &'static [Stage]) {
-    Fault { stages: WITH_BROWSER, sample, inject, ends: |_| NO_VERDICT, cause, ..Fault::NONE }
-        .check();
+    Fault {
+        stages: WITH_BROWSER,
+        sample,
+        browser_at: sample,
+        inject,
+        ends: |_| NO_VERDICT,
+        cause,
+        ..Fault::NONE
+    }
+    .check();
 }
 
 #[test]
@@ -302,7 +320,7 @@ fn the_plugins_code_never_returns() {
 
 #[test]
 fn a_run_that_wants_the_same_evidence_folder_waits_its_turn() {
-    let mut paused = Setup::new().pause_at(Install);
+    let mut paused = Setup::new(Defect::Residue).pause_at(Install);
     let (no_pause, folder) =
         (Sandbox::empty().with("stage", ""), paused.evidence.path().join("evidence"));
     let mut other = paused.plugin.booting("run --only residue/listing");

@@ -1,8 +1,7 @@
 //! A whole run that waits at one stage, so that a fault can be injected exactly there.
 //!
-//! Its plugin has one defect, which only the last rule can see: a scenario that passes without the
-//! plugin. So a run that passes has been fooled, and one in which another rule fails has blamed the
-//! plugin for the fault.
+//! Its plugin has one defect, which only the last rule can see. So a run that passes has been fooled,
+//! and one in which another rule fails has blamed the plugin for the fault.
 
 use std::fs;
 use std::process::Command;
@@ -27,14 +26,31 @@ pub enum Stage {
     RedProof,
 }
 
-pub const DEFECT: &str = "behaviour/fake-green";
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Defect {
+    /// A scenario passes without the plugin. The run has Chromium, its driver and Node.
+    HollowScenario,
+    /// A file is left behind. The run has no browser, and costs a quarter.
+    Residue,
+}
+
+impl Defect {
+    pub fn rule(self) -> &'static str {
+        match self {
+            Self::HollowScenario => "behaviour/fake-green",
+            Self::Residue => "residue/files",
+        }
+    }
+}
+
+/// Among the rules that failed, it stands for the one that finds the defect.
+pub const DEFECT: &str = "the defect's rule";
 /// How the browser's processes are known by their command lines.
 pub const CHROMIUM: &str = "--remote-debugging-pipe";
 pub const CHROMEDRIVER: &str = "--port=0";
 pub const NODE: &str = "main.js";
 
-const RULES: &str = "patient,install/refused,hook,behaviour/scenario,behaviour/fake-green,\
-                     uninstall/refused,residue/files";
+const RULES: &str = "patient,install/refused,hook,uninstall/refused,residue/files";
 const CONFIG: &str = "\
 bundles: [tests/faulty.zip]
 build: sh tests/pause/pause.sh Build
@@ -81,6 +97,7 @@ pub struct Setup {
     /// For all temporary files.
     pub temporary: Disk,
     pub evidence: Disk,
+    defect: Defect,
 }
 
 pub struct Paused {
@@ -89,15 +106,23 @@ pub struct Paused {
     pub temporary: Disk,
     pub evidence: Disk,
     pub engine: Option<Service>,
+    defect: Defect,
 }
 
 impl Setup {
-    pub fn new() -> Self {
+    pub fn new(defect: Defect) -> Self {
         let plugin = plugin();
+        let more_rules = match defect {
+            Defect::HollowScenario => ",behaviour/scenario,behaviour/fake-green",
+            Defect::Residue => {
+                plugin.edit("hooks.py", "def install():", "def install(): open('/litter', 'w');");
+                ""
+            }
+        };
         let mut command =
-            plugin.booting(&format!("run -v --format json --trace off --only {RULES}"));
+            plugin.booting(&format!("run -v --format json --trace off --only {RULES}{more_rules}"));
         command.env("PAUSE_DIR", plugin.path("tests/pause"));
-        Self { plugin, command, temporary: Disk::ordinary(), evidence: Disk::ordinary() }
+        Self { plugin, command, temporary: Disk::ordinary(), evidence: Disk::ordinary(), defect }
     }
 
     /// Gives every rule, hook and step this long.
@@ -107,7 +132,7 @@ impl Setup {
     }
 
     pub fn pause_at(self, stage: Stage) -> Paused {
-        let Self { plugin, mut command, temporary, evidence } = self;
+        let Self { plugin, mut command, temporary, evidence, defect } = self;
         let pause_dir = plugin.path("tests/pause");
         let engine =
             Service::with("", &format!("volumes = ['{}:/.a0kit/pause']", pause_dir.display()));
@@ -124,7 +149,7 @@ impl Setup {
         if stage < Stage::Boot {
             a0kit.await_boot();
         }
-        Paused { plugin, a0kit, temporary, evidence, engine: Some(engine) }
+        Paused { plugin, a0kit, temporary, evidence, engine: Some(engine), defect }
     }
 }
 
@@ -163,13 +188,17 @@ impl Paused {
         eventually("its processes end", || processes(&self.temporary).is_empty());
         eventually("its temporary files go", || self.temporary.sh("ls -A tmp").stdout.is_empty());
         if self.evidence.sh("test -e evidence/report.json").code != Some(0) {
-            let failed =
-                if output.stdout.is_empty() { Vec::new() } else { output.rules_that("fail") };
+            let failed = if output.stdout.is_empty() { Vec::new() } else { self.failed(&output) };
             return (output, failed);
         }
         let saved = self.evidence.sh("a0kit report convert evidence/report.json --format json");
         assert_eq!(saved.code, output.code, "the saved report disagrees:\n{}", output.stderr);
-        (output, saved.rules_that("fail"))
+        (output, self.failed(&saved))
+    }
+
+    fn failed(&self, report: &Output) -> Vec<String> {
+        let name = |rule: String| if rule == self.defect.rule() { DEFECT.into() } else { rule };
+        report.rules_that("fail").into_iter().map(name).collect()
     }
 }
 
