@@ -1,17 +1,14 @@
 //! The file formats that several rule crates read.
 
-mod encoding;
 mod links;
 mod manifest;
-pub mod nesting;
 pub mod paths;
 pub mod requirements;
 pub mod settings;
 mod unbuilt;
 mod words;
-pub mod yaml;
 
-pub use encoding::is_utf16;
+pub use a0kit_yaml as yaml;
 pub use links::through_link;
 pub use manifest::Manifest;
 pub use unbuilt::Unbuilt;

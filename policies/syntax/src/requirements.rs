@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use a0kit_sdk::{Finding, Repo};
 
-use crate::{is_utf16, paths};
+use crate::paths;
 
 /// A distribution that is asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub fn load(repo: &Repo, path: &str) -> Requirements {
         }
         let text = repo.text(&path).unwrap_or_else(|error| {
             // PowerShell saves `pip freeze` as UTF-16, which pip and uv read.
-            if !repo.bytes(&path).is_ok_and(|bytes| is_utf16(&bytes)) {
+            if !repo.bytes(&path).is_ok_and(|bytes| a0kit_sdk::is_utf16(&bytes)) {
                 all.unreadable.push(Finding::unreadable(&path, &error));
             }
             let text = repo.text_lossy(&path);

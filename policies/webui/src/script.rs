@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use a0kit_sdk::nesting::{self, Language};
 use a0kit_sdk::{Finding, Place};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{
@@ -11,7 +12,6 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_parser::Parser;
 use oxc_span::{GetSpan, SourceType, Span};
-use syntax::nesting::{self, Language};
 
 use crate::markup;
 use crate::outline::{Outline, Reference, Usage};

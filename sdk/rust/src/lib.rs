@@ -33,11 +33,13 @@
 
 #[doc(hidden)]
 pub mod component;
+mod encoding;
 pub mod extractor;
 mod facts;
 mod finding;
 mod host;
 pub mod live;
+pub mod nesting;
 mod repo;
 mod rule;
 pub mod testing;
@@ -45,6 +47,7 @@ pub mod testing;
 pub use component::bindings::a0kit::policy::a0::{Fact, TargetInfo};
 pub use component::bindings::a0kit::policy::repo::{Entry, Kind, ReadError};
 pub use component::bindings::exports::a0kit::policy::rules::{Level, Stop};
+pub use encoding::is_utf16;
 pub use facts::A0;
 pub use finding::{Edit, Finding, Place};
 pub use repo::Repo;

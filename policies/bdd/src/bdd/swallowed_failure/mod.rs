@@ -1,11 +1,11 @@
 mod outline;
 mod swallows;
 
+use a0kit_sdk::nesting::{self, Language};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use oxc_allocator::Allocator;
 use oxc_parser::Parser;
 use oxc_span::SourceType;
-use syntax::nesting::{self, Language};
 use syntax::{paths, through_link};
 
 pub const RULE: Rule = Rule {

@@ -7,7 +7,7 @@ use super::words::long_words;
 
 /// Text has no control characters but white space and escapes, unless it is UTF-16.
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
-    !syntax::is_utf16(bytes) && bytes.iter().any(|&byte| byte < b'\t')
+    !a0kit_sdk::is_utf16(bytes) && bytes.iter().any(|&byte| byte < b'\t')
 }
 
 /// Their spans mean nothing.

@@ -1,10 +1,10 @@
 //! One file, parsed and indexed.
 
+use a0kit_sdk::nesting::{self, Language};
 use a0kit_sdk::{Finding, Repo};
 use ruff_python_ast::{PythonVersion, Suite};
 use ruff_python_parser::{Mode, ParseOptions};
 use ruff_text_size::TextRange;
-use syntax::nesting::{self, Language};
 
 use crate::{Module, coding, index};
 
@@ -64,7 +64,7 @@ impl Source {
             Err(error) => refused(Finding::unreadable(path, &error)),
         };
         let text = repo.text_lossy(path).unwrap_or_default();
-        let is_utf16 = repo.bytes(path).is_ok_and(|bytes| syntax::is_utf16(&bytes));
+        let is_utf16 = repo.bytes(path).is_ok_and(|bytes| a0kit_sdk::is_utf16(&bytes));
         let encoding = coding::declared(&text).filter(|_| !is_utf16).ok_or(unreadable)?;
         Self::parse(path, &text, version).map_err(|mut fault| {
             if !coding::is_like_latin1(&encoding) {

@@ -3,7 +3,7 @@
 //! It estimates the depth of the syntax tree from the tokens alone: from open brackets, from
 //! indentation, and from the operators that chain up in one expression.
 
-use a0kit_sdk::Finding;
+use crate::Finding;
 
 /// An operator costs one.
 const LIMIT: usize = 1200;
