@@ -4,4 +4,4 @@ mod decode;
 mod suggest;
 
 pub use decode::{BOM, NotUtf8, decode};
-pub use suggest::nearest;
+pub use suggest::{is_typo, nearest};

@@ -46,6 +46,11 @@ impl Support {
         a0.needs_releases(self.releases, reason, path, offset);
     }
 
+    /// Lowers a finding about a name with this support, if the user's A0 may have it after all.
+    pub fn lower_if_maybe_new(self, a0: A0, finding: Finding) -> Finding {
+        a0.lower_if_maybe_new(finding, self.releases)
+    }
+
     /// The known releases in words, such as `1.9 to 1.12, 2.6`. None when there is none.
     pub fn in_words(self, a0: A0) -> Option<String> {
         a0.releases_in_words(self.releases)

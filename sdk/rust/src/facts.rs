@@ -1,7 +1,10 @@
 //! What Agent Zero offers to plugins, release by release.
 
 use crate::host::Host;
-use crate::{Fact, TargetInfo};
+use crate::{Fact, Finding, TargetInfo};
+
+/// a0kit sets this key of the settings when nobody has named the target.
+pub(crate) const ASSUMED_SETTING: &str = "a0kit:a0-assumed";
 
 /// The facts of the target A0 and of every release that the bundle knows.
 #[derive(Clone, Copy)]
@@ -35,6 +38,33 @@ impl A0<'_> {
     /// The A0 that the plugin is judged against.
     pub fn target(self) -> TargetInfo {
         self.host.target()
+    }
+
+    /// Whether the user chose the target, by its release, its source or its image. Otherwise it
+    /// is merely the newest release that the bundle knows.
+    pub fn is_named(self) -> bool {
+        self.host.setting(ASSUMED_SETTING).is_none()
+    }
+
+    /// Lowers a finding about a name that the target's facts lack, if the user's A0 may have it all
+    /// the same. `releases` are the known releases that have the name, as in [`Fact::releases`].
+    /// Do not call it for an evident typo.
+    pub fn lower_if_maybe_new(self, finding: Finding, releases: u64) -> Finding {
+        let (target, known) = (self.target(), self.releases());
+        let newest = known.len().saturating_sub(1);
+        let was_removed = releases != 0 && releases >> newest == 0;
+        let release = target.release.unwrap_or_default();
+        match () {
+            _ if was_removed || finding.lowered.is_some() => finding,
+            _ if !target.exact => finding.lower(format!(
+                "the facts of A0 {release} are not known; `--image` or `--a0-source` reads them"
+            )),
+            _ if self.is_named() => finding,
+            _ => finding.lower(format!(
+                "an A0 after {release} may have it; to be sure, name yours with `--a0-version`, \
+                 `--image` or `--a0-source`"
+            )),
+        }
     }
 
     /// The facts with exactly this name.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use crate::facts::ASSUMED_SETTING;
 use crate::host::Host;
 use crate::{Entry, Fact, Finding, Kind, Outcome, Place, ReadError, Repo, Rule, TargetInfo};
 
@@ -85,7 +86,7 @@ impl Fixture {
         Self { facts: table, ..self }
     }
 
-    /// Judges against this release and not the newest. An unknown one borrows the newest's facts.
+    /// Names this release as the target. An unknown one borrows the newest's facts.
     pub fn release(self, release: &str) -> Self {
         Self { release: Some(release.into()), ..self }
     }
@@ -201,7 +202,10 @@ impl Host for Fixture {
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        self.settings.get(key).cloned()
+        match key {
+            ASSUMED_SETTING => self.release.is_none().then(|| "true".into()),
+            _ => self.settings.get(key).cloned(),
+        }
     }
 
     fn releases(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use python::{Import, Module, join};
 use syntax::Unbuilt;
 
 use crate::plugin::{File, Importable, Plugin, Resolved, Spelling, Target};
-use crate::releases::{self, lower_if_facts_are_inexact};
+use crate::releases;
 
 pub const RULE: Rule = Rule {
     id: "python/unresolved-import",
@@ -128,7 +128,7 @@ fn missing(plugin: &Plugin, a0: A0, file: &File, import: &Import, resolved: &Res
         None if is_own => "add what is missing, or remove the import".to_owned(),
         None => "look up its name in A0's source; no known release has this one".to_owned(),
     });
-    if is_own { finding } else { lower_if_facts_are_inexact(a0, finding) }
+    if is_own { finding } else { resolved.support.lower_if_maybe_new(a0, finding) }
 }
 
 fn lower_if_optional(module: &Module, import: &Import, finding: Finding) -> Finding {
