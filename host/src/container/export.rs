@@ -11,9 +11,9 @@ use super::probe::Probe;
 use crate::error::{Context, Result};
 
 impl Container {
-    /// Copies the first of `roots` that exists into `folder`, and under `.site-packages/` the
-    /// metadata of the Python distributions. Links are left out, and files that are not text are
-    /// left empty.
+    /// Copies the first of `roots` that exists into `folder`, under `.site-packages/` the metadata
+    /// of the Python distributions, and as `.programs` the names of the programs. Links are left
+    /// out, and files that are not text are left empty.
     pub async fn export(&self, roots: &[&str], folder: &Path) -> Result<()> {
         let failed = || format!("could not write A0's source to {}", folder.display());
         let mut channel = self.probe().await?.open(&json!({ "op": "export", "roots": roots }), &[]);

@@ -3,6 +3,9 @@
 mod code;
 mod environment;
 mod files;
+mod loaders;
+mod programs;
+mod skills;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -27,5 +30,8 @@ fn extract(repo: &Repo) -> Result<Vec<Extracted>, String> {
     files::extract(repo, &mut facts);
     let imported = code::extract(repo, &mut facts);
     environment::extract(repo, &imported, &mut facts);
+    loaders::extract(repo, &mut facts);
+    programs::extract(repo, &mut facts);
+    skills::extract(repo, &mut facts);
     Ok(facts.into_rows())
 }

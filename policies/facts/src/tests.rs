@@ -3,7 +3,7 @@ use a0kit_sdk::testing::Fixture;
 use crate::{REQUIRED_FILES, extract};
 
 /// The facts of one kind in a small A0, each as its name and any detail.
-fn facts(kind: &str, files: &[(&str, &str)]) -> Vec<String> {
+pub(crate) fn facts(kind: &str, files: &[(&str, &str)]) -> Vec<String> {
     let tree = REQUIRED_FILES.iter().fold(Fixture::new(), |tree, path| tree.file(path, ""));
     let facts = extract(&tree.files(files).repo()).unwrap_or_default();
     let of_kind = facts.iter().filter(|fact| fact.kind == kind);

@@ -1,4 +1,4 @@
-"""A0's source and the metadata of its Python distributions, as a tar archive."""
+"""A0's source, the metadata of its Python distributions and its programs, as a tar archive."""
 
 import glob
 import io
@@ -19,12 +19,17 @@ def export(channel: Channel, request: Request, _body: bytes) -> Reply:
     root = next(filter(os.path.isdir, request["roots"]), request["roots"][0])
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w|", format=tarfile.GNU_FORMAT) as archive:
+
+        def add(name: str, content: bytes) -> None:
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+
+        add(".programs", "\n".join(sorted(_programs())).encode(errors="replace"))
         for path, name in [*_source_files(root), *_metadata_files()]:
             if os.path.islink(path) or not os.path.isfile(path):
                 continue
-            member, content = tarfile.TarInfo(name), _text_of(path)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+            add(name, _text_of(path))
             if buffer.tell() > 256 << 10:
                 _flush(buffer, channel)
     _flush(buffer, channel)
@@ -58,3 +63,9 @@ def _metadata_files() -> Iterator[tuple[str, str]]:
     for folder in sorted(glob.glob(f"{environment}/lib/python*/site-packages/*.dist-info")):
         for name in METADATA_FILES:
             yield f"{folder}/{name}", f".site-packages/{os.path.basename(folder)}/{name}"
+
+
+def _programs() -> set[str]:
+    """A0 runs with its environment's folder ahead of the image's `PATH`."""
+    folders = [os.path.dirname(sys.executable), *os.get_exec_path()]
+    return {name for folder in filter(os.path.isdir, folders) for name in os.listdir(folder)}
