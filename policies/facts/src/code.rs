@@ -7,6 +7,7 @@ use a0kit_sdk::Repo;
 use python::{Module, ModuleName, Source, Symbol, Version, is_identifier, join, split_root};
 use syntax::paths;
 
+use crate::arguments;
 use crate::table::{Facts, owner};
 
 /// Folders whose Python is no part of the running A0.
@@ -68,6 +69,7 @@ impl Reader<'_> {
     fn read(&mut self, module: &Module, name: &ModuleName, path: &str) {
         module.symbols(name).into_iter().for_each(|(name, symbol)| self.symbol(&name, symbol));
         module.hooks().for_each(|hook| self.facts.add("hook", hook, ""));
+        arguments::extract(module, self.facts);
         for import in module.imports.iter().filter(|import| import.level == 0) {
             let root = split_root(import.module).0;
             let is_needed = !module.catches_failure_of(import) && !import.site.typing_only;

@@ -1,5 +1,6 @@
 //! Reads from Agent Zero's source what plugins can use. `docs/a0-facts.md` lists the kinds.
 
+mod arguments;
 mod code;
 mod environment;
 mod files;

@@ -7,6 +7,7 @@ use python::ast::{Expr, StmtFunctionDef};
 use python::{Call, Module, ModuleName, ScopeKind, Source, Version, join};
 use syntax::paths;
 
+use crate::arguments;
 use crate::table::Facts;
 
 /// The start of the names of the functions that take a file and a base class.
@@ -76,12 +77,10 @@ fn detail(method: &StmtFunctionDef, call: &Call) -> String {
         is("abstractmethod").then_some("abstract"),
         is("classmethod").then_some("class"),
     ];
-    let arguments = &call.node.arguments;
-    let positional = arguments.args.iter().map(|_| "_".to_owned());
-    let keywords = (arguments.keywords.iter())
-        .map(|it| it.arg.as_ref().map_or_else(|| "**".to_owned(), |name| format!("{name}=")));
-    let marks = marks.into_iter().flatten().map(str::to_owned);
-    marks.chain(positional).chain(keywords).collect::<Vec<_>>().join(" ")
+    let positional = call.node.arguments.args.iter().map(|_| "_");
+    let keywords = arguments::keywords(call, &[]);
+    let words = marks.into_iter().flatten().chain(positional).chain(keywords.split_whitespace());
+    words.collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

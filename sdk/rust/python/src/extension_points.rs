@@ -36,7 +36,8 @@ impl<'a> Module<'a> {
         points
     }
 
-    fn called_point(&self, call: &Call<'a>) -> Option<Point> {
+    /// The point that a call names, if it runs extensions.
+    pub fn called_point(&self, call: &Call<'a>) -> Option<Point> {
         let (caller, point) = match &*call.node.arguments.args {
             _ if call.name.starts_with(CALLER) => (call.name, call.argument("extension_point", 0)?),
             // The function may be handed to a task, with its arguments after it.
@@ -49,10 +50,13 @@ impl<'a> Module<'a> {
 
     /// The functions that it calls in the `hooks.py` of whichever plugin it is given.
     pub fn hooks(&self) -> impl Iterator<Item = String> {
-        self.calls.iter().filter(|call| call.name == "call_plugin_hook").filter_map(|call| {
-            let constant = |expr| self.constant(expr, call.site.scope);
-            let for_one_plugin = constant(call.argument("plugin_name", 0)?).is_some();
-            constant(call.argument("hook_name", 1)?).filter(|_| !for_one_plugin)
-        })
+        self.calls.iter().filter_map(|call| self.called_hook(call))
+    }
+
+    /// The one of those that a call names.
+    pub fn called_hook(&self, call: &Call<'a>) -> Option<String> {
+        let constant = |expr| self.constant(expr, call.site.scope);
+        let plugin = call.argument("plugin_name", 0).filter(|_| call.name == "call_plugin_hook")?;
+        constant(call.argument("hook_name", 1)?).filter(|_| constant(plugin).is_none())
     }
 }
