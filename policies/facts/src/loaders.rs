@@ -56,6 +56,8 @@ fn calls_of(repo: &Repo, loader: &Module, base: &str, facts: &mut Facts) -> Opti
 
 fn is_call_of(call: &Call, method: &StmtFunctionDef) -> bool {
     match &*call.node.func {
+        // A longer chain, such as `self.log.set_progress`, leads to another object.
+        Expr::Attribute(callee) if callee.value.is_attribute_expr() => false,
         Expr::Attribute(callee) => callee.attr.id == method.name.id && call.name != "__init__",
         // A0 holds a loaded class in a variable such as `handler_cls`.
         Expr::Name(_) if method.name.as_str() == "__init__" => {
@@ -90,7 +92,7 @@ mod tests {
     #[test]
     fn the_calls_of_a_loaded_class_come_from_its_loader_and_its_own_file() {
         let loader = "from helpers.job import Job\njob_cls = load_classes_from_file(path, Job)[0]\n\
-            job_cls.kinds()\njob_cls(app, lock=lock).start(**values)";
+            job_cls.kinds()\nself.log.unused()\njob_cls(app, lock=lock).start(**values)";
         let base = "class Job:\n  def __init__(self, app, lock): ...\n  def unused(self): ...\n  \
             @classmethod\n  def kinds(cls): ...\n  @abstractmethod\n  async def run(self, a): ...\n  \
             async def start(self, **values): await self.run(values)";
