@@ -40,7 +40,7 @@ CONF
 [ "${1:-}" = test ] || exit 0
 apt_install docker-registry apache2-utils minisign shellcheck python3-venv time
 [ -x "$A0KIT_DEV/oras/bin/oras" ] || conda_install "$A0KIT_DEV/oras" oras
-python_install ruff==0.17.8 mypy==2.5.0 types-PyYAML
+python_install ruff==0.17.8 mypy==2.5.0 types-PyYAML pytest==9.2.0
 mkdir -p "$A0KIT_DEV/bin"
 ln -sf "$A0KIT_DEV/oras/bin/oras" "$A0KIT_DEV/python/bin/"{ruff,mypy} "$A0KIT_DEV/bin/"
 for part in "$tools"/setup-*.sh; do

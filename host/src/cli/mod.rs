@@ -23,6 +23,7 @@ mod run;
 mod schema;
 mod stage;
 mod steps;
+mod test;
 mod values;
 mod warm;
 
@@ -68,6 +69,8 @@ enum Command {
     Check(check::Args),
     /// Check the plugin, then install, verify and uninstall it in a fresh A0
     Run(run::Args),
+    /// Run the repository's pytest files in A0's own Python, with the plugin installed
+    Test(test::Args),
     /// Run the repository's `build` command
     Build(package::Build),
     /// Build the plugin and write its zip
@@ -137,6 +140,7 @@ impl Command {
         let work = match self {
             Self::Check(args) => args.run().boxed_local(),
             Self::Run(args) => return args.run(interrupt).await,
+            Self::Test(args) => return args.run(interrupt).await,
             Self::Build(args) => args.run().boxed_local(),
             Self::Package(args) => args.run().boxed_local(),
             Self::Up(args) => args.run().boxed_local(),
@@ -171,8 +175,9 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
+    let parse = || Cli::parse_from(test::with_own_flags_first(std::env::args_os().collect()));
     // A panic is a0kit's fault, so it must not look like a verdict.
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(Cli::parse()));
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(parse()));
     let exit = match thread
         .or_no_verdict(|| "cannot start a thread")
         .map_or_else(|it| Ok(Err(it)), JoinHandle::join)

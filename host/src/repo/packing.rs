@@ -34,7 +34,7 @@ impl Packing {
         })
     }
 
-    pub(super) fn has_litter(&self, path: &str) -> bool {
+    pub(crate) fn has_litter(&self, path: &str) -> bool {
         path.split('/').any(|name| self.litter.iter().any(|it| it == name))
     }
 

@@ -127,9 +127,13 @@ impl Pool {
     }
 
     /// The kept A0, as it is.
-    pub(crate) async fn require_running(&mut self) -> Result<Environment> {
+    pub(super) async fn running(&mut self) -> Result<Option<Environment>> {
         self.resume().await?.map_or(Ok(()), Err).help("run `a0kit up` for a fresh one")?;
-        self.current.clone().ok_or_else(|| {
+        Ok(self.current.clone())
+    }
+
+    pub(crate) async fn require_running(&mut self) -> Result<Environment> {
+        self.running().await?.ok_or_else(|| {
             Error::usage("no A0 is running for this repository").help("run `a0kit up` first")
         })
     }

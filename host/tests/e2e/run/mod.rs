@@ -10,6 +10,7 @@ mod locks;
 mod offline;
 mod package;
 mod process;
+mod pytest;
 mod residue;
 mod rules;
 mod secrets;

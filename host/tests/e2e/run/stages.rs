@@ -4,7 +4,7 @@ use super::*;
 use crate::support::Background;
 
 /// Removes a repository's kept A0, also when its test fails.
-struct Down<'a>(&'a Sandbox);
+pub(super) struct Down<'a>(pub &'a Sandbox);
 
 impl Drop for Down<'_> {
     fn drop(&mut self) {
