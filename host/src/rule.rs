@@ -91,6 +91,11 @@ impl Rule {
         self.has("judges-outcomes")
     }
 
+    /// Whether a scenario is to get its page only once a step uses it.
+    pub(crate) fn opens_pages_on_demand(&self) -> bool {
+        self.has("pages-on-demand")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }

@@ -158,7 +158,7 @@ pub(crate) struct Browser {
     #[arg(long = "scenario", value_name = "WHICH")]
     scenarios: Vec<String>,
     /// Start no browser, and skip what needs one
-    #[arg(long, conflicts_with = "scenarios")]
+    #[arg(long)]
     no_browser: bool,
     /// Answer the page's requests under URL from the folder DIR, in place of a CDN
     #[arg(long, value_name = "URL=DIR", value_parser = parse_served)]

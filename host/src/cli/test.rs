@@ -44,7 +44,8 @@ impl Args {
         };
         let (subject, dependencies) = interrupt.cancellable(open).await?;
         let (arguments, progress) = (&relative_to(path, arguments), Progress::default());
-        let pytest = Pytest { path, subject, dependencies: &dependencies, boot, arguments, progress };
+        let pytest =
+            Pytest { path, subject, dependencies: &dependencies, boot, arguments, progress };
         let tested = Box::pin(pytest.run(interrupt)).await?;
         output::print(&tested.output)?;
         tested.error.iter().for_each(output::print_error);

@@ -19,6 +19,8 @@ use crate::util::digest::Digest;
 use crate::wasm::live::{Access, HookContext};
 use crate::wasm::{Guest, Outcome, Stop};
 
+const NO_PAGE: &str = "no page was opened";
+
 pub(super) struct CaseRun<'a> {
     plan: &'a Plan,
     environment: &'a Environment,
@@ -197,8 +199,13 @@ impl<'a> CaseRun<'a> {
                     }
                 },
             }
+            let has_no_page = context.behaviour.errors_with_plugin.is_none();
             let live = Access::new(context);
             for &selected in group {
+                if has_no_page && selected.rule().after() == After::Pages {
+                    self.record(selected, Outcome::stopped(Stop::Skipped(NO_PAGE.into())))?;
+                    continue;
+                }
                 let outcome = self.ask(selected, &mut guests, &live).await;
                 self.record_calls(&live, &[selected])?;
                 if !outcome.findings.is_empty() {

@@ -6,8 +6,8 @@ use super::plan::Plan;
 use crate::browser::{Browser, PageError};
 use crate::error::Result;
 use crate::report::PluginReport;
-use crate::rule::After;
-use crate::scenario::{self, Features, Judges, Results, Runner, has_extension};
+use crate::rule::{After, Rule};
+use crate::scenario::{self, Features, Judges, NO_BROWSER, Results, Runner, has_extension};
 use crate::stage::Scenarios;
 use crate::wasm::live::Access;
 use crate::wasm::live::behaviour::Record;
@@ -47,23 +47,33 @@ impl ScenarioRuns {
             false => Features::default(),
         };
         features.pick(&options.scenarios)?;
-        let has_pages =
-            plan.package.files.iter().any(|path| has_extension(path, &["html", "js", "mjs"]));
-        let compares_pages = has_pages && wanted().any(After::needs_browser);
         let has_scenarios = !features.scenarios.is_empty() || !features.faults.is_empty();
+        let is_web_file = |path: &String| has_extension(path, &["html", "js", "mjs"]);
+        let has_web_ui = browser.is_some() && plan.package.files.iter().any(is_web_file);
+        let any_rule = |holds: fn(&Rule) -> bool| plan.rules().any(|it| holds(it.rule()));
+        let compares_pages = has_web_ui
+            && any_rule(|rule| rule.after().needs_browser() && !rule.opens_pages_on_demand());
+        let wants_tour = compares_pages || (browser.is_some() && options.for_pictures);
+        let pages_on_demand = any_rule(Rule::opens_pages_on_demand);
 
-        let runner = match browser.clone() {
-            None => Err("`--no-browser` leaves it out"),
-            Some(browser) if has_scenarios || compares_pages || options.for_pictures => {
-                let judges = Judges {
-                    outcomes: plan.rules().any(|selected| selected.rule().judges_outcomes()),
-                    freezes: plan.rules().any(|selected| selected.rule().judges_freezes()),
-                };
-                let (runtime, trace) = (plan.runtime.clone(), options.trace);
-                Ok(Runner::new(runtime, &plan.subject, browser, features, trace, judges).await?)
-            }
-            Some(_) if has_pages => Err("there is no scenario"),
-            Some(_) => Err("the plugin has no scenario and no web UI"),
+        let runner = if browser.is_none() && !(has_scenarios && pages_on_demand) {
+            Err(NO_BROWSER)
+        } else if has_scenarios || wants_tour {
+            let judges = Judges {
+                outcomes: any_rule(Rule::judges_outcomes),
+                freezes: any_rule(Rule::judges_freezes),
+                tour: wants_tour || !pages_on_demand,
+                pages_on_demand,
+            };
+            let (runtime, subject, browser) =
+                (plan.runtime.clone(), &plan.subject, browser.clone());
+            let runner =
+                Runner::new(runtime, subject, browser, features, options.trace, judges, has_web_ui);
+            Ok(runner.await?)
+        } else if has_web_ui {
+            Err("there is no scenario")
+        } else {
+            Err("the plugin has no scenario and no web UI")
         };
         Ok(Self { browser, runner, compares_pages, errors_without_plugin: None, last: None })
     }

@@ -8,7 +8,7 @@ use super::features::Scenario;
 use super::model::Ending;
 use super::options::Trace;
 use super::results::Results;
-use crate::browser::{Freeze, PageError};
+use crate::browser::{Freeze, Page, PageError};
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 use crate::util::digest::Digest;
@@ -59,11 +59,12 @@ impl<'a> Evidence<'a> {
         self.live.artifacts().map(|artifacts| artifacts.save(name, content)).transpose()
     }
 
-    /// None if the page froze, or if the last step closed it.
+    /// None if no step opened the page, if it froze, or if the last step closed it.
     pub(super) async fn take_picture(&self, execution: &Execution<'_>) -> Result<Option<Vec<u8>>> {
-        match execution.page.unless_frozen(execution.page.screenshot()).await {
+        let Some(page) = execution.page.get() else { return Ok(None) };
+        match page.unless_frozen(page.screenshot()).await {
             Ok(Ok(png)) => Ok(Some(png)),
-            Ok(Err(_)) => execution.page.check_alive().await.map(|()| None),
+            Ok(Err(_)) => page.check_alive().await.map(|()| None),
             Err(_) => Ok(None),
         }
     }
@@ -77,8 +78,9 @@ impl<'a> Evidence<'a> {
         picture: Option<Vec<u8>>,
     ) -> Result<Vec<String>> {
         let (id, mut saved) = (&scenario.id, Vec::new());
-        self.note(execution, Some(&scenario.name));
-        let mut recording = execution.page.take_recording();
+        let Some(page) = execution.page.get() else { return Ok(saved) };
+        self.note(page, Some(&scenario.name));
+        let mut recording = page.take_recording();
         if let Some(png) = picture {
             saved.extend(self.save(&format!("scenarios/{id}.png"), &png)?);
             recording.push(png);
@@ -101,8 +103,9 @@ impl<'a> Evidence<'a> {
     }
 
     pub(super) async fn of_tour(&mut self, execution: &Execution<'_>) -> Result<()> {
-        let picture = execution.page.unless_frozen(execution.page.screenshot()).await;
-        self.note(execution, None);
+        let page = execution.open_page().await?;
+        let picture = page.unless_frozen(page.screenshot()).await;
+        self.note(&page, None);
         match picture {
             Ok(png) => self.installed = self.save(INSTALLED, &png?)?,
             Err(Freeze(message)) if self.runner.judges.freezes => {
@@ -117,11 +120,10 @@ impl<'a> Evidence<'a> {
         Ok(())
     }
 
-    fn note(&mut self, execution: &Execution<'_>, scenario: Option<&str>) {
+    fn note(&mut self, page: &Page, scenario: Option<&str>) {
         let title = scenario.unwrap_or("The tour of the web UI");
-        self.console.extend(["== ", title, "\n", &execution.page.take_console()]);
-        let errors =
-            execution.page.take_errors().into_iter().filter(|_| !execution.page.is_unreliable());
+        self.console.extend(["== ", title, "\n", &page.take_console()]);
+        let errors = page.take_errors().into_iter().filter(|_| !page.is_unreliable());
         self.errors.extend(errors.map(|error| (error, scenario.map(Into::into))));
     }
 

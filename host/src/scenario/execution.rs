@@ -1,4 +1,4 @@
-//! One scenario on a fresh page, step by step, wherever each step is defined.
+//! One scenario, step by step, wherever each step is defined.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -15,7 +15,7 @@ use super::playwright::NodeScenario;
 use super::results::ScenarioResult;
 use super::runner::{Runner, client};
 use super::wit;
-use crate::browser::{Freeze, NETWORK_CHANGED, Page, Wait};
+use crate::browser::{Freeze, LazyPage, NETWORK_CHANGED, Page, Wait};
 use crate::error::{Error, Result};
 use crate::wasm::Guest;
 use crate::wasm::live::Access;
@@ -46,14 +46,14 @@ impl Moment {
 
 /// Tells what a running step is waiting for.
 pub(super) enum Waits {
-    OnPage(Arc<Page>),
+    OnPage(LazyPage),
     InNode(Arc<NodeScenario>),
 }
 
 impl Waits {
     pub(super) async fn latest(&self) -> Option<Wait> {
         match self {
-            Self::OnPage(page) => page.latest_wait(),
+            Self::OnPage(page) => page.get()?.latest_wait(),
             Self::InNode(scenario) => scenario.latest_wait().await,
         }
     }
@@ -62,7 +62,7 @@ impl Waits {
 pub(super) struct Execution<'a> {
     runner: &'a Runner,
     live: &'a Access,
-    pub page: Arc<Page>,
+    pub page: LazyPage,
     /// Only for a scenario with Playwright steps or hooks.
     pub in_node: Option<Arc<NodeScenario>>,
     /// By their position among the runner's components.
@@ -75,22 +75,18 @@ pub(super) struct Execution<'a> {
 }
 
 impl<'a> Execution<'a> {
-    fn new(runner: &'a Runner, live: &'a Access, page: Page, node: Option<NodeScenario>) -> Self {
+    /// For Wasm steps only.
+    pub(super) fn without_node(runner: &'a Runner, live: &'a Access) -> Self {
         Self {
             runner,
             live,
-            page: Arc::new(page),
-            in_node: node.map(Arc::new),
+            page: LazyPage::default(),
+            in_node: None,
             guests: HashMap::new(),
             upcoming: Vec::new(),
             latest_step: json!({ "title": "" }),
             failure: None,
         }
-    }
-
-    /// For Wasm steps only.
-    pub(super) async fn without_node(runner: &'a Runner, live: &'a Access) -> Result<Self> {
-        Ok(Self::new(runner, live, Page::open(&runner.browser, client(live)?).await?, None))
     }
 
     pub(super) async fn open(
@@ -102,11 +98,17 @@ impl<'a> Execution<'a> {
     ) -> Result<Self> {
         let upcoming = result.bindings.iter().filter_map(Binding::component).collect();
         let Some(playwright) = runner.playwright.as_ref().filter(|_| result.in_node) else {
-            return Ok(Self { upcoming, ..Self::without_node(runner, live).await? });
+            return Ok(Self { upcoming, ..Self::without_node(runner, live) });
         };
         let (in_node, target) = playwright.open(scenario, trace).await?;
-        let page = Page::adopt(&runner.browser, client(live)?, &target).await?;
-        Ok(Self { upcoming, ..Self::new(runner, live, page, Some(in_node)) })
+        let page = Page::adopt(runner.browser()?, client(live)?, &target).await?.into();
+        let in_node = Some(Arc::new(in_node));
+        Ok(Self { page, in_node, upcoming, ..Self::without_node(runner, live) })
+    }
+
+    /// Its page, which is opened now if no step has used it.
+    pub(super) async fn open_page(&self) -> Result<Arc<Page>> {
+        self.page.open(self.runner.browser()?, client(self.live)?).await
     }
 
     /// Whether a step did not pass on an unreliable page, so that it has to start over.
@@ -157,10 +159,13 @@ impl<'a> Execution<'a> {
         let media_type = step.gherkin.doc_string.as_ref().map(|doc| &doc.media_type);
         self.latest_step = json!({ "title": step.gherkin.text, "docStringType": media_type });
         self.failure = None;
-        self.page.forget_wait();
-        if binding.is_wasm() {
-            // The step reports a freeze.
-            self.page.unless_frozen(self.page.connect_driver()).await.unwrap_or(Ok(()))?;
+        if binding.needs_page || self.page.get().is_some() {
+            let page = self.open_page().await?;
+            page.forget_wait();
+            if binding.is_wasm() {
+                // The step reports a freeze.
+                page.unless_frozen(page.connect_driver()).await.unwrap_or(Ok(()))?;
+            }
         }
         self.hooks(Moment::BeforeStep, scenario).await
     }
@@ -211,7 +216,9 @@ impl<'a> Execution<'a> {
             .as_ref()
             .zip(self.in_node.as_ref().filter(|in_node| !in_node.was_ended()))
         {
-            Some((playwright, in_node)) => playwright.run(in_node, &self.page, call, limit).await,
+            Some((playwright, in_node)) => {
+                playwright.run(in_node, &*self.open_page().await?, call, limit).await
+            }
             None => Ok(StepOutcome::Passed),
         }
     }
@@ -257,7 +264,9 @@ impl<'a> Execution<'a> {
                     .at(at.place()))
             }
             StepOutcome::Failed(message) => {
-                self.page.check_alive().await?;
+                if let Some(page) = self.page.get() {
+                    page.check_alive().await?;
+                }
                 match self.live.instance() {
                     Some(instance) => instance.check_alive().await?,
                     None => drop(client(self.live)?.version().await?),

@@ -95,6 +95,8 @@ pub(crate) struct Binding {
     pub body: Body,
     pub arguments: Vec<Argument>,
     pub is_bundled: bool,
+    /// Whether the page is opened before the step, and not only if the step uses it.
+    pub needs_page: bool,
 }
 
 #[derive(Default)]
@@ -168,6 +170,7 @@ impl Library {
                 body: Body::Script,
                 arguments: Vec::new(),
                 is_bundled: false,
+                needs_page: true,
             }]);
         }
         let (mut bindings, mut unbound) = (Vec::new(), Vec::new());
@@ -199,6 +202,7 @@ impl Definition {
             body: self.body,
             arguments: self.pattern.arguments(text)?,
             is_bundled: !self.own,
+            needs_page: false,
         })
     }
 }

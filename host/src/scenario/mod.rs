@@ -1,4 +1,4 @@
-//! Runs a plugin's scenarios in the browser, with the plugin and without. Rules judge the results.
+//! Runs a plugin's scenarios, with the plugin and without. Rules judge the results.
 
 mod evidence;
 mod execution;
@@ -21,5 +21,5 @@ pub(crate) use features::{Features, has_extension, split_name};
 pub(crate) use library::{Library, step_components};
 pub(crate) use options::{Options, Trace};
 pub(crate) use results::Results;
-pub(crate) use runner::{Judges, Runner};
+pub(crate) use runner::{Judges, NO_BROWSER, Runner};
 pub(crate) use tour::kept_errors;

@@ -15,6 +15,8 @@ pub(crate) struct Results {
     pub(super) load_faults: Vec<Fault>,
     pub(super) unbound: Vec<UnboundStep>,
     pub(super) patterns: Vec<String>,
+    /// Whether the web UI was opened at all.
+    pub(super) has_toured: bool,
     /// Each with the scenario in which it came.
     pub(super) page_errors: Vec<(PageError, Option<String>)>,
     pub(super) logs: Vec<(String, String)>,

@@ -15,6 +15,8 @@ use crate::wasm::live::Access;
 use crate::wasm::live::behaviour::Record;
 use crate::wasm::{Runtime, View};
 
+pub(crate) const NO_BROWSER: &str = "`--no-browser` leaves it out";
+
 pub(super) fn client(live: &Access) -> Result<&Client> {
     live.client().ok_or_else(|| Error::no_verdict("no A0 is running"))
 }
@@ -26,12 +28,17 @@ pub(crate) struct Judges {
     pub outcomes: bool,
     /// Whether the web UI freezes with it.
     pub freezes: bool,
+    /// Whether the web UI is toured even if no scenario opens a page.
+    pub tour: bool,
+    /// Whether a scenario gets its page only once a step uses it.
+    pub pages_on_demand: bool,
 }
 
 pub(crate) struct Runner {
     pub(super) runtime: Arc<Runtime>,
     pub(super) view: Arc<View>,
-    pub(super) browser: Arc<Browser>,
+    /// None under `--no-browser`.
+    pub(super) browser: Option<Arc<Browser>>,
     pub(super) features: Features,
     pub(super) components: Vec<StepComponent>,
     /// None unless a scenario needs it.
@@ -40,22 +47,39 @@ pub(crate) struct Runner {
     pub(super) judges: Judges,
     /// The text of the bundled step that looks around the web UI.
     pub(super) tour: String,
+    /// Whether the plugin ships pages or scripts, and there is a browser to run them.
+    pub(super) has_web_ui: bool,
 }
 
 impl Runner {
     pub(crate) async fn new(
         runtime: Arc<Runtime>,
         subject: &Subject,
-        browser: Arc<Browser>,
+        browser: Option<Arc<Browser>>,
         features: Features,
         trace: Trace,
         judges: Judges,
+        has_web_ui: bool,
     ) -> Result<Self> {
         let Subject { view, catalogue, .. } = subject;
         let components = step_components(&view.repo, catalogue).await?;
-        let playwright = Playwright::if_needed(&browser, &view.repo, &features.scenarios)?;
+        let playwright = match &browser {
+            Some(browser) => Playwright::if_needed(browser, &view.repo, &features.scenarios)?,
+            None => None,
+        };
         let (view, tour) = (view.clone(), catalogue.conventions()?.tour);
-        Ok(Self { runtime, view, browser, features, components, playwright, trace, judges, tour })
+        Ok(Self {
+            runtime,
+            view,
+            browser,
+            features,
+            components,
+            playwright,
+            trace,
+            judges,
+            tour,
+            has_web_ui,
+        })
     }
 
     /// Starts and compiles all that the scenarios will need.
@@ -66,8 +90,18 @@ impl Runner {
                 None => Ok(()),
             }
         };
+        let browser = async {
+            match self.judges.tour {
+                true => self.browser()?.endpoint().await.map(drop),
+                false => Ok(()),
+            }
+        };
         let steps = Library::of(&self.runtime, &self.view, &self.components);
-        tokio::try_join!(self.browser.endpoint(), node, steps).map(drop)
+        tokio::try_join!(browser, node, steps).map(drop)
+    }
+
+    pub(super) fn browser(&self) -> Result<&Arc<Browser>> {
+        self.browser.as_ref().ok_or_else(|| Error::no_verdict(NO_BROWSER))
     }
 
     pub(crate) fn record(

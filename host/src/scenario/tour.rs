@@ -29,7 +29,7 @@ impl Runner {
         };
         let nowhere = Location::start_of("");
         let go = async |execution: &mut Execution<'a>| {
-            let page = execution.page.clone();
+            let page = execution.open_page().await?;
             let look_around = async {
                 page.ensure_loaded().await?;
                 let ending = match library.bundled(&self.tour) {
@@ -50,7 +50,7 @@ impl Runner {
         }
         let mut retries = Retries::default();
         loop {
-            let mut execution = Execution::without_node(self, live).await?;
+            let mut execution = Execution::without_node(self, live);
             // A UI that the tour does not fit still has errors and a picture.
             let ending = go(&mut execution).await?;
             tracing::debug!(?ending, "took the tour");
@@ -68,7 +68,7 @@ impl Runner {
             return Ok(errors);
         }
         let library = Library::of(&self.runtime, &self.view, &self.components).await?;
-        let page = self.tour(live, &library, None).await?.page;
+        let page = self.tour(live, &library, None).await?.open_page().await?;
         if let Some(Freeze(how)) = page.freeze() {
             let error = Error::no_verdict(how).context("before the plugin was installed");
             return Err(error.help("look at the image, and at the plugins that `--with` names"));

@@ -44,7 +44,7 @@ pub(super) fn record(
         load_faults: results.load_faults.iter().map(Into::into).collect(),
         unbound_steps: results.unbound.iter().map(Into::into).collect(),
         step_patterns: results.patterns.clone(),
-        errors_with_plugin: Some(with_plugin.collect()),
+        errors_with_plugin: results.has_toured.then(|| with_plugin.collect()),
         errors_without_plugin: errors_without_plugin
             .map(|errors| errors.iter().map(|it| error(it, None)).collect()),
         logs: results.logs.clone(),

@@ -10,9 +10,9 @@ use super::features::Scenario;
 use super::library::{Binding, Library};
 use super::model::{Ending, Fault};
 use super::options::Trace;
-use super::plugin_state;
 use super::results::{Results, ScenarioResult};
-use super::runner::{Runner, client};
+use super::runner::{NO_BROWSER, Runner, client};
+use super::{playwright, plugin_state};
 use crate::browser::{Freeze, Retries};
 use crate::error::Result;
 use crate::wasm::live::Access;
@@ -31,11 +31,16 @@ impl Runner {
     fn bind_all(&self, library: &Library, results: &mut Results) {
         results.load_faults = [&self.features.faults[..], &library.faults].concat();
         results.patterns = library.definitions.iter().map(|it| it.written.clone()).collect();
+        let lacks_steps =
+            self.browser.is_none() && !playwright::step_files(&self.view.repo).is_empty();
+        let left_out = || (Vec::new(), Some(Ending::Skipped(NO_BROWSER.into())));
         for scenario in &self.features.scenarios {
             let failed_to_load =
                 library.faults.iter().any(|fault| fault.at.path == scenario.at.path);
-            let (bindings, ending) = match (&scenario.skipped, library.bind(scenario)) {
+            let (mut bindings, ending) = match (&scenario.skipped, library.bind(scenario)) {
                 (Some(why), _) => (Vec::new(), Some(Ending::Skipped(why.clone()))),
+                (None, _) if scenario.is_script && self.browser.is_none() => left_out(),
+                (None, Err(_)) if lacks_steps => left_out(),
                 (None, Ok(_)) if failed_to_load => (Vec::new(), Some(Ending::Unrunnable)),
                 (None, Ok(bindings)) => (bindings, None),
                 (None, Err(unbound)) => {
@@ -43,6 +48,11 @@ impl Runner {
                     (Vec::new(), Some(Ending::Unrunnable))
                 }
             };
+            // A step of the plugin's own may do something that an open page is meant to notice.
+            let may_act_on_page = self.has_web_ui && bindings.iter().any(|it| !it.is_bundled);
+            if let Some(first) = bindings.first_mut() {
+                first.needs_page |= may_act_on_page || !self.judges.pages_on_demand;
+            }
             let is_hooked = ending.is_none() && library.hooked.contains(&scenario.tags);
             let in_node = is_hooked || !bindings.iter().all(Binding::is_wasm);
             let result = ScenarioResult { bindings, in_node, ending, ..ScenarioResult::default() };
@@ -57,7 +67,7 @@ impl Runner {
         results: &mut Results,
         evidence: &mut Evidence<'_>,
     ) -> Result<()> {
-        let (mut used, mut frozen_tour) = (None, None);
+        let (mut used, mut frozen_tour, mut needs_tour) = (None, None, self.judges.tour);
         let last_in_node = results.scenarios.iter().rposition(|run| run.in_node);
         let runs = self.features.scenarios.iter().zip(&mut results.scenarios);
         for (index, (scenario, run)) in runs.enumerate() {
@@ -104,7 +114,9 @@ impl Runner {
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             tracing::debug!(scenario = scenario.name, time = ?run.time, steps = ?run.step_times, "ran");
             let froze = execution.page.freeze().is_some();
-            used = (ending == Ending::Passed && !restored).then_some(execution);
+            let has_page = execution.page.get().is_some();
+            needs_tour |= has_page;
+            used = (has_page && ending == Ending::Passed && !restored).then_some(execution);
             run.ending = Some(ending);
             if froze {
                 // If every page freezes, the other scenarios would only take long to say the same.
@@ -114,8 +126,10 @@ impl Runner {
         }
         let tour = match frozen_tour {
             Some(tour) => tour,
-            None => self.tour(live, library, used).await?,
+            None if needs_tour => self.tour(live, library, used).await?,
+            None => return Ok(()),
         };
+        results.has_toured = true;
         evidence.of_tour(&tour).await
     }
 
@@ -129,7 +143,7 @@ impl Runner {
         // The clip leaves out the loading that a `Given` does.
         let opens_with_given =
             scenario.steps.len() > 1 && scenario.steps[0].gherkin.kind == StepKind::Context;
-        for (index, (step, binding)) in scenario.steps.iter().zip(&run.bindings).enumerate() {
+        for (index, (step, binding)) in scenario.steps.iter().zip(&mut run.bindings).enumerate() {
             if ending == Ending::Passed {
                 ending = execution.before_step(scenario, step, binding).await?;
             }
@@ -139,9 +153,13 @@ impl Runner {
             if index == usize::from(opens_with_given) {
                 execution.page.start_recording();
             }
+            execution.page.take_opening_time();
             let started = Instant::now();
             ending = execution.step(&step.at, &step.gherkin, binding).await?;
-            run.step_times.push(started.elapsed());
+            run.step_times
+                .push(started.elapsed().saturating_sub(execution.page.take_opening_time()));
+            // The red-proof then opens the page first, so that its loading is not taken for a wait.
+            binding.needs_page = execution.page.get().is_some();
             let after = execution.hooks(Moment::AfterStep, scenario).await?;
             if ending == Ending::Passed {
                 ending = after;

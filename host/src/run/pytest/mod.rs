@@ -98,7 +98,9 @@ impl Pytest<'_> {
             && self.dependencies.iter().all(|it| kept.baseline().lists(&it.package.name));
         self.progress.note(match fits {
             true => "using the A0 that is running for this repository",
-            false => "booting another A0, as the running one has another image, network or `--with`",
+            false => {
+                "booting another A0, as the running one has another image, network or `--with`"
+            }
         });
         Ok(fits.then_some(kept))
     }
@@ -130,11 +132,14 @@ impl Pytest<'_> {
         };
         if tested.exit == Exit::Fail {
             instance.check_room().await?;
-            if lacks_download && (tested.output.is_empty() || tested.output.contains("No module named")) {
+            if lacks_download
+                && (tested.output.is_empty() || tested.output.contains("No module named"))
+            {
                 let error = Error::no_verdict("A0 is offline, and the plugin needs a download");
                 let detail = tested.error.and_then(|refused| refused.detail.clone());
                 let error = detail.into_iter().fold(error, Error::detail);
-                (tested.exit, tested.error) = (error.exit(), Some(error.help("run it with a network")));
+                (tested.exit, tested.error) =
+                    (error.exit(), Some(error.help("run it with a network")));
             }
         }
         Ok(tested)

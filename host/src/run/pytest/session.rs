@@ -127,7 +127,8 @@ impl Session<'_> {
     /// Only the paths of source files are rewritten, since any other may be a test's own value.
     fn shown(&self, printed: &[u8]) -> Result<String> {
         let [installed, root] = [self.installed(), self.root()].map(|it| regex::escape(&it));
-        let source_file = Regex::new(&format!(r"(?:\.\./)*(?:\.\.)?(?:({installed})|{root})/(\S+\.py\b)"));
+        let source_file =
+            Regex::new(&format!(r"(?:\.\./)*(?:\.\.)?(?:({installed})|{root})/(\S+\.py\b)"));
         let source_file = source_file.or_no_verdict(|| "cannot search pytest's output")?;
         let in_repo = |found: &Captures<'_>| {
             let in_plugin = found.get(1).and_then(|_| self.repo.plugin_path(&found[2]));

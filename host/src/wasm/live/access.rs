@@ -3,14 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tokio::sync::OnceCell;
-
 use super::bindings::api::a0kit::hook::errors::CallError;
 use super::failure::CallFailure;
 use super::{HookContext, Mock, Target};
 use crate::a0::{Client, Instance};
 use crate::artifacts::Artifacts;
-use crate::browser::Page;
+use crate::browser::LazyPage;
 use crate::error::{Error, Result};
 use crate::report::Call;
 use crate::rule::Grant;
@@ -28,8 +26,7 @@ pub(crate) struct Access {
     pub(super) context: Arc<HookContext>,
     caller: Option<Arc<Caller>>,
     log: Arc<Mutex<CallLog>>,
-    /// The caller's page, once it has used the browser.
-    pub(super) page: Arc<OnceCell<Arc<Page>>>,
+    pub(super) page: LazyPage,
 }
 
 struct Caller {
@@ -59,7 +56,7 @@ impl Access {
         grants: BTreeSet<Grant>,
     ) -> Self {
         let caller = Caller { name: caller.into(), component, grants };
-        Self { caller: Some(Arc::new(caller)), page: Arc::default(), ..self.clone() }
+        Self { caller: Some(Arc::new(caller)), page: LazyPage::default(), ..self.clone() }
     }
 
     /// The same log, in another context.
@@ -68,8 +65,8 @@ impl Access {
     }
 
     /// The same access, on this page in place of a fresh one.
-    pub(crate) fn on_page(&self, page: Arc<Page>) -> Self {
-        Self { page: Arc::new(OnceCell::from(page)), ..self.clone() }
+    pub(crate) fn on_page(&self, page: LazyPage) -> Self {
+        Self { page, ..self.clone() }
     }
 
     pub(crate) fn context(&self) -> &HookContext {

@@ -28,12 +28,7 @@ impl Access {
         let Some((browser, client)) = self.context.browser.as_ref().zip(self.client()) else {
             return Err(BrowserError::Unavailable("this run has no browser".into()));
         };
-        let open = async || Page::open(browser, client).await.map(Arc::new);
-        self.page
-            .get_or_try_init(open)
-            .await
-            .cloned()
-            .map_err(|error| self.browser_error(error.into()))
+        self.page.open(browser, client).await.map_err(|error| self.browser_error(error.into()))
     }
 
     fn browser_error(&self, error: ActionError) -> BrowserError {

@@ -88,15 +88,19 @@ import pathlib, pytest
 def plugin_dir():
     return pathlib.Path(__file__).parents[1] / 'usr/plugins/demo'
 ";
-    let settings = "[tool.pytest.ini_options]\npython_files = 'check_*.py'\naddopts = '--tb=short'\n";
+    let settings =
+        "[tool.pytest.ini_options]\npython_files = 'check_*.py'\naddopts = '--tb=short'\n";
     let sandbox = Sandbox::empty()
         .with("repo/usr/plugins/demo/plugin.yaml", MANIFEST)
         .with("repo/usr/plugins/demo/helpers/notes.py", NOTES)
-        .with("repo/a0kit.yml", format!("e2e_pod_env: {{ SERVICE_TOKEN: {} }}\n", "q7Zp".repeat(12)))
+        .with(
+            "repo/a0kit.yml",
+            format!("e2e_pod_env: {{ SERVICE_TOKEN: {} }}\n", "q7Zp".repeat(12)),
+        )
         .with("repo/pyproject.toml", settings)
         .with("repo/tests/conftest.py", conftest)
         .with("repo/tests/check_notes.py", tests);
-    let run = Background::start(&mut sandbox.booting("test repo -q --offline"));
+    let mut run = Background::start(sandbox.booting("test repo -q --offline"));
     let pid = run.pid();
     let output = Output { stderr: String::new(), ..run.wait().exits(1) };
     assert!(containers_of(pid).is_empty());
@@ -108,6 +112,9 @@ def plugin_dir():
 fn the_first_use_without_a_network_says_what_to_do() {
     let (sandbox, cache) = (plugin(), Sandbox::empty());
     let mut command = sandbox.booting("test --offline");
-    command.env("A0KIT_CACHE", cache.path("")).env("PIP_NO_INDEX", "1").env_remove("PIP_FIND_LINKS");
+    command
+        .env("A0KIT_CACHE", cache.path(""))
+        .env("PIP_NO_INDEX", "1")
+        .env_remove("PIP_FIND_LINKS");
     Output::of(&mut command).exits(3).says("could not download pytest").says("or copy `");
 }

@@ -50,7 +50,7 @@ fn trouble_in_the_red_proof_is_never_red() {
 
 #[test]
 fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
-    let plugin = demo(FEATURE);
+    let plugin = demo("Feature: F\n  Scenario: Greeting\n    Then I see \"Hello\"\n");
     run(&plugin, "--chromium /nowhere/chromium")
         .exits(3)
         .says("no browser")

@@ -2,7 +2,7 @@ use a0kit_sdk::live::AFTER_SCENARIOS;
 use a0kit_sdk::live::behaviour::{self, Ending};
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
 
-use super::{FEATURE, GREETING, SOUND, finding};
+use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
 
 pub const RULE: Rule = Rule {
     id: "behaviour/fake-green",
@@ -20,7 +20,7 @@ To show that something is absent, as when the plugin is disabled, first show tha
     ],
     good: SOUND,
     stage: Stage::VerifyUninstalled,
-    attributes: &[AFTER_SCENARIOS],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND],
     check,
     ..Rule::STATIC
 };

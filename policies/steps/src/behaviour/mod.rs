@@ -9,6 +9,8 @@ pub mod weak_then;
 use a0kit_sdk::Finding;
 use a0kit_sdk::live::behaviour::Location;
 
+const PAGES_ON_DEMAND: (&str, &str) = ("pages-on-demand", "true");
+
 const FEATURE: &str = "tests/e2e/features/greeting.feature";
 const GREETING: (&str, &str) = ("extensions/webui/sidebar-end/greeting.html", "<p>Hello</p>\n");
 

@@ -2,14 +2,14 @@ use a0kit_sdk::live::AFTER_SCENARIOS;
 use a0kit_sdk::live::behaviour::{self, Ending, Fault};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
 
-use super::{FEATURE, GREETING, SOUND, finding};
+use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
 
 pub const RULE: Rule = Rule {
     id: "behaviour/scenario",
     summary: "A scenario fails, or `behaviour.mjs` throws",
     explanation: "\
-Each scenario of `tests/e2e/features/` runs on a fresh, logged-in page of the A0 that has the \
-plugin installed. So does `tests/e2e/behaviour.mjs`, or in its place each `tests/e2e/specs/*.mjs`. \
+Each scenario of `tests/e2e/features/` runs in the A0 that has the plugin installed, on a fresh, \
+logged-in page if one of its steps needs that. So does `tests/e2e/behaviour.mjs`, or in its place each `tests/e2e/specs/*.mjs`. \
 A feature or a step file that does not load fails too.
 
 So do the words `probe disabled` in what the page, the steps or A0 log meanwhile: the scenarios \
@@ -26,7 +26,7 @@ When the browser or A0 breaks, the run has no verdict and the scenario is not bl
     ],
     good: SOUND,
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_SCENARIOS],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND],
     check,
     ..Rule::STATIC
 };
@@ -45,7 +45,7 @@ fn check(repo: &Repo) -> Outcome {
             let finding =
                 finding(at, format!("the scenario \"{}\" fails\n{message}", scenario.name));
             failures.push(finding.help(format!(
-                "its screenshot and clip are among the evidence; run it alone with `--scenario {}:{}`",
+                "`report.html` shows what led to it; run it alone with `--scenario {}:{}`",
                 scenario.at.path, scenario.at.line
             )));
         }

@@ -5,7 +5,7 @@ use a0kit_sdk::live::behaviour::{self, UnboundStep};
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, skip};
 
 use super::snippet::{Language, Snippet};
-use super::{FEATURE, GREETING, SOUND, finding};
+use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
 
 pub const RULE: Rule = Rule {
     id: "behaviour/undefined-step",
@@ -21,7 +21,7 @@ no part in matching. Steps of a skipped scenario need no definition.",
     ],
     good: SOUND,
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_SCENARIOS],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND],
     check,
     ..Rule::STATIC
 };

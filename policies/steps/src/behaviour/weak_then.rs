@@ -3,7 +3,7 @@ use a0kit_sdk::live::AFTER_SCENARIOS;
 use a0kit_sdk::live::behaviour::{self, Ending, Location};
 use a0kit_sdk::{Level, Levels, Outcome, Repo, Rule, Stage, skip};
 
-use super::{FEATURE, GREETING, SOUND, finding};
+use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
 
 pub const RULE: Rule = Rule {
     id: "behaviour/weak-then",
@@ -25,7 +25,7 @@ To show that something goes away, first assert with a `Then` that it is there.",
     ],
     good: SOUND,
     stage: Stage::VerifyUninstalled,
-    attributes: &[AFTER_SCENARIOS, ("judges-outcomes", "true")],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND, ("judges-outcomes", "true")],
     check,
     ..Rule::STATIC
 };

@@ -1,0 +1,86 @@
+//! A page that opens when it is first used, so that a scenario without page steps needs no browser.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use tokio::sync::OnceCell;
+
+use super::Browser;
+use super::page::Page;
+use super::watchdog::Freeze;
+use crate::a0::Client;
+use crate::error::Result;
+use crate::util::mutex::lock;
+
+/// Clones share the page. Until it is open, nothing is wrong with it.
+#[derive(Clone, Default)]
+pub(crate) struct LazyPage(Arc<State>);
+
+#[derive(Default)]
+struct State {
+    page: OnceCell<Arc<Page>>,
+    is_recording: AtomicBool,
+    opening_time: Mutex<Duration>,
+}
+
+impl From<Page> for LazyPage {
+    fn from(page: Page) -> Self {
+        Self(Arc::new(State { page: Arc::new(page).into(), ..State::default() }))
+    }
+}
+
+impl LazyPage {
+    pub(crate) fn get(&self) -> Option<&Arc<Page>> {
+        self.0.page.get()
+    }
+
+    pub(crate) async fn open(&self, browser: &Arc<Browser>, client: &Client) -> Result<Arc<Page>> {
+        let open = async || {
+            let started = Instant::now();
+            let page = Page::open(browser, client).await?;
+            if self.0.is_recording.load(Relaxed) {
+                // The clip leaves out the loading. The caller's next call reports a freeze.
+                page.unless_frozen(page.connect_driver()).await.unwrap_or(Ok(()))?;
+                page.start_recording();
+            }
+            *lock(&self.0.opening_time) = started.elapsed();
+            Ok(Arc::new(page))
+        };
+        self.0.page.get_or_try_init(open).await.cloned()
+    }
+
+    /// How long it took to open, if that was since the last call.
+    pub(crate) fn take_opening_time(&self) -> Duration {
+        std::mem::take(&mut lock(&self.0.opening_time))
+    }
+
+    /// From now on, or else from when it opens.
+    pub(crate) fn start_recording(&self) {
+        self.0.is_recording.store(true, Relaxed);
+        self.get().into_iter().for_each(|page| page.start_recording());
+    }
+
+    pub(crate) fn freeze(&self) -> Option<Freeze> {
+        self.get()?.freeze()
+    }
+
+    pub(crate) fn is_unreliable(&self) -> bool {
+        self.get().is_some_and(|page| page.is_unreliable())
+    }
+
+    pub(crate) fn check_on_a0(&self) -> Result<()> {
+        self.get().map_or(Ok(()), |page| page.check_on_a0())
+    }
+
+    pub(crate) async fn unless_frozen<T>(
+        &self,
+        work: impl Future<Output = T>,
+    ) -> Result<T, Freeze> {
+        match self.get() {
+            Some(page) => page.unless_frozen(work).await,
+            None => Ok(work.await),
+        }
+    }
+}
