@@ -68,6 +68,7 @@ class Plugin:
     def pytest_load_initial_conftests(self, parser: pytest.Parser) -> Generator[None, None, None]:
         """Sets other defaults, which the repository's own settings still replace."""
         parser.addini("asyncio_mode", "", default="auto")
+        parser.addini("asyncio_default_fixture_loop_scope", "", default="fixture-scope")
         parser.addini("cache_dir", "", default=str(WORK / "cache"))
         # Here and in the summary pytest would shorten values, and part of a secret cannot be masked.
         parser.addini("verbosity_assertions", "", "string", default="2")
