@@ -3,10 +3,13 @@ use std::io::Write;
 use a0kit_sdk::Stop;
 use a0kit_sdk::testing::Fixture;
 use base64::prelude::*;
+use bzip2::write::BzEncoder;
 use flate2::Compression;
 use flate2::write::{DeflateEncoder, GzEncoder};
+use lzma_rust2::{XzOptions, XzWriter};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::*;
 use crate::testing::*;
@@ -116,16 +119,56 @@ fn another_encoding_hides_nothing() {
     }
 }
 
+/// Packs `content` in each format from left to right.
+fn packed(content: &str, formats: &str) -> Vec<u8> {
+    formats.split('.').fold(content.into(), |bytes: Vec<u8>, format| {
+        let header = |method: u8, size: usize| {
+            let size = u32::try_from(size).unwrap().to_le_bytes();
+            [&b"PK\x03\x04\x14\0\0\0"[..], &[method], &[0; 9], &size, &[0; 4], b"\x01\0\0\0a"]
+                .concat()
+        };
+        let mut out = Vec::new();
+        match format {
+            "gz" => GzEncoder::new(&mut out, Compression::best()).write_all(&bytes).unwrap(),
+            "bz2" => BzEncoder::new(&mut out, Default::default()).write_all(&bytes).unwrap(),
+            "xz" => {
+                let mut xz = XzWriter::new(&mut out, XzOptions::with_preset(0)).unwrap();
+                xz.write_all(&bytes).unwrap();
+                xz.finish().unwrap();
+            }
+            "zst" => out = compress_to_vec(&bytes[..], CompressionLevel::Fastest),
+            "stored" => out = [header(0, bytes.len()), bytes].concat(),
+            "tar" => {
+                let mut header = tar::Header::new_gnu();
+                header.set_size(bytes.len() as u64);
+                tar::Builder::new(&mut out).append_data(&mut header, "a", &bytes[..]).unwrap();
+            }
+            _ => {
+                out = header(8, 0);
+                DeflateEncoder::new(&mut out, Compression::best()).write_all(&bytes).unwrap();
+            }
+        }
+        out
+    })
+}
+
+#[test]
+fn an_archive_that_stays_closed_is_no_pass() {
+    let encrypted = [&b"PK\x03\x04\x14\0\x01"[..], &[0; 23]].concat();
+    for bytes in [b"7z\xbc\xaf\x27\x1c\0".to_vec(), encrypted, packed("a", &["gz"; 9].join("."))] {
+        let outcome = plugin(&[]).file("a.bin", bytes).check(&secret::RULE).outcome;
+        assert!(matches!(outcome, Err(Stop::Other(why)) if why.contains("cannot look into")));
+    }
+}
+
 #[test]
 fn an_archive_is_read_within_the_limit() {
-    let content = format!("{}KEY={}\n", "a = 1\n".repeat(50), token("ghp_", 36));
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-    gzip.write_all(content.as_bytes()).unwrap();
-    let header = [&b"PK\x03\x04\x14\0\0\0\x08\0"[..], &[0; 16], b"\x01\0\0\0a"].concat();
-    let mut zip = DeflateEncoder::new(header, Compression::best());
-    zip.write_all(content.as_bytes()).unwrap();
-    for (path, packed) in [("a.tgz", gzip.finish()), ("a.zip", zip.finish())] {
-        let fixture = plugin(&[]).file(path, packed.unwrap());
+    let plain = "a = 1\n".repeat(50);
+    let content = format!("{plain}KEY={}\n", token("ghp_", 36));
+    for formats in ["gz", "whl", "tar.bz2", "tar.xz", "zst", "gz.stored", "whl.tar.gz.zip"] {
+        let path = &format!("a.{formats}");
+        assert_passes(&secret::RULE, &plugin(&[]).file(path, packed(&plain, formats)));
+        let fixture = plugin(&[]).file(path, packed(&content, formats));
         assert_fires(&secret::RULE, &fixture, path, "GitHub");
         let outcome =
             fixture.setting("limits", r#"{"file_bytes": 200}"#).check(&secret::RULE).outcome;

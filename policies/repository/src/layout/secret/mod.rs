@@ -21,8 +21,9 @@ it stays in Git's history; then read it from A0's secrets or the environment.
 
 The rule knows the tokens of common services by their shape, and private keys: PEM, DER, OpenSSH, \
 PuTTY, PGP, minisign, signify, age, WireGuard, JWK and key stores. It reads text in any encoding, \
-binary files, and what `.zip`, `.gz` and `.tgz` files hold. If it cannot read a file, such as one \
-over `limits.file_bytes`, the check does not pass.
+binary files, and archives, also inside each other: zip (so wheels too), tar, gzip, bzip2, xz and \
+Zstandard. If it cannot read a file, such as a 7z archive or one over `limits.file_bytes`, the check \
+does not pass.
 
 It also takes a filled-in password, key or token in `.env` for one, and warns about those in \
 `config.json` and `default_config.yaml`. Placeholders such as `sk-xxxx…` or `your-key` pass. Waive \
@@ -42,7 +43,7 @@ fn check(repo: &Repo) -> Outcome {
         if let Err(error) = check_file(repo, inner, entry) {
             let next_step = match error {
                 ReadError::TooLarge(_) => "raise `limits.file_bytes`, or remove the file",
-                _ => "make it readable",
+                _ => "make it readable, or remove it",
             };
             let (path, fault) = (&entry.path, error.predicate());
             unread.push(format!("it could not judge `{path}`, which {fault}; {next_step}"));
