@@ -20,6 +20,7 @@ const RELEASED: &[&str] = &[
     "2bf9b11af8fd", // workflows/devkit-sync.yml
     "8bc01bbfcfdf", // workflows/plugin-e2e.yml
     // The devkit, v2.1.6
+    "a2ee1a5db8e8", // CLAUDE.common.md
     "8fbf1f926a4c", // devkit-sync.yml
     "ad435720ac15", // plugin-e2e.yml
 ];

@@ -213,7 +213,7 @@ impl ManagedBlock {
     /// Puts the template between the markers. What the author wrote there moves below them.
     fn rewrite(&self, plan: &mut Plan, file: &mut Draft, inside: Range<usize>) {
         let (old, template) = (&file.text()[inside.clone()], block::inside(self.text));
-        let is_generated = released::is_unedited(old, template) || block::is_devkits(old);
+        let is_generated = released::is_unedited(old, template);
         let added = if is_generated { String::new() } else { added_lines(old, template) };
         if !added.is_empty() {
             let marker =

@@ -91,3 +91,11 @@ fn it_refuses_markers_that_are_broken_or_gone() {
     }
     Sandbox::plugin().untouched_by("sync").exits(2).says("a0kit init");
 }
+
+#[test]
+fn what_the_author_added_to_the_devkits_block_stays() {
+    let block = "<!-- a0:common:start -->\nFrom templates/CLAUDE.common.md.\n\nMine.\n<!-- a0:common:end -->\n";
+    let repo = Sandbox::adopted().with("CLAUDE.md", block);
+    repo.a0kit("sync").exits(0).says("move below it");
+    assert!(repo.read("CLAUDE.md").split_once("a0:common:end").unwrap().1.contains("\nMine.\n"));
+}
