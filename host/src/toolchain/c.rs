@@ -1,10 +1,12 @@
 //! Builds the `.c` files of a folder with clang and wasi-libc.
 
-use std::env;
 use std::path::Path;
+use std::{env, fs};
+
+use regex::Regex;
 
 use super::{Role, wit};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::process::{Permit, Tool};
 use crate::util::files;
 
@@ -23,6 +25,7 @@ pub(super) async fn build(
     role: Role,
     permit: Permit,
 ) -> Result<Vec<u8>> {
+    sources.iter().try_for_each(|name| refuse_unread_output(dir, name))?;
     let sdk = env::var_os("WASI_SDK_PATH").and_then(|sdk| std::path::absolute(sdk).ok());
     let program = sdk.map_or("clang".into(), |sdk| sdk.join("bin/clang"));
     let clang = || {
@@ -38,4 +41,34 @@ pub(super) async fn build(
         clang().args(bindings).args(sources).args(["-o", "-"]).compile(permit).await?,
         role,
     )
+}
+
+/// C has no SDK that could notice a failed program whose output nothing reads, so its source must.
+fn refuse_unread_output(dir: &Path, name: &str) -> Result<()> {
+    let source = fs::read(dir.join(name)).unwrap_or_default();
+    let Some((line, variable)) = unread_output(&String::from_utf8_lossy(&source)) else {
+        return Ok(());
+    };
+    let message =
+        format!("nothing reads `{variable}`, so a failure would be lost, at {name}:{line}");
+    Err(Error::usage(message).help(format!(
+        "compare `{variable}.exit_code`, or write `(void){variable};` if the program may fail"
+    )))
+}
+
+/// The line and the variable of a call whose output is only freed or overwritten in its function.
+fn unread_output(source: &str) -> Option<(usize, String)> {
+    let call = Regex::new(r"a0kit_hook_exec_run\s*\([^;]*?,\s*&\s*(\w+)\s*,[^,;]*?\)").ok()?;
+    call.captures_iter(source).find_map(|found| {
+        let (whole, variable) = (found.get(0)?, &found[1]);
+        let is_local = source[..whole.start()].rsplit("\n}").next()?.contains(variable);
+        let scope = &source[whole.end()..];
+        let scope = if is_local { scope.split("\n}").next()? } else { scope };
+        let until = call.captures_iter(scope).find(|later| &later[1] == variable);
+        let scope = &scope[..until.and_then(|it| it.get(0)).map_or(scope.len(), |it| it.start())];
+        let uses = Regex::new(&format!(r"//.*|(?s:/\*.*?\*/)|_free\s*\(\s*&\s*\w+|\b{variable}\b"))
+            .ok()?;
+        let is_read = uses.find_iter(scope).any(|it| it.as_str() == variable);
+        (!is_read).then(|| (source[..whole.start()].matches('\n').count() + 1, variable.into()))
+    })
 }

@@ -119,6 +119,24 @@ fn a_go_hook_fails_by_a_result_that_it_never_reads() {
 }
 
 #[test]
+fn a_c_hook_is_refused_for_a_program_whose_output_it_never_reads() {
+    let example = std::fs::read_to_string(checkout("examples/hooks/c/hook.c")).unwrap();
+    let build = |afterwards: &str| {
+        let helper = format!(
+            "int run(a0kit_hook_exec_command_t *command) {{
+                a0kit_hook_exec_output_t out; a0kit_hook_exec_call_error_t error;
+                if (!a0kit_hook_exec_run(command, &out, &error)) return 1;
+                {afterwards}\n}}\n"
+        );
+        project("hook.c", &(example.clone() + &helper), "").a0kit("component build")
+    };
+    build("a0kit_hook_exec_output_free(&out); return 0; // out")
+        .exits(2)
+        .says("nothing reads `out`");
+    build("return out.exit_code.val;").exits(0);
+}
+
+#[test]
 fn a_step_fails_by_the_same_slips_and_a_later_step_may_read_its_program() {
     let python = r#"from a0kit.steps import a0, step
 @step("Python is false")

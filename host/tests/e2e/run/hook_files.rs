@@ -126,6 +126,7 @@ fn a_hook_without_an_interpreter_line_stops_at_the_line_that_fails() {
         "true\ncat /nothing | head -n 1\n",
         "true\n! seq 99999 | grep -q 5\necho done\n",
         "check() {\n  false\n  echo done\n}\ncheck\n",
+        "cat /nothing | head -n 1; echo done\n",
     ];
     let sound = r#"IFS=,
 yes | head -n 1
@@ -156,6 +157,7 @@ bash -c 'false; true'
             "c2: fail *: line 15 failed",
             "c3: fail *: line 19 failed",
             "c4: fail *: line 24 failed",
+            "c5: fail *: line 30 failed",
         ],
     );
 }

@@ -21,7 +21,7 @@ const FEATURE: &str = r#"Feature: F
 "#;
 
 /// Each step, with what its failure says.
-const CARELESS: [[&str; 2]; 10] = [
+const CARELESS: [[&str; 2]; 11] = [
     ["Then it returns false", "the step returned false"],
     ["Then it does not await", "nothing awaits this `expect`"],
     ["When it does not await a poll", "nothing awaits this `expect`"],
@@ -29,6 +29,7 @@ const CARELESS: [[&str; 2]; 10] = [
     ["Then it expects a promise", "was given a promise"],
     ["Then it loops with forEach", "Expected: 1"],
     ["When it chains with then", "Received: \"then\""],
+    ["Then it checks in a timer", "Received: \"timer\""],
     ["Then it drops a click", "Timeout 500ms"],
     ["Then it wants a prompt", "a0kit has no fixture `$prompt`"],
     ["Then it attaches", "a0kit has no `$testInfo.attach`"],

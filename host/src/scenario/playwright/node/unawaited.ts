@@ -8,6 +8,8 @@ import { placeIn } from "./registry.ts";
 /** Playwright's default limit for an action. */
 const FINISH_MILLISECONDS = 30_000;
 
+const CHECKS = /\b(expect|assert)\b/;
+
 const promises = new WeakMap<object, Begun>();
 
 /** Notes something that the running step has begun. */
@@ -37,7 +39,31 @@ function onInit(promise: Promise<unknown>, parent: Promise<unknown> | undefined)
   if (place) begin("promise", place, promise);
 }
 
+/** A timer that checks something is waited for like a promise. One that only sets a time limit is not. */
+function watchTimers(): void {
+  const { setTimeout: set, clearTimeout: clear } = globalThis;
+  const timers = new WeakMap<object, Begun>();
+  const settle = (timer: unknown) => Object.assign(timers.get(timer as object) ?? {}, { isSettled: true });
+  globalThis.setTimeout = new Proxy(set, {
+    apply(_, __, [callback, delay, ...args]: [(...args: unknown[]) => void, number, ...unknown[]]) {
+      const place = callers.getStore() && CHECKS.test(String(callback)) && placeIn(new Error().stack?.split("\n")[2]);
+      if (!place) return set(callback, delay, ...args);
+      const timer = set(() => {
+        settle(timer);
+        callback(...args);
+      }, delay);
+      timers.set(timer, begin("promise", place));
+      return timer;
+    },
+  });
+  globalThis.clearTimeout = (timer) => {
+    settle(timer);
+    clear(timer);
+  };
+}
+
 export function watchPromises(): void {
+  watchTimers();
   promiseHooks.onInit(onInit);
   promiseHooks.onSettled((promise) => {
     const begun = promises.get(promise);
