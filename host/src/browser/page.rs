@@ -18,6 +18,8 @@ use crate::a0::{ACTIVITY_SCRIPT, Client, RETURNING_USER_SCRIPT, UserData};
 use crate::error::{Context, Error, Result};
 use crate::util::mutex::lock;
 
+const OPEN_SHADOWS_SCRIPT: &str = include_str!("scripts/open-shadows.js");
+
 const LOAD_TIME: Duration = Duration::from_secs(90);
 /// A page that polls never falls silent.
 const SETTLE_TIME: Duration = Duration::from_secs(15);
@@ -134,6 +136,7 @@ impl Page {
             ("Runtime.enable", json!({})),
             ("Page.enable", json!({})),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": ACTIVITY_SCRIPT })),
+            ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": OPEN_SHADOWS_SCRIPT })),
             ("Page.setLifecycleEventsEnabled", json!({ "enabled": true })),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": RETURNING_USER_SCRIPT })),
             ("Network.setCookies", json!({ "cookies": cookies })),
