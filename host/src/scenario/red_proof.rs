@@ -240,13 +240,11 @@ impl<'a> Round<'a> {
             }
             if turn.is_none() {
                 turn = Some(self.take_turn(proof).await);
-                if with_plugin.in_node && self.turns_in_node.load(Relaxed) != turns_in_node + 1 {
-                    // The module variables are another scenario's by now. The next round looks for
-                    // a `Then` that fails, but only this one can give the verdict.
-                    return Ok(proof
-                        .red
-                        .is_none()
-                        .then_some(Restart::Disturbed { step: position }));
+                // The module variables may be another scenario's by now. That matters no longer once
+                // the scenario is red, and only a `Then` that fails too is looked for.
+                let is_shared = self.turns_in_node.load(Relaxed) != turns_in_node + 1;
+                if with_plugin.in_node && is_shared && proof.red.is_none() {
+                    return Ok(Some(Restart::Disturbed { step: position }));
                 }
             }
         }
