@@ -75,7 +75,7 @@ impl Fault {
         let inject = |&stage: &Stage| {
             let mut setup = Setup::new(match browser_at.contains(&stage) {
                 true => Defect::HollowScenario,
-                false => Defect::Residue,
+                false => Defect::FailingHook,
             });
             (self.prepare)(&mut setup);
             let mut paused = setup.pause_at(stage);
@@ -320,7 +320,7 @@ fn the_plugins_code_never_returns() {
 
 #[test]
 fn a_run_that_wants_the_same_evidence_folder_waits_its_turn() {
-    let mut paused = Setup::new(Defect::Residue).pause_at(Install);
+    let mut paused = Setup::new(Defect::FailingHook).pause_at(Install);
     let (no_pause, folder) =
         (Sandbox::empty().with("stage", ""), paused.evidence.path().join("evidence"));
     let mut other = paused.plugin.booting("run --only residue/listing");

@@ -30,15 +30,15 @@ pub enum Stage {
 pub enum Defect {
     /// A scenario passes without the plugin. The run has Chromium, its driver and Node.
     HollowScenario,
-    /// A file is left behind. The run has no browser, and costs a quarter.
-    Residue,
+    /// The last hook fails. The run has no browser, and costs a quarter.
+    FailingHook,
 }
 
 impl Defect {
     pub fn rule(self) -> &'static str {
         match self {
             Self::HollowScenario => "behaviour/fake-green",
-            Self::Residue => "residue/files",
+            Self::FailingHook => "hook/verify-uninstalled",
         }
     }
 }
@@ -114,8 +114,9 @@ impl Setup {
         let plugin = plugin();
         let more_rules = match defect {
             Defect::HollowScenario => ",behaviour/scenario,behaviour/fake-green",
-            Defect::Residue => {
-                plugin.edit("hooks.py", "def install():", "def install(): open('/litter', 'w');");
+            Defect::FailingHook => {
+                let hook = "sh tests/pause/pause.sh VerifyUninstalled\nexit 1\n";
+                plugin.write("tests/e2e/hooks/verify-uninstalled", hook);
                 ""
             }
         };

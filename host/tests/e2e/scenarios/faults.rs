@@ -69,7 +69,8 @@ fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
 fn a_driver_whose_port_is_taken_is_started_again() {
     let script = "#!/bin/sh\nmkdir \"$0.failed\" || exec chromedriver \"$@\"\n\
                   echo 'IPv4 port not available. Exiting...'\n";
-    let plugin = demo(FEATURE).with("tests/driver", script);
+    let feature = "Feature: F\n  Scenario: S\n    Then I see \"New Chat\"\n";
+    let plugin = demo(feature).with("tests/driver", script);
     plugin.sh("chmod +x tests/driver");
     run(&plugin, "--chromedriver tests/driver --only behaviour/scenario --trace off").exits(0);
     assert!(plugin.path("tests/driver.failed").is_dir());
