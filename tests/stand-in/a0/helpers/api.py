@@ -1,6 +1,5 @@
 """What API handlers derive from, with as much of Flask's request and response as small ones use."""
 
-import asyncio
 import email.policy
 import json
 import traceback
@@ -66,11 +65,13 @@ class ApiHandler:
     async def process(self, input: Input, request: Request) -> Output: ...
 
     def use_context(self, ctxid: str) -> AgentContext:
-        return AgentContext.get(ctxid) or AgentContext(ctxid)
+        context = AgentContext.get(ctxid) or AgentContext(ctxid)
+        AgentContext.set_current(context.id)
+        return context
 
-    def handle_request(self, request: Request) -> Response:
+    async def handle_request(self, request: Request) -> Response:
         try:
-            output = asyncio.run(self.process(request.get_json(), request))
+            output = await self.process(request.get_json(), request)
             return output if isinstance(output, Response) else Response(json.dumps(output), mimetype="application/json")
         except Exception:  # noqa: BLE001 - A0 sends any traceback to the caller
             PrintStyle.error(f"API error: {traceback.format_exc()}")

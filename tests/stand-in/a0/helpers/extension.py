@@ -1,5 +1,6 @@
 """Extension points. A folder that names no point is ignored without a word, as in A0."""
 
+import contextlib
 import functools
 import inspect
 from abc import abstractmethod
@@ -7,7 +8,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from helpers import modules, plugins
+from helpers import modules, plugins, subagents
+
+_UNSET = object()
 
 
 class Extension:
@@ -31,19 +34,48 @@ async def call_extensions_async(extension_point: str, agent: Any = None, **kwarg
 
 
 def extensible(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Gives a synchronous function a `start` and an `end` point."""
+    """Gives a function a `start` and an `end` point, at which extensions may set its result or its exception."""
     point = "/".join(["_functions", *function.__module__.split("."), *function.__qualname__.split(".")])
 
     @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        data: dict[str, Any] = {"args": args, "kwargs": kwargs, "exception": None}
-        call_extensions_sync(f"{point}/start", data=data)
-        if "result" not in data:
-            data["result"] = function(*data["args"], **data["kwargs"])
-        call_extensions_sync(f"{point}/end", data=data)
-        return data["result"]
+        data: dict[str, Any] = {"args": args, "kwargs": kwargs, "result": _UNSET, "exception": None}
+        call_extensions_sync(f"{point}/start", _agent_among(args), data=data)
+        if _outcome(data) is _UNSET:
+            with _keeping_exception(data):
+                data["result"] = function(*data["args"], **data["kwargs"])
+        call_extensions_sync(f"{point}/end", _agent_among(args), data=data)
+        return _outcome(data, None)
 
-    return call
+    @functools.wraps(function)
+    async def call_async(*args: Any, **kwargs: Any) -> Any:
+        data: dict[str, Any] = {"args": args, "kwargs": kwargs, "result": _UNSET, "exception": None}
+        await call_extensions_async(f"{point}/start", _agent_among(args), data=data)
+        if _outcome(data) is _UNSET:
+            with _keeping_exception(data):
+                data["result"] = await function(*data["args"], **data["kwargs"])
+        await call_extensions_async(f"{point}/end", _agent_among(args), data=data)
+        return _outcome(data, None)
+
+    return call_async if inspect.iscoroutinefunction(function) else call
+
+
+def _agent_among(arguments: tuple[Any, ...]) -> Any:
+    return next((each for each in arguments if type(each).__name__ == "Agent"), None)
+
+
+@contextlib.contextmanager
+def _keeping_exception(data: dict[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - `_outcome` raises it
+        data["exception"] = error
+
+
+def _outcome(data: dict[str, Any], if_unset: object = _UNSET) -> Any:
+    if data["exception"]:
+        raise data["exception"]
+    return if_unset if data["result"] is _UNSET else data["result"]
 
 
 def get_webui_extensions(extension_point: str, filters: list[str]) -> list[str]:
@@ -52,9 +84,8 @@ def get_webui_extensions(extension_point: str, filters: list[str]) -> list[str]:
 
 
 def _files(folder: str, pattern: str) -> Iterator[Path]:
-    yield from sorted(Path("/a0/usr/extensions", folder).glob(pattern))
-    for plugin in plugins.get_enabled_plugins():
-        yield from sorted(Path(plugins.find_plugin_dir(plugin) or "", "extensions", folder).glob(pattern))
+    for path in subagents.get_paths(None, "extensions", folder):
+        yield from sorted(Path(path).glob(pattern))
 
 
 def _classes(point: str) -> list[type[Extension]]:

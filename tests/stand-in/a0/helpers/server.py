@@ -1,5 +1,6 @@
 """Routes: the login, the API, the web UI and the static files of plugins."""
 
+import asyncio
 import mimetypes
 import os
 import re
@@ -74,7 +75,7 @@ def call_api(request: Request, name: str) -> Response:
         return TO_LOGIN
     if handler.requires_csrf() and not login.has_token(request):
         return Response("CSRF token missing or invalid", 403)
-    return handler.handle_request(request)
+    return asyncio.run(handler.handle_request(request))
 
 
 def plugin_file(plugin: str, path: str) -> Response:

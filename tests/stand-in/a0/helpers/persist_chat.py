@@ -1,0 +1,14 @@
+"""The folder of each chat that has had a turn."""
+
+import json
+from typing import Any
+
+from helpers import files
+
+
+def save_tmp_chat(context: Any) -> None:
+    files.write_file(f"usr/chats/{context.id}/chat.json", json.dumps({"id": context.id, "name": context.name}))
+
+
+def remove_chat(ctxid: str) -> None:
+    files.delete_dir(f"usr/chats/{ctxid}")

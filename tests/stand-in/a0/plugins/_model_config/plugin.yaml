@@ -1,0 +1,3 @@
+name: _model_config
+title: Model Configuration
+always_enabled: true
