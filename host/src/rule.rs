@@ -96,6 +96,11 @@ impl Rule {
         self.has("pages-on-demand")
     }
 
+    /// Whether it, or what it is `after`, may chat with A0's agent.
+    pub(crate) fn uses_agent(&self) -> bool {
+        self.has("uses-agent")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }
@@ -195,6 +200,12 @@ stored_choice! {
         Browser,
         /// The run's artifact folder
         Artifacts,
+        /// Chats with A0's agent, as its model
+        Agent,
+        /// What the plugin's code does in A0's process
+        Tracer,
+        /// Cutting the container off from the network
+        Network,
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use url::Url;
 
+use super::agent::Agent;
 use super::boot::{self, BootRecord, RECORD_LABEL};
 use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
 use super::{Boot, Client, Monitor};
@@ -83,6 +84,11 @@ impl Instance {
 
     pub fn monitor(&self) -> Monitor<'_> {
         Monitor { container: &self.container, client: &self.client }
+    }
+
+    /// Its agent, which plays turns once it is set up.
+    pub fn agent(&self) -> Agent<'_> {
+        Agent { monitor: self.monitor() }
     }
 
     pub fn image(&self) -> &Image {

@@ -4,6 +4,7 @@
 //! URL. Nothing here judges a plugin: an `Err` always means that the engine or A0 broke, and what A0
 //! declines to do for a plugin is a [`Refusal`].
 
+pub mod agent;
 mod api_state;
 mod boot;
 mod client;

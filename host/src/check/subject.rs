@@ -86,6 +86,7 @@ impl Subject {
             edits: self.outside_links(reported.edits),
         };
         let mut result = RuleResult {
+            conversations: Vec::new(),
             rule: rule.id.clone(),
             status,
             stage: stage.into(),

@@ -11,7 +11,7 @@ use crate::util::digest::Digest;
 use crate::util::secrets;
 
 /// These hold a0kit's own words, or name files that a reader of the report must find.
-const KEPT: [&str; 12] = [
+const KEPT: [&str; 13] = [
     "artifacts",
     "command",
     "evidence",
@@ -20,6 +20,7 @@ const KEPT: [&str; 12] = [
     "level",
     "profile",
     "rule",
+    "speaker",
     "stage",
     "status",
     "verdict",

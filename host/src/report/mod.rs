@@ -1,6 +1,7 @@
 //! The record of a run. Every output is rendered from it, and its JSON is a public format.
 
 pub(crate) mod baseline;
+mod conversation;
 mod masking;
 mod merge;
 mod plugin;
@@ -10,6 +11,7 @@ pub(crate) mod waivers;
 
 use std::collections::BTreeSet;
 
+pub(crate) use conversation::{Conversation, Entry, Speaker};
 pub(crate) use masking::masked;
 pub(crate) use merge::merge;
 pub(crate) use plugin::{

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{RuleResult, Status, Verdict};
+use super::{Conversation, RuleResult, Status, Verdict};
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::place::Place;
@@ -135,6 +135,9 @@ pub(crate) struct Scenario {
     /// Files in the artifact folder.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<String>,
+    /// The chats that it held with the plugin installed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conversations: Vec<Conversation>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Conversation;
 use crate::finding::Finding;
 use crate::rule::Level;
 use crate::util::digest::Digest;
@@ -31,6 +32,9 @@ pub(crate) struct RuleResult {
     pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub omitted: Option<Omitted>,
+    /// The chats that it held, or the hooks that it judges.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conversations: Vec<Conversation>,
 }
 
 /// Findings past `limits.findings`.

@@ -12,7 +12,7 @@ use super::{Case, Environment, Progress};
 use crate::check::Selected;
 use crate::error::{Error, Result};
 use crate::package::Package;
-use crate::report::{PluginReport, Status};
+use crate::report::{Conversation, PluginReport, RuleResult, Status};
 use crate::rule::After;
 use crate::stage::{Action, Scenarios, Stage};
 use crate::util::digest::Digest;
@@ -180,7 +180,7 @@ impl<'a> CaseRun<'a> {
         let (rules, mut guests) = (self.plan.subject.rules_in(stage.name), HashMap::new());
         let same_group = |a: After, b: After| a == b || (a.needs_browser() && b.needs_browser());
         for group in rules.chunk_by(|a, b| same_group(a.rule().after(), b.rule().after())) {
-            let mut context = self.context.clone();
+            let (mut context, mut conversations) = (self.context.clone(), Vec::new());
             match group[0].rule().after() {
                 After::Nothing | After::Everything => {}
                 After::Hooks => {
@@ -188,6 +188,7 @@ impl<'a> CaseRun<'a> {
                         let live = Access::new(self.context.clone());
                         let runs = hook.run(&self.plan.runtime, &self.plan.subject, &live).await?;
                         context.hook_runs.extend(runs);
+                        conversations.extend(live.end_chats().await);
                         self.record_calls(&live, group)?;
                     }
                 }
@@ -203,10 +204,15 @@ impl<'a> CaseRun<'a> {
             let live = Access::new(context);
             for &selected in group {
                 if has_no_page && selected.rule().after() == After::Pages {
-                    self.record(selected, Outcome::stopped(Stop::Skipped(NO_PAGE.into())))?;
+                    self.record(
+                        selected,
+                        Outcome::stopped(Stop::Skipped(NO_PAGE.into())),
+                        Vec::new(),
+                    )?;
                     continue;
                 }
                 let outcome = self.ask(selected, &mut guests, &live).await;
+                conversations.extend(live.end_chats().await);
                 self.record_calls(&live, &[selected])?;
                 if !outcome.findings.is_empty() {
                     self.environment.check_alive().await?;
@@ -214,7 +220,7 @@ impl<'a> CaseRun<'a> {
                 if matches!(outcome.stop, Some(Stop::Broke(_))) {
                     self.diagnosis().require_unblocked().await?;
                 }
-                self.record(selected, outcome)?;
+                self.record(selected, outcome, std::mem::take(&mut conversations))?;
             }
         }
         // A rule of a later stage may want the scenarios, which can run with the plugin only now.
@@ -238,6 +244,8 @@ impl<'a> CaseRun<'a> {
         if let Err(error) = &outcome {
             live.abort(error.clone());
         }
+        // Those of the red-proof, whose scenarios run side by side.
+        live.end_chats().await;
         self.record_calls(&live, rules)?;
         outcome
     }
@@ -272,14 +280,20 @@ impl<'a> CaseRun<'a> {
     }
 
     fn stop_all(&mut self, rules: &[&Selected], stop: &Stop) -> Result<()> {
-        rules.iter().try_for_each(|selected| self.record(selected, Outcome::stopped(stop.clone())))
+        let stopped = || Outcome::stopped(stop.clone());
+        rules.iter().try_for_each(|selected| self.record(selected, stopped(), Vec::new()))
     }
 
-    fn record(&mut self, selected: &Selected, outcome: Outcome) -> Result<()> {
+    fn record(
+        &mut self,
+        selected: &Selected,
+        outcome: Outcome,
+        conversations: Vec<Conversation>,
+    ) -> Result<()> {
         let (stage, case) = (self.context.stage, Some(self.case.name.as_str()));
         let result = self.plan.subject.judge(selected, outcome, stage, case)?;
         self.status = self.status.with_rule(result.status);
-        self.report.results.push(result);
+        self.report.results.push(RuleResult { conversations, ..result });
         Ok(())
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Environment {
     baseline: Arc<ApiState>,
     /// The packages that were installed before the baseline.
     dependencies: Vec<Digest>,
+    /// Whether the scripted model was set up before the baseline.
+    pub has_model: bool,
 }
 
 /// What a later process needs to know of a kept A0.
@@ -36,6 +38,8 @@ pub(crate) struct Environment {
 struct Saved {
     baseline: ApiState,
     dependencies: Vec<Digest>,
+    #[serde(default)]
+    has_model: bool,
 }
 
 /// The number in the name is the format's version.
@@ -44,7 +48,7 @@ fn saved_path() -> String {
 }
 
 impl Environment {
-    /// Installs the dependencies in a fresh A0, and takes the baseline.
+    /// Gives a fresh A0 the dependencies and the scripted model, and takes the baseline.
     pub(super) async fn set_up(
         instance: Instance,
         needs: &Requirements<'_>,
@@ -58,11 +62,15 @@ impl Environment {
                 instance.monitor().settle(on_event).await?;
             }
         }
+        if needs.model {
+            instance.agent().set_up(on_event).await?;
+        }
         // A0 may write files when it is first asked, so the snapshot comes second.
         let baseline = ApiState::of(client).await?;
         let monitor = instance.monitor();
         tokio::try_join!(monitor.take_baseline(), instance.container().take_snapshot())?;
-        let saved = Saved { baseline, dependencies: needs.dependency_digests() };
+        let saved =
+            Saved { baseline, dependencies: needs.dependency_digests(), has_model: needs.model };
         let json = serde_json::to_vec(&saved).or_no_verdict(|| "cannot save the baseline")?;
         instance.container().write_file(&saved_path(), &json).await?;
         Ok(Self::in_container(instance, saved))
@@ -76,15 +84,22 @@ impl Environment {
         Ok(Self::in_container(instance, saved))
     }
 
-    fn in_container(instance: Instance, Saved { baseline, dependencies }: Saved) -> Self {
+    fn in_container(instance: Instance, saved: Saved) -> Self {
+        let Saved { baseline, dependencies, has_model } = saved;
         let client = instance.client().clone();
-        Self { client, instance: Some(instance.into()), baseline: baseline.into(), dependencies }
+        Self {
+            client,
+            instance: Some(instance.into()),
+            baseline: baseline.into(),
+            dependencies,
+            has_model,
+        }
     }
 
     /// Somebody's own A0, as it is now.
     pub(super) async fn at_url(client: Client) -> Result<Self> {
         let baseline = Arc::new(ApiState::of(&client).await?);
-        Ok(Self { client, instance: None, baseline, dependencies: Vec::new() })
+        Ok(Self { client, instance: None, baseline, dependencies: Vec::new(), has_model: false })
     }
 
     pub(super) fn baseline(&self) -> Arc<ApiState> {
@@ -104,6 +119,7 @@ impl Environment {
     pub(super) fn fits(&self, image: &Image, needs: &Requirements<'_>) -> bool {
         self.instance.as_ref().is_some_and(|instance| instance.was_booted_with(image, &needs.boot))
             && self.dependencies == needs.dependency_digests()
+            && (self.has_model || !needs.model)
     }
 
     /// Fails unless this A0 has each plugin that `depends_on` names, and not the plugin itself.

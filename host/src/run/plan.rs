@@ -78,6 +78,7 @@ impl Plan {
         HookContext {
             target: environment.target(self.hook_time()),
             baseline: environment.baseline(),
+            has_model: environment.has_model,
             plugin: self.package.name.clone(),
             case: case.name.clone(),
             config: case.config.clone().unwrap_or_default(),

@@ -9,6 +9,7 @@ use crate::check::Subject;
 use crate::error::Result;
 use crate::package::Package;
 use crate::report;
+use crate::rule::After;
 use crate::util::digest::Digest;
 
 pub(crate) struct Requirements<'a> {
@@ -16,6 +17,8 @@ pub(crate) struct Requirements<'a> {
     pub(super) repo: PathBuf,
     pub(super) boot: Boot,
     pub(super) dependencies: Vec<&'a Dependency>,
+    /// Whether A0 needs the scripted model.
+    pub(super) model: bool,
 }
 
 impl<'a> Requirements<'a> {
@@ -33,7 +36,8 @@ impl<'a> Requirements<'a> {
             env.extend(variables::of(repo)?);
         }
         let boot = Boot { env, network: options.network, time_limit: options.time_limit };
-        Ok(Self { plugin, repo: subject.repo().path.clone(), boot, dependencies })
+        let (repo, model) = (subject.repo().path.clone(), needs_model(subject));
+        Ok(Self { plugin, repo, boot, dependencies, model })
     }
 
     /// The dependencies, as a report lists them.
@@ -45,4 +49,10 @@ impl<'a> Requirements<'a> {
     pub(super) fn dependency_digests(&self) -> Vec<Digest> {
         self.dependencies.iter().map(|it| it.package.digest).collect()
     }
+}
+
+fn needs_model(subject: &Subject) -> bool {
+    let has_tests = subject.repo().dir().is_ok_and(|dir| dir.is_dir("tests/e2e"));
+    let mut users = subject.rules.iter().map(|it| it.rule()).filter(|rule| rule.uses_agent());
+    users.any(|rule| has_tests || !matches!(rule.after(), After::Hooks | After::Scenarios))
 }

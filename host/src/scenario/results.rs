@@ -40,6 +40,7 @@ pub(super) struct ScenarioResult {
     /// Of the steps that ran.
     pub step_times: Vec<Duration>,
     pub evidence: Vec<String>,
+    pub conversations: Vec<report::Conversation>,
 }
 
 impl ScenarioResult {
@@ -76,6 +77,7 @@ impl ScenarioResult {
             steps: steps.collect(),
             red_at: self.red_at.clone(),
             evidence: self.evidence.clone(),
+            conversations: self.conversations.clone(),
         }
     }
 }

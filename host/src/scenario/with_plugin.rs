@@ -110,6 +110,7 @@ impl Runner {
             }
             run.time = started.elapsed();
             run.evidence = evidence.of_scenario(scenario, &execution, &ending, picture).await?;
+            run.conversations = live.end_chats().await;
             let restored =
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             tracing::debug!(scenario = scenario.name, time = ?run.time, steps = ?run.step_times, "ran");

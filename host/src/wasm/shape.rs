@@ -10,7 +10,7 @@ use crate::rule::{Grant, World};
 
 /// The version of each WIT package that this host implements.
 pub(crate) static CONTRACT: [(&str, Version); 2] =
-    [("a0kit:policy", Version::new(0, 1, 0)), ("a0kit:hook", Version::new(0, 1, 0))];
+    [("a0kit:policy", Version::new(0, 1, 0)), ("a0kit:hook", Version::new(0, 1, 1))];
 
 /// The WIT packages that something needs, each with its least version.
 pub(crate) type Contract = BTreeMap<String, Version>;

@@ -3,6 +3,8 @@
 //! The suite runs against the stand-in, or against the image in `A0_IMAGE`. That keeps the two
 //! alike.
 
+mod agent;
+
 use a0kit::a0::{Answer, Boot, Client, Credentials, Installed, Instance, Request, Response};
 use a0kit::container::Change;
 use serde_json::{Value, json};

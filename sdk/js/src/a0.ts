@@ -1,11 +1,11 @@
 /** The Agent Zero under test. Every call is synchronous; an `await` does no harm. */
 
-import * as artifacts from "a0kit:hook/artifacts@0.1.0";
-import * as exec from "a0kit:hook/exec@0.1.0";
-import * as requests from "a0kit:hook/http@0.1.0";
-import * as lifecycle from "a0kit:hook/lifecycle@0.1.0";
-import * as switches from "a0kit:hook/plugin@0.1.0";
-import * as snapshots from "a0kit:hook/snapshots@0.1.0";
+import * as artifacts from "a0kit:hook/artifacts@0.1.1";
+import * as exec from "a0kit:hook/exec@0.1.1";
+import * as requests from "a0kit:hook/http@0.1.1";
+import * as lifecycle from "a0kit:hook/lifecycle@0.1.1";
+import * as switches from "a0kit:hook/plugin@0.1.1";
+import * as snapshots from "a0kit:hook/snapshots@0.1.1";
 
 import { call } from "./calls.ts";
 import { Failure } from "./errors.ts";

@@ -1,7 +1,7 @@
 /** Turns the errors of calls that reach for A0 into exceptions. */
 
-import type { BrowserError } from "a0kit:hook/browser@0.1.0";
-import type { CallError } from "a0kit:hook/errors@0.1.0";
+import type { BrowserError } from "a0kit:hook/browser@0.1.1";
+import type { CallError } from "a0kit:hook/errors@0.1.1";
 
 import { converting, Failure, Skip, Trouble } from "./errors.ts";
 

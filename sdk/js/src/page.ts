@@ -1,6 +1,6 @@
 /** A page of Chromium on the A0 under test. Actions, reads and expectations wait by themselves. */
 
-import * as browser from "a0kit:hook/browser@0.1.0";
+import * as browser from "a0kit:hook/browser@0.1.1";
 
 import { call } from "./calls.ts";
 

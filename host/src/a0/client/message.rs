@@ -20,7 +20,7 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub(super) fn new(message: impl Into<String>) -> Self {
+    pub(in crate::a0) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into() }
     }
 }

@@ -3,6 +3,7 @@
 import importlib
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
+from typing import Any
 
 from helpers.api import ApiHandler
 
@@ -10,10 +11,10 @@ PACKAGE = "a0kit_monitor"
 
 
 class Monitor(ApiHandler):  # type: ignore[misc]
-    async def process(self, input: dict[str, str], request: object) -> dict[str, object]:
+    async def process(self, input: dict[str, Any], request: object) -> dict[str, object]:
         # A0 runs this file again whenever a plugin changes, so the state is in a package.
         spec = spec_from_file_location(PACKAGE, f"/.a0kit/{PACKAGE}/__init__.py")
         if spec and PACKAGE not in sys.modules:
             sys.modules[PACKAGE] = module_from_spec(spec)
         module = importlib.import_module(f"{PACKAGE}.{input['module']}")
-        return {"value": getattr(module, input["function"])()}
+        return {"value": getattr(module, input["function"])(**input["arguments"])}

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 pub use stacks::Frame;
 
 use super::layout::{API_FOLDER, PYTHON};
@@ -135,14 +135,23 @@ impl Monitor<'_> {
     }
 
     async fn call<T: DeserializeOwned>(&self, module: &str, function: &str) -> Result<Answer<T>> {
+        self.call_with(module, function, json!({})).await
+    }
+
+    /// Calls a function of the monitor, with an object of arguments by name.
+    pub(super) async fn call_with<T: DeserializeOwned>(
+        &self,
+        module: &str,
+        function: &str,
+        arguments: Value,
+    ) -> Result<Answer<T>> {
         #[derive(Deserialize)]
         struct Returned<T> {
             value: T,
         }
 
-        let request =
-            Request::post("/api/a0kit", &json!({ "module": module, "function": function }));
-        let response = self.client.request(&request).await?;
+        let call = json!({ "module": module, "function": function, "arguments": arguments });
+        let response = self.client.request(&Request::post("/api/a0kit", &call)).await?;
         Ok(response.and_then(|it| it.json::<Returned<T>>()).map(|returned| returned.value))
     }
 }

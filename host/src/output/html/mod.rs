@@ -1,11 +1,13 @@
 //! One page that needs no other file, no network and no script.
 
+mod conversation;
 mod evidence;
 
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use self::conversation::conversations;
 use self::evidence::Evidence;
 use super::fleet;
 use super::problem::Problem;
@@ -128,12 +130,13 @@ fn result(plugin: &PluginReport, result: &RuleResult) -> Markup {
         @if let Some(reason) = skipped { " " small { (prose(reason)) } }
     };
     html! {
-        @if problems.is_empty() {
+        @if problems.is_empty() && result.conversations.is_empty() {
             div.row data-status=(result.status) title=(inline(&result.summary)) { (heading) }
         } @else {
             details.card data-status=(result.status) open[result.status > Status::Waived] {
                 summary { (heading) " " small { (prose(&result.summary)) } }
                 @for it in &problems { (problem(it)) }
+                (conversations(&result.conversations))
             }
         }
     }
@@ -173,6 +176,7 @@ fn feature(plugin: &PluginReport, feature: &Feature<'_>, evidence: &mut Evidence
                         }
                     } }
                     @if let Some(reason) = &scenario.reason { pre { (plain(reason)) } }
+                    (conversations(&scenario.conversations))
                     (evidence.show(plugin, &scenario.evidence))
                 }
             }

@@ -1,7 +1,11 @@
 //! The imports that go through A0's API, and the one that writes evidence.
 
-use serde_json::{Map, Value, json};
+use std::time::Duration;
 
+use serde_json::{Map, Value, json};
+use tokio::time::timeout;
+
+use super::Access;
 use super::access::done;
 use super::bindings::api::a0kit::hook::errors::CallError;
 use super::bindings::api::a0kit::hook::{artifacts, http, plugin};
@@ -14,20 +18,38 @@ use crate::wasm::state::State;
 
 impl http::Host for State {
     async fn send(&mut self, request: http::Request) -> Result<http::Response, CallError> {
-        let (live, http::Request { method, path, headers, body }) = (&self.live, request);
-        let arguments = format!("{method} {path}");
-        let summary = |it: &http::Response| format!("{}, {} bytes", it.status, it.body.len());
-        let sending = async {
-            if let Some(mock) = live.mock() {
-                return mock.send(&arguments);
-            }
-            let it = accepted(
-                live.a0_client()?.request(&Request { method, path, headers, body }).await,
-            )?;
-            Ok(http::Response { status: it.status, headers: it.headers, body: it.body })
-        };
-        live.call((Grant::Http, "send"), &arguments, summary, sending).await
+        let (live, line) = (&self.live, request_line(&request));
+        live.call((Grant::Http, "send"), &line, summary, send(live, request)).await
     }
+
+    async fn send_within(
+        &mut self,
+        request: http::Request,
+        time_limit_ms: u32,
+    ) -> Result<Option<http::Response>, CallError> {
+        let (live, line) = (&self.live, request_line(&request));
+        let limit = Duration::from_millis(time_limit_ms.into());
+        let sending = async { timeout(limit, send(live, request)).await.ok().transpose() };
+        let summary = |it: &Option<_>| it.as_ref().map_or("no answer in time".into(), summary);
+        live.call((Grant::Http, "send-within"), &line, summary, sending).await
+    }
+}
+
+async fn send(live: &Access, request: http::Request) -> Result<http::Response, CallFailure> {
+    if let Some(mock) = live.mock() {
+        return mock.send(&request_line(&request));
+    }
+    let http::Request { method, path, headers, body } = request;
+    let it = accepted(live.a0_client()?.request(&Request { method, path, headers, body }).await)?;
+    Ok(http::Response { status: it.status, headers: it.headers, body: it.body })
+}
+
+fn request_line(request: &http::Request) -> String {
+    format!("{} {}", request.method, request.path)
+}
+
+fn summary(response: &http::Response) -> String {
+    format!("{}, {} bytes", response.status, response.body.len())
 }
 
 impl plugin::Host for State {

@@ -40,6 +40,8 @@ struct CallLog {
     calls: Vec<Call>,
     counts: BTreeMap<String, usize>,
     error: Option<Error>,
+    /// The scripted chats that are open, oldest first.
+    chats: Vec<String>,
 }
 
 impl Access {
@@ -132,6 +134,20 @@ impl Access {
 
     pub(crate) fn take_calls(&self) -> Vec<Call> {
         std::mem::take(&mut self.log().calls)
+    }
+
+    pub(super) fn note_chat(&self, id: &str) {
+        if !self.has_chat(id) {
+            self.log().chats.push(id.into());
+        }
+    }
+
+    pub(super) fn has_chat(&self, id: &str) -> bool {
+        self.log().chats.iter().any(|chat| chat == id)
+    }
+
+    pub(super) fn take_chats(&self) -> Vec<String> {
+        std::mem::take(&mut self.log().chats)
     }
 
     fn log(&self) -> MutexGuard<'_, CallLog> {

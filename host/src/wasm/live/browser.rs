@@ -99,6 +99,10 @@ fn parse(argument: &str) -> Result<Value, ActionError> {
 }
 
 impl browser::Host for State {
+    async fn is_open(&mut self) -> bool {
+        self.live.page.get().is_some()
+    }
+
     async fn visit(&mut self, path: String) -> Browsed {
         self.live.browse("visit", &path, async |page| page.visit(&path).await).await
     }

@@ -19,6 +19,8 @@ pub(crate) struct HookContext {
     pub target: Target,
     /// What A0 said of itself before the plugin came.
     pub baseline: Arc<ApiState>,
+    /// Whether A0 is set up with the scripted model.
+    pub has_model: bool,
     pub plugin: String,
     pub stage: &'static str,
     pub case: String,

@@ -11,6 +11,12 @@ pub(super) enum CallFailure {
     Host(Error),
 }
 
+impl CallFailure {
+    pub(super) fn no_chat(id: &str) -> Self {
+        Self::Refused(format!("`{id}` is no chat of this rule, hook or scenario"))
+    }
+}
+
 impl From<Error> for CallFailure {
     fn from(error: Error) -> Self {
         Self::Host(error)

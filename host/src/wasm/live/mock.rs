@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::bindings::api::a0kit::hook::{exec, http};
 use super::failure::CallFailure;
+use super::mock_agent::MockAgent;
 use crate::a0::overlaid;
 use crate::error::Error;
 
@@ -20,6 +21,7 @@ pub(crate) struct Mock {
     exec: BTreeMap<String, Output>,
     /// The container's files, by absolute path.
     files: BTreeMap<String, String>,
+    agent: Option<MockAgent>,
     pub(super) disabled: bool,
     pub(super) default_config: Map<String, Value>,
     #[serde(skip)]
@@ -63,6 +65,11 @@ impl Mock {
 
     pub(super) fn read_file(&self, path: &str) -> Option<Vec<u8>> {
         self.files.get(path).map(|text| text.clone().into())
+    }
+
+    pub(super) fn agent(&mut self) -> Result<&mut MockAgent, CallFailure> {
+        let unlisted = || Error::usage("the case lists no `a0.agent`, so no chat can be opened");
+        Ok(self.agent.as_mut().ok_or_else(unlisted)?)
     }
 
     pub(super) fn config(&self) -> Value {

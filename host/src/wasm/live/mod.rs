@@ -2,6 +2,7 @@
 
 mod a0;
 mod access;
+mod agent;
 pub(crate) mod behaviour;
 mod bindings;
 mod browser;
@@ -10,7 +11,9 @@ mod context;
 mod failure;
 mod lifecycle;
 mod mock;
+mod mock_agent;
 pub(crate) mod steps;
+mod tracer;
 
 use wasmtime::component::{HasSelf, Linker};
 

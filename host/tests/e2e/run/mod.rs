@@ -1,5 +1,6 @@
 //! `a0kit run` and its stages, against the stand-in.
 
+mod agent;
 mod audit;
 mod examples;
 mod faults;

@@ -3,13 +3,13 @@
 pub mod verify_installed;
 pub mod verify_uninstalled;
 
-use a0kit_sdk::live::AFTER_HOOKS;
 use a0kit_sdk::live::lifecycle::{self, HookEnding, HookFinding, HookRun};
+use a0kit_sdk::live::{AFTER_HOOKS, USES_AGENT};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop, skip};
 
 use crate::excerpt;
 
-const OWN_HOOK: Rule = Rule { attributes: &[AFTER_HOOKS], check, ..Rule::STATIC };
+const OWN_HOOK: Rule = Rule { attributes: &[AFTER_HOOKS, USES_AGENT], check, ..Rule::STATIC };
 
 const HELP: &str = "fix the plugin, or the hook if it expects the wrong thing";
 

@@ -1,5 +1,5 @@
-use a0kit_sdk::live::AFTER_SCENARIOS;
 use a0kit_sdk::live::behaviour::{self, Ending, Fault};
+use a0kit_sdk::live::{AFTER_SCENARIOS, USES_AGENT};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
 
 use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
@@ -26,7 +26,7 @@ When the browser or A0 breaks, the run has no verdict and the scenario is not bl
     ],
     good: SOUND,
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND, USES_AGENT],
     check,
     ..Rule::STATIC
 };

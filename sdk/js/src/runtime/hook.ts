@@ -1,6 +1,6 @@
 /** The exports of the interpreter for hooks and steps. */
 
-import type { Definition, Step } from "a0kit:hook/steps@0.1.0";
+import type { Definition, Step } from "a0kit:hook/steps@0.1.1";
 
 import { a0 } from "../a0.ts";
 import { defined } from "../definitions.ts";

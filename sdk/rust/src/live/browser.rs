@@ -12,6 +12,7 @@
 
 use std::time::Duration;
 
+pub use super::bindings::a0kit::hook::browser::is_open;
 use super::bindings::a0kit::hook::browser::{self, BrowserError, Condition, Mismatch, Query};
 use super::{Failure, Result, Value, parse};
 

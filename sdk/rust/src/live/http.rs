@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-pub use super::bindings::a0kit::hook::http::{Request, Response, send};
+pub use super::bindings::a0kit::hook::http::{Request, Response, send, send_within};
 use super::{CallError, Failure, Result, Value};
 
 pub fn get(path: &str) -> Result<Response, CallError> {

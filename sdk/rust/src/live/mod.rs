@@ -17,6 +17,7 @@
 //! A live rule of a bundle is a [`Rule`] with a live [`Stage`](crate::Stage), exported by
 //! [`export_policy!`](crate::export_policy). It calls the same modules.
 
+pub mod agent;
 pub mod browser;
 pub mod exec;
 mod failure;
@@ -26,7 +27,7 @@ pub mod plugin;
 pub mod steps;
 
 pub use bindings::a0kit::hook::errors::CallError;
-pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, snapshots};
+pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, network, snapshots, tracer};
 pub use failure::{Failure, Result, expect, expect_contains, expect_eq};
 #[doc(hidden)]
 pub use output::demand_all_read;
@@ -61,6 +62,9 @@ pub const AFTER_SCENARIOS: (&str, &str) = ("after", "scenarios");
 
 /// The attribute of a rule that runs last in its stage.
 pub const AFTER_EVERYTHING: (&str, &str) = ("after", "everything");
+
+/// The attribute of a rule that calls [`agent`]. a0kit then sets up the scripted model.
+pub const USES_AGENT: (&str, &str) = ("uses-agent", "true");
 
 /// The attribute of a rule whose findings are what `keeps` hid. a0kit lists them in the summary,
 /// and never counts them. [`Finding::lower`] gives the reason of each.

@@ -29,7 +29,7 @@ pub mod bindings {
             package a0kit:sdk;
 
             world steps-export {
-                export a0kit:hook/steps@0.1.0;
+                export a0kit:hook/steps@0.1.1;
             }
         ",
         generate_all,
