@@ -24,8 +24,11 @@ const RULES: &[Rule] = &[
     bdd::unexercised_behaviour::RULE,
     bdd::unknown_behaviour::RULE,
     bdd::copied_lifecycle::RULE,
-    // It is exported here so that the bundle holds the JavaScript parser once.
-    webui::UNRESOLVED_IMPORT,
+    // These are exported here so that the bundle holds the JavaScript parser once.
+    webui::rules::webui::syntax::RULE,
+    webui::rules::webui::unresolved_import::RULE,
+    webui::rules::webui::plain_http::RULE,
+    webui::rules::security::unsafe_html::RULE,
 ];
 
 a0kit_sdk::export_policy!(RULES);

@@ -1,8 +1,7 @@
-//! What A0's file names and web files tell.
+//! What A0's file names tell.
 
 use a0kit_sdk::Repo;
 use syntax::paths;
-use webui::Outline;
 
 use crate::table::{Facts, owner};
 
@@ -24,19 +23,8 @@ pub(crate) fn extract(repo: &Repo, facts: &mut Facts) {
                 // The core's `webui/` is the root of the site; the rest keeps its path.
                 let url = entry.path.strip_prefix("webui/").unwrap_or(&entry.path);
                 facts.add("asset", format!("/{url}"), "");
-                if !inner.contains("vendor/") {
-                    points(repo, &entry.path, facts);
-                }
             }
             _ => {}
         }
     }
-}
-
-fn points(repo: &Repo, path: &str, facts: &mut Facts) {
-    let defines_points =
-        |text: &str| text.contains("x-extension") || text.contains("callJsExtensions");
-    let Ok(Some(outline)) = Outline::read(repo, path, defines_points) else { return };
-    outline.surfaces.into_iter().for_each(|surface| facts.add("webui-point", surface, "html"));
-    outline.script_points.into_iter().for_each(|point| facts.add("webui-point", point, "js"));
 }

@@ -10,6 +10,7 @@ mod skills;
 mod table;
 #[cfg(test)]
 mod tests;
+mod web;
 
 use a0kit_sdk::Repo;
 use a0kit_sdk::extractor::Extracted;
@@ -29,6 +30,7 @@ fn extract(repo: &Repo) -> Result<Vec<Extracted>, String> {
     }
     let mut facts = Facts::default();
     files::extract(repo, &mut facts);
+    web::extract(repo, &mut facts);
     let imported = code::extract(repo, &mut facts);
     environment::extract(repo, &imported, &mut facts);
     loaders::extract(repo, &mut facts);

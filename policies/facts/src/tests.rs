@@ -95,6 +95,38 @@ fn files_give_assets_extensions_tools_and_prompts() {
 }
 
 #[test]
+fn the_web_ui_gives_endpoints_exports_stores_and_names() {
+    let store = "const model = { open() { this.isOpen = true } };\n\
+        export const store = createStore('panel', model); export default 1; globalThis.toast = 1;\n\
+        export async function load() {}\n\
+        createStore('mixed', { ...mixin, a: 1 });\n\
+        Alpine.directive('create', (el, { expression }) => evaluateLater(expression));\n\
+        Alpine.directive('move', (el, { expression }) => find(expression));";
+    let settings = "<p x-data='(() => { return { context, get config() { return 1 } } })()'>";
+    let files = [
+        ("api/poll.py", ""),
+        ("plugins/_a/api/v1/list.py", ""),
+        ("plugins/_a/webui/a.js", "Alpine.store('own', { a: 1 })"),
+        ("webui/js/panel.js", store),
+        ("webui/vendor/lib.esm.js", "window.hidden = 1; export * from './more.js'"),
+        ("webui/components/plugins/plugin-settings.html", settings),
+    ];
+    assert_eq!(facts("endpoint", &files), ["plugins/_a/v1/list", "poll"]);
+    let exports = [
+        "/js/panel.js#default",
+        "/js/panel.js#load async",
+        "/js/panel.js#store store panel",
+        "/vendor/lib.esm.js#*",
+    ];
+    assert_eq!(facts("webui-export", &files), exports);
+    assert_eq!(facts("webui-store", &files), ["mixed", "own _a", "panel"]);
+    assert_eq!(facts("webui-member", &files), ["panel.isOpen", "panel.open"]);
+    assert_eq!(facts("webui-global", &files), ["toast"]);
+    assert_eq!(facts("webui-directive", &files), ["create"]);
+    assert_eq!(facts("webui-settings-name", &files), ["config", "context"]);
+}
+
+#[test]
 fn the_environment_comes_from_requirements_imports_and_installed_metadata() {
     let files = [
         ("requirements.txt", "Pillow>=10\npywinpty; sys_platform == 'win32'"),

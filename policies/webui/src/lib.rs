@@ -1,11 +1,16 @@
-//! The HTML and JavaScript of A0's web UI: what a file refers to, and the rule that checks it.
+//! The HTML and JavaScript of A0's web UI, and the rules that judge a plugin's.
+//!
+//! `document` finds the pieces of code in a file, and `outline` notes what they define and use.
+//! `site` holds the outlines of all of a plugin's files, which `rules` judge.
 
+mod alpine;
+mod code;
+mod document;
+mod facts;
 mod markup;
 mod outline;
-mod script;
-#[cfg(test)]
-mod tests;
-mod unresolved_import;
+pub mod rules;
+mod site;
 
-pub use outline::Outline;
-pub use unresolved_import::RULE as UNRESOLVED_IMPORT;
+pub use document::Document;
+pub use outline::{ANY, Definitions, Export, Outline};
