@@ -23,11 +23,24 @@ guest_rust() {
     fi
 }
 
+# tests/stand-in/build.py copies it into the stand-in's image. Bytecode keeps each boot quick.
+stand_in_python() {
+    local version=3.12.4
+    local prefix=$A0KIT_DEV/stand-in-python-$version
+    [ -e "$prefix/ready" ] && return
+    conda_install "$prefix" "python=$version" pyyaml=6.0.2 pip=24.2
+    "$prefix/bin/python" -m compileall -qq -x '/(test|lib2to3|idlelib|setuptools)/' "$prefix/lib/python3.12"
+    strip -o "$prefix/bin/stripped" "$prefix/bin/python3.12"
+    mv "$prefix/bin/stripped" "$prefix/bin/python3.12"
+    touch "$prefix/ready"
+}
+
 apt_install gcc libc6-dev git curl bzip2 ca-certificates python3 python3-yaml python3-pip \
     podman runc netavark aardvark-dns iptables slirp4netns uidmap catatonit \
     chromium chromium-driver fonts-dejavu-core
 host_rust
 guest_rust
+stand_in_python
 
 # In a nested machine podman's default limits exceed the hard ones, and crun refuses hybrid cgroups.
 cat >"$A0KIT_DEV/containers.conf" <<CONF

@@ -1,12 +1,14 @@
 #!/usr/bin/python3
 """Builds the stand-in's image unless it is up to date, and prints its name.
 
-No registry is involved: the image is put together from this machine's own Debian or Ubuntu packages.
+No registry is involved: the image is put together from this machine's own shell tools, and from the
+Python that `tools/setup.sh` installs.
 """
 
 import fcntl
 import hashlib
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -17,9 +19,11 @@ from pathlib import Path
 
 NAME = "localhost/a0kit-stand-in"
 HERE = Path(__file__).resolve().parent
-PYTHON = Path("/usr/bin/python3").resolve()
-DIST_PACKAGES = Path("/usr/lib/python3/dist-packages")
+# The release that A0's own image has.
+PREFIX = Path(os.environ.get("A0KIT_DEV", Path.home() / ".cache/a0kit-dev"), "stand-in-python-3.12.4")
+PYTHON = Path("/usr/bin/python3.12")
 SITE_PACKAGES = f"/opt/venv-a0/lib/{PYTHON.name}/site-packages"
+UNUSED = re.compile(r"/(config-|site-packages/|test/|ensurepip/|idlelib/|lib2to3/|pydoc_data/|turtle|_?tkinter|_test)")
 SETTINGS = ['CMD ["/exe/initialize.sh", "main"]', "ENV PATH=/usr/bin", "ENV LANG=C.UTF-8", "LABEL a0kit.stand-in=1"]
 TOOLS = "sh bash cat chmod cp date dirname env false grep head id ln ls mkdir mv rm sed sleep tail test touch true"
 
@@ -55,19 +59,19 @@ def own_files() -> dict[str, Path]:
 
 def borrowed_files() -> dict[str, Path]:
     """Python with PyYAML and pip, a few shell tools, and the libraries that they load."""
-    library = Path("/usr/lib") / PYTHON.name
-    standard = files_under(library, str(library))
-    files = {name: path for name, path in standard if not re.search("/(config-|test/|sitecustomize)", name)}
+    library = PREFIX / "lib" / PYTHON.name
+    files = {name: path for name, path in files_under(library, f"/usr/lib/{PYTHON.name}") if not UNUSED.search(name)}
     for pattern in ("yaml", "[Pp]y[Yy][Aa][Mm][Ll]-*-info", "pip", "pip-*-info"):
-        for folder in DIST_PACKAGES.glob(pattern):
+        for folder in library.glob(f"site-packages/{pattern}"):
             files.update(files_under(folder, f"{SITE_PACKAGES}/{folder.name}"))
-    files[str(PYTHON)] = PYTHON
+    files[str(PYTHON)] = PREFIX / "bin" / PYTHON.name
     files.update({f"/usr/bin/{tool}": Path(shutil.which(tool, path="/usr/bin:/bin") or tool) for tool in TOOLS.split()})
 
     programs = [path for name, path in files.items() if name.endswith(".so") or name.startswith("/usr/bin/")]
     # Perl is there for its libcrypt, which sets root's password.
     loaded = subprocess.run(["ldd", "/usr/bin/perl", *programs], capture_output=True, text=True, check=False).stdout
-    files.update({name: Path(name) for name in re.findall(r"(/\S+) \(0x", loaded)})
+    for name in re.findall(r"(/\S+) \(0x", loaded):
+        files[f"/usr/lib/{Path(name).name}" if name.startswith(str(PREFIX)) else name] = Path(name)
     return files
 
 
@@ -101,9 +105,9 @@ def podman(*arguments: str, stdin: bytes = b"") -> None:
 
 
 def main() -> None:
-    if not (shutil.which("podman") and (DIST_PACKAGES / "yaml").is_dir() and (DIST_PACKAGES / "pip").is_dir()):
-        sys.exit("the stand-in needs: apt-get install podman python3 python3-yaml python3-pip")
-    digest = hashlib.sha256(Path(__file__).read_bytes() + PYTHON.name.encode())
+    if not (shutil.which("podman") and PREFIX.is_dir()):
+        sys.exit("the stand-in needs podman and its own Python: run `make setup`")
+    digest = hashlib.sha256(Path(__file__).read_bytes())
     for name, path in own_files().items():
         digest.update(name.encode() + b"\0" + path.read_bytes())
     image = f"{NAME}:{digest.hexdigest()[:12]}"
