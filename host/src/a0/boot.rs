@@ -49,6 +49,8 @@ pub struct Boot {
     /// For each of the two attempts. Later, A0 counts as hung once it is silent for as long, or for
     /// a minute.
     pub time_limit: Duration,
+    /// Whether A0 gets the tracer, and a network that can be cut.
+    pub traced: bool,
 }
 
 impl Default for Boot {
@@ -57,6 +59,7 @@ impl Default for Boot {
             env: BTreeMap::new(),
             network: Network::default(),
             time_limit: Duration::from_secs(180),
+            traced: false,
         }
     }
 }
@@ -69,6 +72,8 @@ pub(super) struct BootRecord {
     pub network: Network,
     env_digest: Digest,
     pub time_limit: Duration,
+    #[serde(default)]
+    pub traced: bool,
 }
 
 impl BootRecord {
@@ -81,12 +86,14 @@ impl BootRecord {
             network: boot.network,
             env_digest: Digest::of_parts(boot.env.iter().flat_map(|(name, value)| [name, value])),
             time_limit: boot.time_limit,
+            traced: boot.traced,
         }
     }
 
-    pub(super) fn boots_the_same_as(&self, other: &Self) -> bool {
+    pub(super) fn can_serve_as(&self, other: &Self) -> bool {
         (&self.image.id, self.network, &self.env_digest)
             == (&other.image.id, other.network, &other.env_digest)
+            && (self.traced || !other.traced)
     }
 }
 
@@ -101,6 +108,7 @@ pub(super) async fn start(
     let prelude = ["/bin/sh", "-c", PRELUDE, STATE_DIR].map(String::from);
     let mut spec = Container::spec(&record.image, [&prelude[..], &record.image.command].concat())?;
     (spec.network, spec.port) = (boot.network, Some(UI_PORT));
+    spec.can_be_cut = boot.traced && boot.network == Network::Private;
     spec.env.extend(DEFAULT_ENV.map(|(name, value)| (name.into(), value.into())));
     spec.env.insert("AUTH_PASSWORD".into(), random::token()?);
     spec.env.extend(boot.env.clone());

@@ -9,7 +9,7 @@ use url::Url;
 use super::agent::Agent;
 use super::boot::{self, BootRecord, RECORD_LABEL};
 use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
-use super::{Boot, Client, Monitor};
+use super::{Boot, Client, Monitor, Tracer};
 use crate::container::{Changes, Container, Engine, Image, Network, OnEvent, STATE_DIR, Tunnel};
 use crate::error::{Context, Error, Help, Result};
 use crate::util::mutex::lock;
@@ -45,6 +45,9 @@ impl Instance {
         let instance =
             Self::open(boot::start(engine, &record, boot, on_event).await?, record).await?;
         instance.monitor().start(on_event).await?;
+        if let Some(tracer) = instance.tracer() {
+            tracer.start().await?;
+        }
         Ok(instance)
     }
 
@@ -91,6 +94,11 @@ impl Instance {
         Agent { monitor: self.monitor() }
     }
 
+    /// None unless it was booted to be traced.
+    pub fn tracer(&self) -> Option<Tracer<'_>> {
+        self.record.traced.then(|| Tracer { monitor: self.monitor() })
+    }
+
     pub fn image(&self) -> &Image {
         &self.record.image
     }
@@ -104,9 +112,9 @@ impl Instance {
         lock(&self.tunnel).is_some()
     }
 
-    /// Whether booting `image` like this would give the same instance.
+    /// Whether booting `image` like this would give the same instance, or one that offers less.
     pub fn was_booted_with(&self, image: &Image, boot: &Boot) -> bool {
-        self.record.boots_the_same_as(&BootRecord::new(image, boot))
+        self.record.can_serve_as(&BootRecord::new(image, boot))
     }
 
     /// What differs from the container's snapshot.

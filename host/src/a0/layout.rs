@@ -24,6 +24,12 @@ pub const SCOPES: [&str; 3] = ["agents/*", "projects/*/.a0proj", "projects/*/.a0
 /// Each Python file here is an API handler, from the moment that it is written.
 pub const API_FOLDER: &str = "/a0/api";
 
+/// A0 loads each Python file here when its process starts.
+pub const STARTUP_EXTENSIONS: &str = "/a0/extensions/python/startup_migration";
+
+/// How the commands start that A0 leaves running, and that reach no network.
+pub const BACKGROUND_COMMANDS: &[&str] = &["git cat-file"];
+
 /// The files from which A0 calls a plugin's extensions, handlers and hooks, and imports its files.
 pub const PLUGIN_CALLERS: &[&str] = &[
     "/a0/helpers/api.py",

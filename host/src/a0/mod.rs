@@ -10,8 +10,10 @@ mod boot;
 mod client;
 mod hook_exit;
 mod instance;
+mod isolation;
 pub mod layout;
 mod monitor;
+mod tracer;
 
 pub use api_state::{ApiState, ListedPlugin};
 pub use boot::Boot;
@@ -21,6 +23,7 @@ pub use client::{
 };
 pub use instance::{Instance, Kept, export_source};
 pub use monitor::{Culprit, Frame, Monitor};
+pub use tracer::{Events, Exception, Leftover, Returned, StackFrame, Tracer};
 
 /// Runs before each page of the web UI loads, so that no first-use dialog covers it.
 pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");

@@ -21,6 +21,7 @@ pub(crate) struct LazyPage(Arc<State>);
 #[derive(Default)]
 struct State {
     page: OnceCell<Arc<Page>>,
+    is_isolated: AtomicBool,
     is_recording: AtomicBool,
     opening_time: Mutex<Duration>,
 }
@@ -39,7 +40,10 @@ impl LazyPage {
     pub(crate) async fn open(&self, browser: &Arc<Browser>, client: &Client) -> Result<Arc<Page>> {
         let open = async || {
             let started = Instant::now();
-            let page = Page::open(browser, client).await?;
+            let page = match self.0.is_isolated.load(Relaxed) {
+                true => Page::open_isolated(browser, client).await?,
+                false => Page::open(browser, client).await?,
+            };
             if self.0.is_recording.load(Relaxed) {
                 // The clip leaves out the loading. The caller's next call reports a freeze.
                 page.unless_frozen(page.connect_driver()).await.unwrap_or(Ok(()))?;
@@ -49,6 +53,12 @@ impl LazyPage {
             Ok(Arc::new(page))
         };
         self.0.page.get_or_try_init(open).await.cloned()
+    }
+
+    /// Lets it reach nothing but A0. False if it is too late for that.
+    pub(crate) fn isolate(&self) -> bool {
+        let can_be = self.get().is_none();
+        self.0.is_isolated.fetch_or(can_be, Relaxed) || can_be
     }
 
     /// How long it took to open, if that was since the last call.

@@ -75,8 +75,20 @@ pub(crate) struct Page {
 impl Page {
     /// A blank page with storage and cookies of its own.
     pub(crate) async fn open(browser: &Arc<Browser>, client: &Client) -> Result<Self> {
+        Self::open_with(json!({}), browser, client).await
+    }
+
+    /// One that reaches nothing but A0. A proxy also takes its workers, sockets and name look-ups,
+    /// and nothing can listen on port 0.
+    pub(crate) async fn open_isolated(browser: &Arc<Browser>, client: &Client) -> Result<Self> {
+        let only_a0 = format!("<-loopback>;{}", client.url().authority());
+        let proxy = json!({ "proxyServer": "http://127.0.0.1:0", "proxyBypassList": only_a0 });
+        Self::open_with(proxy, browser, client).await
+    }
+
+    async fn open_with(options: Value, browser: &Arc<Browser>, client: &Client) -> Result<Self> {
         let devtools = &browser.chromium().await?.devtools;
-        let profile = devtools.call("Target.createBrowserContext", json!({})).await?;
+        let profile = devtools.call("Target.createBrowserContext", options).await?;
         let blank =
             json!({ "url": "about:blank", "browserContextId": profile["browserContextId"] });
         let target = devtools.call("Target.createTarget", blank).await?;
@@ -328,6 +340,12 @@ impl Page {
             self.devtools.call("Page.captureScreenshot", json!({ "format": "png" })).await?;
         let png = BASE64_STANDARD.decode(picture["data"].as_str().unwrap_or_default());
         png.or_no_verdict(|| "Chromium sent a bad screenshot")
+    }
+
+    /// Unlike a drop, this waits until its scripts have stopped.
+    pub(crate) async fn close(&self) -> Result<()> {
+        let Some((browser, profile)) = &self.profile else { return Ok(()) };
+        browser.call("Target.disposeBrowserContext", profile.clone()).await.map(drop)
     }
 
     pub(crate) fn start_recording(&self) {

@@ -7,7 +7,7 @@ use crate::bundle::{Catalogue, Member};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::repo::{Repo, RuleSetting};
-use crate::rule::{self, Level, Profile, Rule};
+use crate::rule::{self, Grant, Level, Profile, Rule};
 
 /// The next step when no rule is selected.
 pub(crate) const SELECT_OTHERS: &str =
@@ -28,6 +28,11 @@ pub(crate) struct Selected {
 impl Selected {
     pub(crate) fn rule(&self) -> &Rule {
         &self.member.component().rules[self.index]
+    }
+
+    /// The network can be cut only where the tracer tells when it may come back.
+    pub(crate) fn needs_tracer(&self) -> bool {
+        self.member.grants().iter().any(|grant| matches!(grant, Grant::Tracer | Grant::Network))
     }
 }
 

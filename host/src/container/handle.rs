@@ -25,6 +25,8 @@ const LOG_LINES_SHOWN: usize = 60;
 /// Shorter than for other calls: this may be all that stands between Ctrl-C and the prompt.
 const REMOVE_LIMIT: Duration = Duration::from_secs(60);
 
+const WITHOUT_NET_ADMIN: &str = include_str!("probe/without_net_admin.py");
+
 pub struct Container {
     engine: Engine,
     id: String,
@@ -49,10 +51,14 @@ impl Container {
             labels: BTreeMap::from([(OWNER_LABEL.into(), owner)]),
             network: Network::Offline,
             port: None,
+            can_be_cut: false,
         })
     }
 
-    pub async fn create(engine: &Engine, spec: Spec, python: &'static str) -> Result<Self> {
+    pub async fn create(engine: &Engine, mut spec: Spec, python: &'static str) -> Result<Self> {
+        if spec.can_be_cut {
+            spec.command.splice(..0, [python, "-I", "-S", "-c", WITHOUT_NET_ADMIN].map(Into::into));
+        }
         // The engine finishes a creation that we stop waiting for, so it runs where it cannot be
         // cancelled, and a removal waits for it.
         let (name, creator, (sender, created)) =

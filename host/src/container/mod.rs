@@ -12,6 +12,7 @@ mod image;
 mod image_name;
 mod owner;
 mod probe;
+mod routing;
 mod snapshot;
 mod tunnel;
 

@@ -111,6 +111,12 @@ impl Container {
         self.compare("compare", image).await
     }
 
+    /// The command line of each process that the baseline does not have.
+    pub async fn new_commands(&self) -> Result<Vec<String>> {
+        let request = json!({ "op": "new-commands" });
+        Ok(self.probe().await?.call(&request, &[], WALK_LIMIT).await?.0)
+    }
+
     /// Ends new processes and puts files back, then compares again and returns what still differs.
     pub async fn restore(&self, image: &Image) -> Result<Changes> {
         self.compare("restore", image).await

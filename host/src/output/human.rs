@@ -29,7 +29,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problems.sort_by_key(|problem| problem.status);
         let mut live = live(plugin);
         if table.is_some() {
-            live += &facts(summary::allowances(plugin));
+            live += &facts([summary::ran(plugin), summary::allowances(plugin)].concat());
         }
         if table.is_some() && !(problems.is_empty() && live.is_empty()) {
             writeln!(out, "{BOLD}== {}{BOLD:#}\n", inline(&summary::title(plugin)))?;

@@ -24,7 +24,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         let header: Vec<_> = header.iter().map(|heading| text(heading)).collect();
         table(&header, rows.iter().map(|row| row.iter().map(cell).collect()), out)?;
         facts.extend(report.plugins.iter().flat_map(|plugin| {
-            let own = summary::allowances(plugin).into_iter();
+            let own = summary::ran(plugin).into_iter().chain(summary::allowances(plugin));
             own.map(|(label, text)| (label, format!("{text} (in {})", summary::title(plugin))))
         }));
     } else if let Some(plugin) = report.plugins.first() {

@@ -18,6 +18,9 @@ const RULES_NAMED: usize = 3;
 const KEPT_NAMED: usize = 20;
 const DETAILS_NAMED: usize = 3;
 
+/// So many of the entry points that did not run are named.
+const UNREACHED_NAMED: usize = 10;
+
 /// A label and its text, which read as one phrase.
 pub(super) type Fact = (&'static str, String);
 
@@ -115,8 +118,32 @@ fn bundle(bundle: &Bundle) -> String {
 }
 
 pub(super) fn of_plugin(plugin: &PluginReport) -> Vec<Fact> {
-    [allowances(plugin), waived(plugin), skipped(plugin), releases(plugin), setting(plugin)]
-        .concat()
+    [
+        ran(plugin),
+        allowances(plugin),
+        waived(plugin),
+        skipped(plugin),
+        releases(plugin),
+        setting(plugin),
+    ]
+    .concat()
+}
+
+/// How many of the plugin's extensions, tools and handlers A0 called, and which it did not.
+pub(super) fn ran(plugin: &PluginReport) -> Vec<Fact> {
+    let all = &plugin.entry_points;
+    let unreached = all.iter().filter(|it| it.calls == 0).map(|it| format!("`{}`", it.path));
+    let mut unreached: Vec<_> = unreached.collect();
+    let mut text =
+        format!("{} of {}", all.len() - unreached.len(), count(all.len(), "entry point"));
+    if unreached.len() > UNREACHED_NAMED {
+        let rest = unreached.split_off(UNREACHED_NAMED);
+        unreached.push(format!("and {} more", rest.len()));
+    }
+    if !unreached.is_empty() {
+        text += &format!("; not reached: {}", unreached.join(", "));
+    }
+    Vec::from_iter((!all.is_empty()).then_some(("ran", text)))
 }
 
 /// What a live run did not count as residue: the `--with` plugins, and `keeps` with what it hid.

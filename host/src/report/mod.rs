@@ -2,6 +2,7 @@
 
 pub(crate) mod baseline;
 mod conversation;
+mod entry_point;
 mod masking;
 mod merge;
 mod plugin;
@@ -12,6 +13,7 @@ pub(crate) mod waivers;
 use std::collections::BTreeSet;
 
 pub(crate) use conversation::{Conversation, Entry, Speaker};
+pub(crate) use entry_point::EntryPoint;
 pub(crate) use masking::masked;
 pub(crate) use merge::merge;
 pub(crate) use plugin::{

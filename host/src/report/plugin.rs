@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Conversation, RuleResult, Status, Verdict};
+use super::{Conversation, EntryPoint, RuleResult, Status, Verdict};
 use crate::error::Error;
 use crate::finding::Finding;
 use crate::place::Place;
@@ -41,6 +41,9 @@ pub(crate) struct PluginReport {
     pub scenarios: Vec<Scenario>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<Call>,
+    /// Empty if the plugin has none, or if it was not traced.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub entry_points: Vec<EntryPoint>,
     /// The folder that holds the run's evidence.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub artifacts: Option<String>,

@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
 use super::{Case, Environment, Progress};
+use crate::a0::Tracer;
 use crate::check::Selected;
 use crate::error::{Error, Result};
 use crate::package::Package;
@@ -112,7 +113,24 @@ impl<'a> CaseRun<'a> {
         };
         self.judge(stage).await?;
         self.diagnosis().require_no_crash().await?;
+        if stage.scenarios == Scenarios::WithPlugin {
+            self.record_entry_points().await?;
+        }
         Ok(refused)
+    }
+
+    /// An A0 that is used again may have a tracer that this run has not asked for.
+    fn tracer(&self) -> Option<Tracer<'a>> {
+        let is_wanted = self.plan.subject.rules.iter().any(Selected::needs_tracer);
+        self.environment.instance.as_ref().filter(|_| is_wanted)?.tracer()
+    }
+
+    async fn record_entry_points(&mut self) -> Result<()> {
+        let Some(tracer) = self.tracer() else { return Ok(()) };
+        for entry_point in tracer.entry_points(&self.context.plugin).await?.unwrap_or_default() {
+            entry_point.add_to(&mut self.report.entry_points);
+        }
+        Ok(())
     }
 
     fn diagnosis(&self) -> Diagnosis<'a> {
@@ -120,6 +138,10 @@ impl<'a> CaseRun<'a> {
     }
 
     async fn install(&mut self, package: &Package) -> Result<Option<Refused>> {
+        self.environment.require_network(self.progress).await?;
+        if let Some(tracer) = self.environment.instance.as_ref().and_then(|it| it.tracer()) {
+            tracer.reset().await?;
+        }
         let client = self.environment.client.with_time_limit(self.plan.hook_time());
         let HookContext { plugin, packaged, config, refusals, .. } = &mut self.context;
         *packaged = package.files.clone();
@@ -153,7 +175,15 @@ impl<'a> CaseRun<'a> {
 
     async fn uninstall(&mut self) -> Result<Option<Refused>> {
         let client = self.environment.client.with_time_limit(self.plan.hook_time());
-        let Err(refusal) = client.uninstall(&self.context.plugin).await? else { return Ok(None) };
+        // A restart would end the very work that the uninstall has to be seen to stop.
+        let is_cut = self.environment.stays_cut().await?;
+        let mut answer = client.uninstall(&self.context.plugin).await?;
+        if is_cut && answer.is_err() {
+            self.environment.require_network(self.progress).await?;
+            answer = client.uninstall(&self.context.plugin).await?;
+        }
+        self.environment.stays_cut().await?;
+        let Err(refusal) = answer else { return Ok(None) };
         let refusal = self.environment.with_hook_exit(refusal, &self.context.plugin).await;
         self.context.refusals.insert("uninstall", refusal.message.clone());
         Ok(Some(Refused { message: refusal.message, consequence: "the plugin was not removed" }))
@@ -185,10 +215,12 @@ impl<'a> CaseRun<'a> {
                 After::Nothing | After::Everything => {}
                 After::Hooks => {
                     for hook in self.plan.hooks(stage.name) {
+                        self.environment.require_network(self.progress).await?;
                         let live = Access::new(self.context.clone());
                         let runs = hook.run(&self.plan.runtime, &self.plan.subject, &live).await?;
                         context.hook_runs.extend(runs);
                         conversations.extend(live.end_chats().await);
+                        live.end_cut().await;
                         self.record_calls(&live, group)?;
                     }
                 }
@@ -213,6 +245,7 @@ impl<'a> CaseRun<'a> {
                 }
                 let outcome = self.ask(selected, &mut guests, &live).await;
                 conversations.extend(live.end_chats().await);
+                live.end_cut().await;
                 self.record_calls(&live, &[selected])?;
                 if !outcome.findings.is_empty() {
                     self.environment.check_alive().await?;
@@ -240,6 +273,9 @@ impl<'a> CaseRun<'a> {
     ) -> Result<ScenariosOutcome> {
         let live = Access::new(self.context.clone());
         let left_residue = stage.scenarios == Scenarios::RedProof && self.status == Status::Fail;
+        if self.scenarios.has_scenarios && stage.scenarios != Scenarios::NotRun && !left_residue {
+            self.environment.require_network(self.progress).await?;
+        }
         let outcome = self.scenarios.run(stage.scenarios, left_residue, &live, self.report).await;
         if let Err(error) = &outcome {
             live.abort(error.clone());

@@ -20,6 +20,7 @@ mod hook_file;
 mod hooks;
 mod images;
 mod installation;
+mod network;
 mod options;
 mod plan;
 mod plugin;

@@ -165,6 +165,9 @@ impl Pool {
         if self.kept_as.is_none() {
             self.tear_down().await?;
         }
+        if let Some(kept) = &self.current {
+            kept.require_network(&Progress::default()).await?;
+        }
         self.attached.clean_up().await
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{BootOptions, Dependency, variables};
 use crate::a0::Boot;
-use crate::check::Subject;
+use crate::check::{Selected, Subject};
 use crate::error::Result;
 use crate::package::Package;
 use crate::report;
@@ -35,7 +35,8 @@ impl<'a> Requirements<'a> {
         for repo in dependencies.iter().map(|it| &*it.repo).chain([subject.repo()]) {
             env.extend(variables::of(repo)?);
         }
-        let boot = Boot { env, network: options.network, time_limit: options.time_limit };
+        let traced = subject.rules.iter().any(Selected::needs_tracer);
+        let boot = Boot { env, network: options.network, time_limit: options.time_limit, traced };
         let (repo, model) = (subject.repo().path.clone(), needs_model(subject));
         Ok(Self { plugin, repo, boot, dependencies, model })
     }

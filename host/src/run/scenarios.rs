@@ -18,6 +18,7 @@ pub(super) struct ScenarioRuns {
     browser: Option<Arc<Browser>>,
     /// Or else why there is nothing to run.
     runner: Result<Runner, &'static str>,
+    pub has_scenarios: bool,
     /// Whether a rule may compare the page with what it is without the plugin.
     compares_pages: bool,
     errors_without_plugin: Option<Vec<PageError>>,
@@ -75,7 +76,14 @@ impl ScenarioRuns {
         } else {
             Err("the plugin has no scenario and no web UI")
         };
-        Ok(Self { browser, runner, compares_pages, errors_without_plugin: None, last: None })
+        Ok(Self {
+            browser,
+            runner,
+            has_scenarios,
+            compares_pages,
+            errors_without_plugin: None,
+            last: None,
+        })
     }
 
     /// Starts what would otherwise start on first use. It runs while A0 boots.

@@ -125,6 +125,9 @@ impl SingleStage<'_> {
         }
         let run = CaseRun::new(&plan, environment, &case, &mut scenarios, &mut report, &progress);
         report.error = run.run().await.err().map(|halted| halted.halt.into_error());
+        if report.error.is_none() {
+            environment.require_network(&progress).await?;
+        }
         conclude(subject, &mut report);
         Ok(report)
     }

@@ -114,6 +114,15 @@ pub struct Spec {
     pub network: Network,
     /// The port that a private network publishes.
     pub port: Option<u16>,
+    /// Whether the probe may change the container's routing. No other process may.
+    pub can_be_cut: bool,
+}
+
+impl Spec {
+    /// Those beyond the engine's usual ones.
+    pub(crate) fn capabilities(&self) -> Vec<String> {
+        Vec::from_iter(self.can_be_cut.then(|| "NET_ADMIN".into()))
+    }
 }
 
 pub(crate) struct Summary {

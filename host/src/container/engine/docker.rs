@@ -94,6 +94,7 @@ impl Backend for Docker {
             labels: Some(spec.labels.clone().into_iter().collect()),
             exposed_ports: published.clone().map(|port| vec![port]),
             host_config: Some(HostConfig {
+                cap_add: Some(spec.capabilities()),
                 network_mode: Some(mode.into()),
                 port_bindings: published
                     .map(|port| HashMap::from([(port, Some(vec![any_free_port]))])),

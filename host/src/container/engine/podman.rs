@@ -104,6 +104,7 @@ impl Backend for Podman {
             .env(&spec.env)
             .labels(&spec.labels)
             .net_namespace(Namespace { nsmode: Some(mode.into()), value: None })
+            .add_capabilities(spec.capabilities())
             .portmappings(published)
             .build();
         Ok(self.containers().create(&options).await?.id)

@@ -28,11 +28,12 @@ use crate::util::mutex::lock;
 pub const STATE_DIR: &str = "/.a0kit";
 
 /// In import order. The last one has `main`.
-const MODULES: [(&str, &str); 10] = [
+const MODULES: [(&str, &str); 11] = [
     ("link", include_str!("link.py")),
     ("lock", include_str!("lock.py")),
     ("commands", include_str!("commands.py")),
     ("network", include_str!("network.py")),
+    ("routing", include_str!("routing.py")),
     ("source", include_str!("source.py")),
     ("tasks", include_str!("tasks.py")),
     ("files", include_str!("files.py")),

@@ -6,6 +6,7 @@ import commands
 import files
 import lock
 import network
+import routing
 import source
 from link import Channel, Reply, Request, printable, serve
 from snapshot import Snapshots
@@ -22,6 +23,7 @@ def ping(_channel: Channel, _request: Request, _body: bytes) -> Reply:
 
 
 def main() -> None:
+    routing.keep_capability_from_children()
     snapshots = Snapshots()
     serve(
         {
@@ -29,6 +31,10 @@ def main() -> None:
             "ping": ping,
             "await-health": network.await_health,
             "connect": network.connect,
+            "cut": routing.cut,
+            "is-cut": routing.is_cut,
+            "reconnect": routing.reconnect,
+            "has-unsent-data": routing.has_unsent_data,
             "exec": commands.run,
             "read": commands.read,
             "write": commands.write,
@@ -37,6 +43,7 @@ def main() -> None:
             "original": files.answer_question,
             "take-baseline": snapshots.take_baseline,
             "compare": snapshots.compare,
+            "new-commands": snapshots.new_commands,
             "restore": snapshots.restore,
         }
     )

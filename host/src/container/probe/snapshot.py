@@ -53,6 +53,11 @@ class Snapshots:
         with self._busy:
             return _report(*self._load(channel)), b""
 
+    def new_commands(self, channel: Channel, _request: Request, _body: bytes) -> Reply:
+        with self._busy:
+            baseline, _ = self._load(channel)
+            return [command[:80] for command in tasks.new_processes(baseline.processes, patience=0).values()], b""
+
     def restore(self, channel: Channel, _request: Request, _body: bytes) -> Reply:
         with self._busy:
             baseline, originals = self._load(channel)

@@ -84,6 +84,7 @@ fn section(plugin: &PluginReport, evidence: &mut Evidence) -> Markup {
     results.sort_by_key(|result| std::cmp::Reverse(result.status));
     let commit = plugin.inputs.commit.clone().map(|commit| ("commit", commit));
     let about = [
+        summary::ran(plugin),
         summary::allowances(plugin),
         summary::releases(plugin),
         summary::setting(plugin),

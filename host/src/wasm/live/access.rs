@@ -27,6 +27,7 @@ pub(crate) struct Access {
     caller: Option<Arc<Caller>>,
     log: Arc<Mutex<CallLog>>,
     pub(super) page: LazyPage,
+    pub(super) is_step: bool,
 }
 
 struct Caller {
@@ -42,6 +43,8 @@ struct CallLog {
     error: Option<Error>,
     /// The scripted chats that are open, oldest first.
     chats: Vec<String>,
+    /// The caller that has cut the network, by its page.
+    cut: Option<LazyPage>,
 }
 
 impl Access {
@@ -66,9 +69,9 @@ impl Access {
         Self { context: Arc::new(context), ..self.clone() }
     }
 
-    /// The same access, on this page in place of a fresh one.
+    /// The same access, on a scenario's page in place of a fresh one.
     pub(crate) fn on_page(&self, page: LazyPage) -> Self {
-        Self { page, ..self.clone() }
+        Self { page, is_step: true, ..self.clone() }
     }
 
     pub(crate) fn context(&self) -> &HookContext {
@@ -94,6 +97,10 @@ impl Access {
     /// The folder of the running case.
     pub(crate) fn artifacts(&self) -> Option<&Artifacts> {
         self.context.artifacts.as_ref()
+    }
+
+    pub(super) fn component(&self) -> Option<Digest> {
+        self.caller.as_ref().map(|caller| caller.component)
     }
 
     pub(crate) fn has(&self, grant: Grant) -> bool {
@@ -148,6 +155,14 @@ impl Access {
 
     pub(super) fn take_chats(&self) -> Vec<String> {
         std::mem::take(&mut self.log().chats)
+    }
+
+    pub(super) fn note_cut(&self) {
+        self.log().cut = Some(self.page.clone());
+    }
+
+    pub(super) fn take_cut(&self) -> Option<LazyPage> {
+        self.log().cut.take()
     }
 
     fn log(&self) -> MutexGuard<'_, CallLog> {

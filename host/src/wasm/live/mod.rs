@@ -12,6 +12,7 @@ mod failure;
 mod lifecycle;
 mod mock;
 mod mock_agent;
+mod network;
 pub(crate) mod steps;
 mod tracer;
 

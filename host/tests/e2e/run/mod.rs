@@ -8,6 +8,7 @@ mod fleets;
 mod hook_files;
 mod hooks;
 mod locks;
+mod network;
 mod offline;
 mod package;
 mod process;
@@ -17,6 +18,7 @@ mod rules;
 mod secrets;
 mod stages;
 mod third_party;
+mod tracer;
 mod user_data;
 
 use serde_json::Value;

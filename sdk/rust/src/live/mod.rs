@@ -25,9 +25,10 @@ pub mod http;
 mod output;
 pub mod plugin;
 pub mod steps;
+pub mod tracer;
 
 pub use bindings::a0kit::hook::errors::CallError;
-pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, network, snapshots, tracer};
+pub use bindings::a0kit::hook::{artifacts, behaviour, lifecycle, network, snapshots};
 pub use failure::{Failure, Result, expect, expect_contains, expect_eq};
 #[doc(hidden)]
 pub use output::demand_all_read;

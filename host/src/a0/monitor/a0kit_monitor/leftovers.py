@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.machinery import PathFinder
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from . import usage
@@ -25,12 +25,12 @@ class Namespace:
     """The attributes of a module or a class, with the content of each that is a container."""
 
     def __init__(self, label: str, owner: object) -> None:
-        self.label, self.owner, self.before = label, owner, _attributes(owner)
+        self.label, self.owner, self.before = label, owner, attributes(owner)
         containers = (name for name in self.before.keys() - BOOKKEEPING if type(self.before[name]) in CONTAINERS)
         self.contents = {name: _content(self.before[name]) for name in containers}
 
     def changes(self, words: set[str]) -> Iterator[str]:
-        now = _attributes(self.owner)
+        now = attributes(self.owner)
         for name in (self.before.keys() | now.keys()) - BOOKKEEPING:
             old, new = self.before.get(name, ABSENT), now.get(name, ABSENT)
             if old is new:
@@ -50,8 +50,8 @@ class Baseline:
         self.time = time.time_ns()
         self.settings = _process_settings()
         self.environment = dict(os.environ)
-        self.modules = _modules()
-        self.namespaces = [each for name, module in self.modules.items() for each in _namespaces(name, module)]
+        self.modules = loaded_modules()
+        self.namespaces = [Namespace(*owner) for name, module in self.modules.items() for owner in owners(name, module)]
         self.lost_code: set[str] = set()
         self.lost_code.update(self._lost_code())
 
@@ -63,7 +63,7 @@ class Baseline:
         for name in self.usage.variables:
             if os.environ.get(name) != self.environment.get(name):
                 yield f"the variable `{name}` has changed"
-        modules = _modules()
+        modules = loaded_modules()
         for name, module in modules.items():
             if module is not self.modules.get(name) and not self._is_harmless(name, module):
                 yield f"the module `{name}` is still loaded"
@@ -75,8 +75,7 @@ class Baseline:
 
     def _is_harmless(self, name: str, module: ModuleType) -> bool:
         """Whether a fresh A0 could import just this module, and no import works only because it is loaded."""
-        attributes = _attributes(module)
-        file, spec = attributes.get("__file__"), attributes.get("__spec__")
+        file, spec = map(attributes(module).get, ("__file__", "__spec__"))
         if name in self.modules or (isinstance(file, str) and self._is_lost(file)):
             return False
         if "." in name:
@@ -113,6 +112,25 @@ def first() -> str | None:
     return next(_baseline.differences(), None) if _baseline else "it has been restarted"
 
 
+def replaced(names: set[str]) -> Iterator[tuple[str, str]]:
+    """The functions and public constants with these names that have changed, each as its owner and its name."""
+    for namespace in _baseline.namespaces if _baseline else ():
+        for name in names.intersection(namespace.before):
+            old, new = namespace.before[name], attributes(namespace.owner).get(name, ABSENT)
+            if issubclass(type(old), CODE):
+                has_changed = _function(old) is not _function(new)
+            else:
+                is_constant = type(old) in (*SCALARS, bool) and not name.startswith("_")
+                has_changed = is_constant and (type(new) is not type(old) or new != old)
+            if has_changed:
+                yield namespace.label, name
+
+
+def _function(method: object) -> object:
+    """One who saves a class method and puts it back has bound it on the way."""
+    return method.__func__ if isinstance(method, classmethod | staticmethod | MethodType) else method
+
+
 def _process_settings() -> dict[str, object]:
     return {
         "`sys.path`": list(sys.path),
@@ -130,31 +148,35 @@ def _supervised_programs() -> list[list[str]]:
     return [line.split()[:2] for line in status.stdout.splitlines()]
 
 
-def _modules() -> dict[str, ModuleType]:
+def loaded_modules() -> dict[str, ModuleType]:
     """Without those of installed plugins, which A0 unloads whenever one of them changes."""
     return {name: module for name, module in sys.modules.copy().items() if name.split(".")[0] != "usr"}
 
 
-def _namespaces(name: str, module: ModuleType) -> Iterator[Namespace]:
+def owners(name: str, module: ModuleType) -> Iterator[tuple[str, object]]:
+    """The module and its classes, each with its full name."""
     if name.startswith(__package__ or ""):
         return
-    yield Namespace(name, module)
-    for attribute, value in _attributes(module).items():
-        if issubclass(type(value), type) and _attributes(value).get("__module__") == name:
-            yield Namespace(f"{name}.{attribute}", value)
+    yield name, module
+    for attribute, value in attributes(module).items():
+        if issubclass(type(value), type) and attributes(value).get("__module__") == name:
+            yield f"{name}.{attribute}", value
 
 
-def _attributes(owner: object) -> dict[str, Any]:
+def attributes(owner: object) -> dict[str, Any]:
     """Runs none of the owner's code, since looking at a lazy module would load it."""
     try:
         reader = type if issubclass(type(owner), type) else object
-        attributes: Mapping[str, Any] = reader.__getattribute__(owner, "__dict__")
+        found: Mapping[str, Any] = reader.__getattribute__(owner, "__dict__")
     except AttributeError:
         return {}
-    return dict(attributes)
+    return dict(found)
+
+
+def items(container: Iterable[object]) -> list[object]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
 
 
 def _content(container: Iterable[object]) -> list[object]:
     """Holds no object, which would keep whatever A0 caches in it alive."""
-    items = [*container, *container.values()] if isinstance(container, dict) else list(container)
-    return [item if type(item) in SCALARS else id(item) for item in items]
+    return [item if type(item) in SCALARS else id(item) for item in items(container)]
