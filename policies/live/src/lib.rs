@@ -22,6 +22,8 @@ const RULES: &[a0kit_sdk::Rule] = &[
     residue::packages::RULE,
     residue::settings::RULE,
     residue::processes::RULE,
+    residue::threads::RULE,
+    residue::patches::RULE,
     residue::kept::RULE,
     hook::verify_uninstalled::RULE,
 ];

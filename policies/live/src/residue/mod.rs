@@ -9,10 +9,13 @@ pub mod kept;
 mod leftovers;
 mod lines;
 pub mod listing;
+mod memory;
 mod origins;
 pub mod packages;
+pub mod patches;
 pub mod processes;
 pub mod settings;
+pub mod threads;
 
 use std::rc::Rc;
 

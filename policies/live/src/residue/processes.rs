@@ -10,13 +10,17 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A0 does not stop what a plugin started. A server or a worker runs on until the container restarts, and \
 holds its port against the plugin's next install. Stop it in `uninstall`; one that ends within a \
-second does not count.
-
-A thread inside A0's own process shows only if it listens on a port.",
+second does not count.",
     levels: Levels::new(Level::Warn, Level::Error),
     enforces: &["REQ-VER-004"],
-    bad: &[("hooks.py", "import subprocess\n\ndef install():\n    subprocess.Popen([\"sleep\", \"999\"])\n")],
-    good: &[("hooks.py", "import subprocess\n\ndef install():\n    subprocess.run([\"sleep\", \"1\"])\n")],
+    bad: &[(
+        "hooks.py",
+        "import subprocess\n\ndef install():\n    subprocess.Popen([\"sleep\", \"999\"])\n",
+    )],
+    good: &[(
+        "hooks.py",
+        "import subprocess\n\ndef install():\n    subprocess.run([\"sleep\", \"1\"])\n",
+    )],
     check,
     ..super::RESIDUE
 };
