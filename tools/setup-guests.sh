@@ -21,6 +21,7 @@ if ! node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 
 fi
 
 # The types of the Python SDK's imports, for mypy.
-python_install "$(cat "$root/sdk/python/requirements.txt")"
+mapfile -t requirements <"$root/sdk/python/requirements.txt"
+python_install "${requirements[@]}"
 rm -rf "$root/sdk/python/.a0kit"
 "$A0KIT_DEV/python/bin/componentize-py" --wit-path "$root/sdk/wit" --world hook bindings "$root/sdk/python/.a0kit"

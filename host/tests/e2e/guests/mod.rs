@@ -5,6 +5,7 @@ mod examples;
 mod frozen;
 mod invalid;
 mod languages;
+mod parsers;
 mod sandbox;
 mod scripts;
 mod slips;

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
+import yaml  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from componentize_py_types import Err
 from wit_world.imports import a0, findings, repo, settings
 from wit_world.imports.a0 import Fact as Fact
@@ -48,6 +49,14 @@ class Repo:
     def text(self, path: str) -> str:
         """The file's text, without a byte order mark and with LF line ends. Raises `Unreadable`."""
         return _read(repo.read_text, path)
+
+    def yaml(self, path: str) -> Any:
+        """The file's value as A0 reads it, with `yaml.safe_load`. Skips the rule if it is not YAML."""
+        text = self.text(path)
+        try:
+            return yaml.safe_load(text)
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
+            raise Skip(f"`{path}` does not load as YAML") from error
 
     def plugin_path(self, path: str) -> str:
         """The repository path of a file of the plugin. Skips the rule when there is no plugin."""
