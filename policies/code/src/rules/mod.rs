@@ -26,6 +26,10 @@ pub mod python {
     pub mod wrong_own_name;
 }
 
+pub mod security {
+    pub mod open_handler;
+}
+
 pub mod tool {
     pub mod undescribed;
 }
@@ -42,6 +46,7 @@ pub const ALL: &[Rule] = &[
     python::hidden_install_failure::RULE,
     python::undeclared_port::RULE,
     python::loopback_url::RULE,
+    security::open_handler::RULE,
     extension::unknown_point::RULE,
     extension::no_class::RULE,
     extension::async_at_sync_point::RULE,

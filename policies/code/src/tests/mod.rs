@@ -7,6 +7,7 @@ mod hooks;
 mod imports;
 mod layout;
 mod network;
+mod open_handlers;
 mod own_name;
 mod unbuilt;
 

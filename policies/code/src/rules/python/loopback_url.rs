@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     explanation: "\
 To the browser, `localhost` is the user's own computer and not A0's container. The URL works for \
 the author and is dead for anybody who reaches A0 over a network or a tunnel. Return a path on \
-A0's own origin, or let the page build the URL from `location.hostname`.
+A0's own origin, and let a handler pass the request on. Another port of the page's host is no \
+better: a tunnel does not forward it, and a page under HTTPS may not load plain HTTP.
 
 The rule follows what `process` returns through variables, containers and the plugin's own \
 functions. A loopback URL that the handler only calls itself is fine.",
@@ -52,7 +53,7 @@ fn check(repo: &Repo) -> Outcome {
         if is_text && let Some(host) = loopback_host(&within.module.text(expr, within.scope)) {
             let message =
                 format!("the browser gets a URL on `{host}`, which is not A0's for a remote user");
-            let help = "return a path on A0's own origin, or build the URL in the page";
+            let help = "return a path on A0's own origin, and let a handler pass the request on";
             repo.report(Finding::new(message).span(&within.file.path, span(expr)).help(help));
         }
         flow.sources_of(expr, within);
