@@ -71,6 +71,9 @@ fn directions(environment: &Environment, repo: &Repo) -> String {
         };
         text += &format!("Log in as {} with the password {password}\n", login.username);
     }
+    if environment.has_model {
+        text += "Its models are scripted, so the agent answers every message with `Done.`\n";
+    }
     text + "`a0kit install` puts the plugin in, and `a0kit down` removes A0.\n"
 }
 

@@ -63,7 +63,7 @@ impl Environment {
             }
         }
         if needs.model {
-            instance.agent().set_up(on_event).await?;
+            instance.agent().set_up().await?;
         }
         // A0 may write files when it is first asked, so the snapshot comes second.
         let baseline = ApiState::of(client).await?;

@@ -143,5 +143,8 @@ async fn restart_unless_clean(environment: &Environment) -> Result<()> {
     progress.note(&format!("restarting A0, as its process is not clean: {why}"));
     let task = progress.task("restart A0");
     instance.restart(&|event| task.show(event)).await?;
+    if environment.has_model {
+        instance.agent().warm_up().await?;
+    }
     instance.monitor().take_baseline().await
 }

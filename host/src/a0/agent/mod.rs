@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Answer, Monitor, Refusal, Request};
-use crate::container::{OnEvent, STATE_DIR};
+use crate::container::STATE_DIR;
 use crate::error::{Context, Error, Result};
 use crate::report::Entry;
 use crate::util::random;
@@ -42,37 +42,28 @@ pub struct Agent<'a> {
 }
 
 impl Agent<'_> {
-    /// Points A0 at the scripted model, and plays one turn, which writes files and loads code that
-    /// would otherwise look like a plugin's.
-    pub async fn set_up(&self, on_event: OnEvent<'_>) -> Result<()> {
-        let container = self.monitor.container;
+    /// Points A0 at the scripted model, and warms it up.
+    pub async fn set_up(&self) -> Result<()> {
         for (module, source) in PACKAGE {
             let path = format!("{STATE_DIR}/a0kit_monitor/agent/{module}.py");
-            container.write_file(&path, source.as_bytes()).await?;
+            self.monitor.container.write_file(&path, source.as_bytes()).await?;
         }
-        if let Err(refusal) = self.try_set_up().await? {
-            return Err(Error::no_verdict("A0 cannot play a turn even without the plugin")
-                .detail(refusal.message)
-                .help("check the image, and the plugins that `--with` adds"));
-        }
-        self.monitor.settle(on_event).await
-    }
-
-    async fn try_set_up(&self) -> Result<Answer<()>> {
-        let settings = match self.monitor.call_with::<Value>(CONTROL, "set_up", json!({})).await? {
-            Ok(settings) => json!({ "config": settings }),
-            Err(refusal) => return Ok(Err(refusal)),
-        };
+        let settings = self.monitor.call_with::<Value>(CONTROL, "set_up", json!({})).await?;
+        let settings = json!({ "config": settings.map_err(cannot_play)? });
         // It sleeps for seconds after an error, and then hides it. An A0 need not have it.
         drop(self.monitor.client.set_enabled("_error_retry", false).await?);
         let saved = self.post("/api/plugins/_model_config/model_config_set", &settings).await?;
-        if saved.is_err() {
-            return Ok(saved);
-        }
+        saved.map_err(cannot_play)?;
+        self.warm_up().await
+    }
+
+    /// Plays A0's first turn, which writes files and loads code that would otherwise look like a
+    /// plugin's.
+    pub async fn warm_up(&self) -> Result<()> {
         let chat = Self::new_id()?;
         let played = self.play_first_turn(&chat).await?;
         self.close(&chat).await?;
-        Ok(played)
+        played.map_err(cannot_play)
     }
 
     async fn play_first_turn(&self, chat: &str) -> Result<Answer<()>> {
@@ -196,4 +187,10 @@ impl Agent<'_> {
 
 fn waiting(chat: &str, limit: Duration) -> Value {
     json!({ "chat": chat, "seconds": limit.as_secs_f64() })
+}
+
+fn cannot_play(refusal: Refusal) -> Error {
+    Error::no_verdict("A0 cannot play a turn even without the plugin")
+        .detail(refusal.message)
+        .help("check the image, and the plugins that `--with` adds")
 }

@@ -17,9 +17,10 @@ const TOOL: &str = "import asyncio, sys, time
 from agent import Agent, UserMessage
 from helpers.errors import RepairableException
 from helpers.tool import Response, Tool
+from usr.plugins.actor.words import usual
 
 class Act(Tool):
-    async def execute(self, do='echo', text='nothing', **others):
+    async def execute(self, do='echo', text=usual(), **others):
         if do == 'raise':
             raise KeyError('shelf')
         if do == 'complain':
@@ -93,7 +94,8 @@ util_model_call_before call_data";
 async fn a0_plays_scripted_turns() {
     let image = std::env::var("A0_IMAGE").ok().filter(|image| !image.is_empty());
     let a0 = boot(image.as_deref().unwrap_or_else(|| stand_in()), &Boot::default()).await;
-    a0.agent().set_up(&drop).await.unwrap();
+    a0.agent().set_up().await.unwrap();
+    sh(&a0, "grep -q ^API_KEY_OTHER=a0kit /a0/usr/.env").await;
     a0.monitor().take_baseline().await.unwrap();
     a0.container().take_snapshot().await.unwrap();
 
@@ -118,6 +120,7 @@ async fn install_actor(a0: &Instance) {
     let mut files = vec![
         ("tools/act.py", TOOL),
         ("agents/expert/tools/expert_act.py", TOOL),
+        ("words.py", "def usual(): return 'nothing'"),
         ("tools/lame.py", "import no_such_module"),
         ("prompts/agent.system.tool.act.md", "### act\nDoes as it is told."),
     ];
@@ -220,7 +223,7 @@ async fn faults_of_a_tool_show(a0: &Instance) {
     assert_eq!(chat.call("lame", json!({})).await, Asking);
     assert!(!a0.agent().read(&chat.id).await.unwrap().tool_results[0].found);
     assert_eq!(chat.call("act", json!({ "do": "complain" })).await, Asking);
-    let place = r#"File "/a0/usr/plugins/actor/tools/act.py", line 9, in execute"#;
+    let place = r#"File "/a0/usr/plugins/actor/tools/act.py", line 10, in execute"#;
     assert_eq!(
         chat.call("act", json!({ "do": "raise" })).await,
         Failed(format!("KeyError: 'shelf'\n  {place}\n    raise KeyError('shelf')"))

@@ -45,6 +45,12 @@ fn the_first_steps_still_run() {
         .says("still \\\"here\\\"");
 }
 
+#[test]
+fn a_hook_that_imports_all_of_0_1_1_still_loads() {
+    let sandbox = Sandbox::empty().with_copy("tests/frozen/0.1.1/hook.wasm", "frozen/hook.wasm");
+    sandbox.a0kit("rules --bundle frozen").exits(0).says("frozen/echo");
+}
+
 /// Each function of each interface that a world in `resolve` imports or exports.
 fn functions(resolve: &Resolve) -> BTreeSet<String> {
     let worlds = resolve.worlds.iter().map(|(_, world)| world);

@@ -70,6 +70,9 @@ class Baseline:
         for namespace in self.namespaces:
             yield from namespace.changes(self.usage.words)
         if any(self._lost_code()):
+            if "usr" in sys.modules and "usr.plugins" not in sys.modules:
+                # A0 has unloaded the plugins, but for this name. The next import would replace it.
+                vars(sys.modules["usr"]).pop("plugins", None)
             gc.collect()
             yield from (f"code from `{file}` is still in use" for file in self._lost_code())
 

@@ -10,7 +10,7 @@ import zlib
 from collections import deque
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from . import messages
 from .chat import Chat, changed, scripted
@@ -31,9 +31,10 @@ class Endless(Exception):
 class Call:
     model: str
     texts: set[str]
-    agent: Any
-    is_main_loop: bool = False
-    is_plugins: bool = False
+    # A call that is never sent must not keep a removed plugin's objects alive.
+    agent: ref[Any]
+    is_main_loop: bool
+    is_plugins: bool
 
 
 _announced: deque[Call] = deque(maxlen=32)
@@ -42,28 +43,29 @@ _answers: WeakKeyDictionary[object, int] = WeakKeyDictionary()
 _latest = ""
 
 
-def announce(call: Call) -> None:
+def announce(agent: Any, model: str, texts: set[str], *, is_main_loop: bool = False, is_plugins: bool = False) -> None:
     global _latest
     with changed:
-        _announced.append(call)
-        _latest = call.agent.context.id
+        _announced.append(Call(model, texts, ref(agent), is_main_loop, is_plugins))
+        _latest = agent.context.id
 
 
 def complete(request: Request) -> str:
     with changed:
         call = _take_call(request)
-        chat = scripted.get(call.agent.context.id if call else _latest)
-        is_first_agent = bool(call and call.agent is call.agent.context.agent0)
-        request.scripted = bool(chat and call and call.is_main_loop and is_first_agent)
+        agent: Any = call.agent() if call else None
+        chat = scripted.get(agent.context.id if agent else _latest)
+        is_main_loop = bool(call and call.is_main_loop and agent)
+        request.scripted = bool(chat and is_main_loop and agent is agent.context.agent0)
         if chat:
             chat.record.add_request(request)
-    if chat and call and request.scripted and (reply := chat.ask(call.agent.context)) is not None:
+    if chat and request.scripted and (reply := chat.ask(agent.context)) is not None:
         return reply
     if request.model == "utility":
         # With no text, A0 neither renames the chat nor saves a memory. A plugin may parse its answer.
         return "" if call and not call.is_plugins else "{}"
-    if call and call.is_main_loop:
-        _count_answer(call.agent, chat, is_first_agent=is_first_agent)
+    if is_main_loop:
+        _count_answer(agent, chat)
     return messages.answer()
 
 
@@ -82,10 +84,10 @@ def _take_call(request: Request) -> Call | None:
     return call
 
 
-def _count_answer(agent: Any, chat: Chat | None, *, is_first_agent: bool) -> None:
+def _count_answer(agent: Any, chat: Chat | None) -> None:
     turn = future_of(agent.context)
     is_turn = turn is not None and not turn.done()
-    loop = turn if is_turn and is_first_agent else agent.loop_data
+    loop = turn if is_turn and agent is agent.context.agent0 else agent.loop_data
     _answers[loop] = _answers.get(loop, 0) + 1
     if _answers[loop] <= MAX_ANSWERS:
         return

@@ -9,7 +9,6 @@ from ..frames import has_plugin_code
 from . import model, server
 from .chat import Chat, changed, scripted
 from .messages import text_of
-from .model import Call
 
 # The agents whose next call of the chat model is their main loop's.
 _about_to_ask: WeakSet[object] = WeakSet()
@@ -34,12 +33,12 @@ def _asking_chat_model(agent: Any, call_data: dict[str, Any], **_others: Any) ->
     _about_to_ask.discard(agent)
     sent = call_data.get("messages")
     texts = {text_of(getattr(message, "content", message)) for message in (sent if isinstance(sent, list) else [])}
-    model.announce(Call("chat", texts, agent, is_main_loop=is_main_loop))
+    model.announce(agent, "chat", texts, is_main_loop=is_main_loop)
 
 
 def _asking_utility_model(agent: Any, call_data: dict[str, Any], **_others: Any) -> None:
     texts = {text_of(call_data.get("system")), text_of(call_data.get("message"))}
-    model.announce(Call("utility", texts, agent, is_plugins=has_plugin_code(sys._getframe())))
+    model.announce(agent, "utility", texts, is_plugins=has_plugin_code(sys._getframe()))
 
 
 def _tool_returned(agent: Any, response: Any = None, tool_name: str = "", **_others: Any) -> None:

@@ -15,12 +15,16 @@ from .messages import Request, text_of
 # A0's settings hold the port, so it is the same after a restart. It lies below those that the kernel hands out.
 HOST, PORT = "127.0.0.1", 29173
 CHAT, UTILITY, EMBEDDING = "scripted-chat", "scripted-utility", "scripted-embedding"
+KEY = {"api_key": "a0kit-needs-no-key"}
 USAGE = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
 
 
 def settings() -> dict[str, object]:
     """A0's model settings. With the provider `openai`, it would try another API first."""
-    shared = {"provider": "other", "api_base": f"http://{HOST}:{PORT}/v1", "kwargs": {"api_key": "a0kit-needs-no-key"}}
+    shared: dict[str, object] = {"provider": "other", "api_base": f"http://{HOST}:{PORT}/v1", "kwargs": KEY}
+    # A0 saves a key beside the name as that variable. Without it, the web UI holds back every message.
+    if not os.environ.get("API_KEY_OTHER"):
+        shared |= KEY
     return {
         "chat_model": {**shared, "name": CHAT, "ctx_length": 200_000, "ctx_history": 0.7, "vision": True},
         "utility_model": {**shared, "name": UTILITY, "ctx_length": 128_000, "ctx_input": 0.7},
