@@ -1,3 +1,5 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended, { languageOptions: { globals: { document: "readonly", fetch: "readonly", console: "readonly" } } }];
+const names = ["Blob", "MutationObserver", "URL", "console", "document", "fetch", "location", "queueMicrotask", "setTimeout"];
+
+export default [js.configs.recommended, { languageOptions: { globals: Object.fromEntries(names.map((name) => [name, "readonly"])) } }];

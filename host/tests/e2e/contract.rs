@@ -33,6 +33,7 @@ async fn a0_keeps_its_contract() {
     answers_while_a_hook_runs(&a0).await;
     creates_folders_for_absent_plugins(&a0).await;
     replaces_configuration(&a0).await;
+    has_a_settings_dialog_with_scopes(&a0).await;
     a_disabled_plugin_still_answers(&a0).await;
     installs_code_that_cannot_load(&a0).await;
     says_404_for_a_plugin_that_stays(&a0).await;
@@ -271,6 +272,38 @@ async fn replaces_configuration(a0: &Instance) {
     for name in ["tuned", "quiet", "loud"] {
         client.uninstall(name).await.unwrap().unwrap();
     }
+}
+
+/// What the rule `use/pages` looks for in the web UI, and asks of the API.
+async fn has_a_settings_dialog_with_scopes(a0: &Instance) {
+    let client = a0.client();
+    let dialog = ["__pluginSettingsContext", "plugin-settings-body", "@click=\"context.save()\""];
+    let store = ["async openConfig(", "perAgentConfig", "agentProfiles", "agentProfileKey"];
+    for (path, parts) in [
+        ("/components/plugins/plugin-settings.html", &dialog[..]),
+        ("/components/plugins/plugin-settings-store.js", &store),
+        ("/js/modals.js", &["modal-bd", "function openModal(", "function closeModal("]),
+    ] {
+        let file = client.request(&Request::get(path)).await.unwrap().unwrap();
+        assert!(
+            parts.iter().all(|part| file.text().contains(part)),
+            "{path} lacks one of {parts:?}"
+        );
+    }
+
+    install(a0, "scoped", &[("default_config.yaml", "a: 1\n")]).await.unwrap();
+    let ask = async |action: &str, profile: &str| {
+        let call = json!({
+            "action": action, "plugin_name": "scoped", "agent_profile": profile, "settings": { "a": 2 },
+        });
+        let answer = post(a0, "/api/plugins", call).await;
+        serde_json::from_str::<Value>(&answer.text()).unwrap()["data"].take()
+    };
+    assert_eq!(ask("get_config", "developer").await, json!({ "a": 1 }));
+    ask("save_config", "developer").await;
+    assert_eq!(ask("get_config", "developer").await, json!({ "a": 2 }));
+    assert_eq!(ask("get_config", "").await, json!({ "a": 1 }));
+    client.uninstall("scoped").await.unwrap().unwrap();
 }
 
 async fn a_disabled_plugin_still_answers(a0: &Instance) {

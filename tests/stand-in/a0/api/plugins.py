@@ -15,10 +15,10 @@ class Plugins(ApiHandler):
         return action(input["plugin_name"], input)
 
 
-def get_config(name: str, _input: Input) -> Output:
-    saved = plugins.config_path(name)
-    if saved.exists():
-        return {"ok": True, "loaded_path": str(saved), "data": json.loads(saved.read_text())}
+def get_config(name: str, input: Input) -> Output:
+    for saved in (plugins.config_path(name, input.get("agent_profile", "")), plugins.config_path(name)):
+        if saved.exists():
+            return {"ok": True, "loaded_path": str(saved), "data": json.loads(saved.read_text())}
     if not (folder := plugins.find_plugin_dir(name)):
         raise TypeError("the plugin has no folder")
     return {"ok": True, "loaded_path": f"{folder}/default_config.yaml", "data": plugins.get_plugin_config(name) or {}}

@@ -22,6 +22,7 @@ def describe(folder: Path) -> dict[str, Any]:
         "description": manifest["description"],
         "version": manifest["version"],
         "settings_sections": manifest["settings_sections"],
+        "per_agent_config": bool(manifest.get("per_agent_config")),
         "always_enabled": bool(manifest.get("always_enabled")),
         "is_custom": folder.parent == plugins.CUSTOM,
         "has_main_screen": (folder / "webui/main.html").exists(),

@@ -1,3 +1,4 @@
+import "/js/alpine.js";
 import { callJsonApi, fetchApi } from "/js/api.js";
 import { callJsExtensions, loadHtmlExtensions } from "/js/extensions.js";
 import { closeModal, openModal } from "/js/modals.js";

@@ -16,12 +16,40 @@ export async function callJsExtensions(point, ...data) {
   }
 }
 
-/** Fills an element from an HTML file and runs its scripts. There is no Alpine, so `x-data` and its like do nothing. */
-export async function importComponent(path, element) {
-  const html = await (await fetch(path)).text();
-  element.append(document.createRange().createContextualFragment(html));
-  await loadHtmlExtensions(element);
+const started = new WeakSet();
+
+/** Gives a module the name under which A0 runs it. */
+function importInline(code, name) {
+  const absolute = code.replace(/\b(from|import)(\s*\(?["'])\//g, `$1$2${location.origin}/`);
+  return import(URL.createObjectURL(new Blob([absolute, `\n//# sourceURL=${name}`], { type: "text/javascript" })));
 }
+
+/** Fills an element from an HTML file, and runs its scripts. Unlike in A0, the markup is there before they run. */
+export async function importComponent(path, element) {
+  started.add(element);
+  const loading = element.appendChild(Object.assign(document.createElement("div"), { className: "loading" }));
+  try {
+    const response = await fetch(path);
+    if (!response.ok) throw new Error(`Error loading component ${path}: ${response.statusText}`);
+    const content = document.createRange().createContextualFragment(await response.text());
+    const modules = [...content.querySelectorAll("script[type=module]")];
+    modules.forEach((script) => script.remove());
+    element.append(content);
+    const inline = modules.filter((script) => !script.src);
+    const name = (script) => `${path.replaceAll("/", "_")}.${inline.indexOf(script) + 1}.js`;
+    await Promise.all(modules.map((script) => (script.src ? import(script.src) : importInline(script.text, name(script)))));
+    [...element.children].forEach(globalThis.Alpine.initTree);
+    await loadHtmlExtensions(element);
+    loading.remove();
+  } catch (error) {
+    console.error("Error importing component:", error);
+  }
+}
+
+new MutationObserver(() => {
+  const fresh = [...document.querySelectorAll("x-component[path]")].filter((it) => !started.has(it));
+  fresh.forEach((it) => importComponent(it.getAttribute("path"), it));
+}).observe(document.body, { childList: true, subtree: true });
 
 export async function loadHtmlExtensions(root) {
   const fill = async (point) => {

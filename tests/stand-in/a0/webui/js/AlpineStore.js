@@ -1,0 +1,3 @@
+export function createStore(name, model) {
+  return globalThis.Alpine.store(name, model);
+}
