@@ -20,6 +20,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(30);
 const LOCATE: &str = concat!(
     include_str!("scripts/tree.js"),
     include_str!("scripts/visible.js"),
+    include_str!("../a0/field-title.js"),
     include_str!("scripts/locate.js"),
     "return locate(...arguments);"
 );

@@ -76,6 +76,7 @@ async function locate(locator, task) {
     ...["aria-label", "title", "data-bs-original-title", "alt", "placeholder"].map((name) => element.getAttribute(name)),
     (element.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => document.getElementById(id)?.textContent).join(" "),
     ...labels(element).map((label) => (label.contains(element) ? shownText(label).replace(shownText(element), "") : shownText(label))),
+    fieldTitle(element, (it) => it.matches(FIELDS) && face(it) !== undefined),
     element.matches(FIELDS) && !element.matches(IMPLICIT.button) ? "" : valueOf(element),
   ];
 

@@ -1,11 +1,16 @@
 //! The plugin's listing, switch and settings. a0kit undoes changes to them after each scenario.
 
 use a0kit_sdk::live::steps::{Step, StepKind};
-use a0kit_sdk::live::{Result, Value, expect_eq, json, plugin};
+use a0kit_sdk::live::{Result, Value, browser, expect_eq, json, lifecycle, plugin};
 
 use super::listing::{require_title, title};
 use super::navigation;
 use super::scene::go;
+
+const IS_SAVED: &str = "async ([plugin_name, key, value]) => {
+  const { data } = await sendJsonData('/plugins', { action: 'get_config', plugin_name });
+  return JSON.stringify(key.split('.').reduce((at, name) => at?.[name], data)) === JSON.stringify(value);
+}";
 
 pub fn is_listed(step: &Step) -> Result {
     let listed = require_title().and_then(|title| navigation::expect_card(&title));
@@ -33,12 +38,17 @@ pub fn setting(step: &Step) -> Result {
     let value: Value = serde_json::from_str(written).unwrap_or_else(|_| written.into());
     if step.kind == StepKind::Outcome {
         require_title()?;
-        let config = plugin::config()?;
-        return expect_eq(
-            &format!("the setting `{key}`"),
-            key.split('.').fold(&config, |within, name| &within[name]),
-            value,
-        );
+        let read =
+            || plugin::config().map(|it| key.split('.').fold(&it, |at, name| &at[name]).clone());
+        if read()? != value && browser::is_open() {
+            // The page may still be saving. If the wait is in vain, the assertion says more.
+            let _ = browser::wait_for(
+                IS_SAVED,
+                &json!([lifecycle::plugin_name(), key, value]),
+                "a save",
+            );
+        }
+        return expect_eq(&format!("the setting `{key}`"), read()?, value);
     }
     if title()?.is_none() {
         return Ok(());
