@@ -101,6 +101,11 @@ impl Rule {
         self.has("uses-agent")
     }
 
+    /// Whether it goes on with the page that has taken the tour, in place of a fresh one.
+    pub(crate) fn is_on_tour_page(&self) -> bool {
+        self.has("on-tour-page")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }

@@ -21,6 +21,8 @@ pub(crate) struct LazyPage(Arc<State>);
 #[derive(Default)]
 struct State {
     page: OnceCell<Arc<Page>>,
+    /// One that has loaded A0 already.
+    used: Option<Arc<Page>>,
     is_isolated: AtomicBool,
     is_recording: AtomicBool,
     opening_time: Mutex<Duration>,
@@ -33,14 +35,25 @@ impl From<Page> for LazyPage {
 }
 
 impl LazyPage {
+    /// It opens a fresh page only if `used` is gone, or reaches more than it may.
+    pub(crate) fn reusing(used: Option<Arc<Page>>) -> Self {
+        Self(Arc::new(State { used, ..State::default() }))
+    }
+
     pub(crate) fn get(&self) -> Option<&Arc<Page>> {
         self.0.page.get()
     }
 
     pub(crate) async fn open(&self, browser: &Arc<Browser>, client: &Client) -> Result<Arc<Page>> {
         let open = async || {
-            let started = Instant::now();
-            let page = match self.0.is_isolated.load(Relaxed) {
+            let (started, is_isolated) = (Instant::now(), self.0.is_isolated.load(Relaxed));
+            if let Some(used) = &self.0.used
+                && (browser.options.offline || !is_isolated)
+                && used.is_open().await
+            {
+                return Ok(used.clone());
+            }
+            let page = match is_isolated {
                 true => Page::open_isolated(browser, client).await?,
                 false => Page::open(browser, client).await?,
             };

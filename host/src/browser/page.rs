@@ -342,6 +342,12 @@ impl Page {
         png.or_no_verdict(|| "Chromium sent a bad screenshot")
     }
 
+    /// False once it has been closed, and if it is frozen.
+    pub(super) async fn is_open(&self) -> bool {
+        let answer = self.unless_frozen(self.devtools.call("Runtime.getIsolateId", json!({})));
+        matches!(answer.await, Ok(Ok(_)))
+    }
+
     /// Unlike a drop, this waits until its scripts have stopped.
     pub(crate) async fn close(&self) -> Result<()> {
         let Some((browser, profile)) = &self.profile else { return Ok(()) };

@@ -302,7 +302,8 @@ impl<'a> CaseRun<'a> {
                 }
             }
         };
-        guest.connect(live.for_caller(id, program.digest, selected.member.grants()));
+        let live = live.for_caller(id, program.digest, selected.member.grants());
+        guest.connect(if selected.rule().is_on_tour_page() { live.on_tour_page() } else { live });
         guest.check(id, &selected.options).await
     }
 

@@ -1,11 +1,12 @@
 //! What the scenarios did in one case.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::features::Scenario;
 use super::library::Binding;
 use super::model::{Ending, Fault, UnboundStep};
-use crate::browser::PageError;
+use crate::browser::{Page, PageError};
 use crate::report::{self, Status};
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub(crate) struct Results {
     pub(super) patterns: Vec<String>,
     /// Whether the web UI was opened at all.
     pub(super) has_toured: bool,
+    /// It stays open until it is taken.
+    pub(super) tour_page: Option<Arc<Page>>,
     /// Each with the scenario in which it came.
     pub(super) page_errors: Vec<(PageError, Option<String>)>,
     pub(super) logs: Vec<(String, String)>,

@@ -106,7 +106,7 @@ impl Runner {
 
     pub(crate) fn record(
         &self,
-        results: &Results,
+        results: &mut Results,
         errors_without_plugin: Option<&[PageError]>,
     ) -> Record {
         wit::record(&self.features.scenarios, results, errors_without_plugin)

@@ -25,7 +25,7 @@ pub(super) fn step(step: &PickleStep, arguments: &[Argument]) -> steps::Step {
 
 pub(super) fn record(
     scenarios: &[Scenario],
-    results: &Results,
+    results: &mut Results,
     errors_without_plugin: Option<&[PageError]>,
 ) -> behaviour::Record {
     let scenario = |(scenario, result): (&Scenario, &ScenarioResult)| behaviour::ScenarioRun {
@@ -48,6 +48,7 @@ pub(super) fn record(
         errors_without_plugin: errors_without_plugin
             .map(|errors| errors.iter().map(|it| error(it, None)).collect()),
         logs: results.logs.clone(),
+        tour_page: results.tour_page.take(),
     }
 }
 

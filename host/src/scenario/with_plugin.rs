@@ -131,6 +131,8 @@ impl Runner {
             None => return Ok(()),
         };
         results.has_toured = true;
+        // Node closes its own pages.
+        results.tour_page = tour.page.get().filter(|_| tour.in_node.is_none()).cloned();
         evidence.of_tour(&tour).await
     }
 

@@ -74,6 +74,11 @@ impl Access {
         Self { page, is_step: true, ..self.clone() }
     }
 
+    /// The same access, on the page that has taken the tour if that will do.
+    pub(crate) fn on_tour_page(self) -> Self {
+        Self { page: LazyPage::reusing(self.context.behaviour.tour_page.clone()), ..self }
+    }
+
     pub(crate) fn context(&self) -> &HookContext {
         &self.context
     }

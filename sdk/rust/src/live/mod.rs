@@ -58,6 +58,10 @@ pub const AFTER_HOOKS: (&str, &str) = ("after", "hooks");
 /// The attribute of a rule that judges the web UI's errors, and needs no scenario for that.
 pub const AFTER_PAGES: (&str, &str) = ("after", "pages");
 
+/// The attribute of a rule that is [`AFTER_PAGES`] and goes on with the page that has taken the
+/// tour, which spares it the seconds that a fresh one takes to load.
+pub const ON_TOUR_PAGE: (&str, &str) = ("on-tour-page", "true");
+
 /// The attribute of a rule that judges the plugin's scenarios, which a0kit then runs first.
 pub const AFTER_SCENARIOS: (&str, &str) = ("after", "scenarios");
 
