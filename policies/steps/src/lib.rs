@@ -1,15 +1,11 @@
-//! The bundled Gherkin steps, and the rules that judge what happened in the browser.
+//! The bundled Gherkin steps, and the rules that judge the scenarios.
 
 mod behaviour;
 mod library;
-mod page_errors;
-mod page_freezes;
 
 use a0kit_sdk::Rule;
 
 const RULES: &[Rule] = &[
-    page_errors::RULE,
-    page_freezes::RULE,
     behaviour::undefined_step::RULE,
     behaviour::scenario::RULE,
     behaviour::fake_green::RULE,

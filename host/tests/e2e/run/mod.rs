@@ -11,6 +11,7 @@ mod locks;
 mod network;
 mod offline;
 mod package;
+mod pages;
 mod process;
 mod pytest;
 mod residue;

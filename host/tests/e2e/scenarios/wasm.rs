@@ -103,7 +103,7 @@ fn each_unsound_scenario_fails_its_own_rule() {
     );
     let errors = output.result("install/page-errors");
     assert!(
-        errors["status"] == "warn" && errors["findings"].as_array().unwrap().len() == 2,
+        errors["status"] == "fail" && errors["findings"].as_array().unwrap().len() == 2,
         "{errors:#}"
     );
     assert!(errors.to_string().contains("ReferenceError: greet is not defined"));

@@ -2,6 +2,8 @@ use a0kit_sdk::live::behaviour::{self, PageError};
 use a0kit_sdk::live::{AFTER_PAGES, lifecycle};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, Stop, skip};
 
+use crate::sources::{File, Place, Sources};
+
 const EXTENSION: &str = "extensions/webui/sidebar-end/greeting.html";
 
 pub const RULE: Rule = Rule {
@@ -20,6 +22,9 @@ web UI before the install and again after it. If the page then does not answer f
     ..Rule::STATIC
 };
 
+pub const HELP: &str =
+    "find the loop that never ends; an observer must not change what it observes";
+
 /// Shorter code, such as `}`, could be in any file.
 const TELLING_CODE_BYTES: usize = 8;
 
@@ -32,21 +37,10 @@ fn check(repo: &Repo) -> Outcome {
     let Some(PageError { message, .. }) = errors.iter().find(|error| is_freeze(error)) else {
         return Ok(());
     };
-    let mut scripts = Vec::new();
-    for (path, entry) in repo.shipped()? {
-        if [".html", ".js", ".mjs"].iter().any(|extension| path.ends_with(extension)) {
-            scripts.extend(repo.text(&entry.path).map(|text| (path, &entry.path, text)));
-        }
-    }
-    let folder = format!("/plugins/{}/", lifecycle::plugin_name());
-    let place = message.lines().filter_map(Frame::parse).find_map(|frame| {
-        let mut scripts = scripts.iter();
-        scripts.find_map(|(path, file, text)| Some((*file, frame.line_in(&folder, path, text)?)))
-    });
-    let finding = Finding::new(format!("with the plugin, {message}"))
-        .help("find the loop that never ends; an observer must not change what it observes");
-    repo.report(match place {
-        Some((file, line)) => finding.at(file, line, 1),
+    let sources = Sources::of(repo, lifecycle::plugin_name())?;
+    let finding = Finding::new(format!("with the plugin, {message}")).help(HELP);
+    repo.report(match place(message, &sources) {
+        Some(place) => finding.at(&place.file.path, place.line() as u32, 1),
         None if behaviour::page_errors(false).is_some() => finding,
         None => {
             let doubt = "no script of the plugin was running, and no page was opened without it";
@@ -54,6 +48,15 @@ fn check(repo: &Repo) -> Outcome {
         }
     });
     Ok(())
+}
+
+/// The plugin's line in the stack that `message` holds.
+pub fn place<'a>(message: &str, sources: &'a Sources) -> Option<Place<'a>> {
+    let folder = format!("/plugins/{}/", sources.plugin);
+    message.lines().filter_map(Frame::parse).find_map(|frame| {
+        let line = |file: &File| frame.line_in(&folder, &file.name, &file.text);
+        sources.web().find_map(|file| Some(file.line(line(file)? as usize)))
+    })
 }
 
 /// A line of the busy script's stack.
