@@ -92,6 +92,8 @@ pub(crate) struct Facts {
     pub release: Option<String>,
     /// False when the target's facts are borrowed from the nearest known release.
     pub exact: bool,
+    /// Whether nobody named the target, so that it is merely the newest known release.
+    pub assumed: bool,
     target: Target,
 }
 
@@ -127,6 +129,7 @@ impl Facts {
         }
         Ok(Self {
             exact: nearest.is_some_and(|at| release_number(&known.releases[at]) == Some(number)),
+            assumed: release.is_none(),
             release: Some(wanted.trim_start_matches(['v', 'V']).to_owned()),
             target: Target::Known(nearest.map_or(0, |at| 1 << at)),
             known,
@@ -136,7 +139,7 @@ impl Facts {
     /// Judges against facts that were read from A0 itself.
     pub(crate) fn of_source(known: Table, extracted: Table) -> Self {
         let release = extracted.starting_with("release\t").next().map(|(name, ..)| name.to_owned());
-        Self { known, release, exact: true, target: Target::Extracted(extracted) }
+        Self { known, release, exact: true, assumed: false, target: Target::Extracted(extracted) }
     }
 
     pub(crate) fn releases(&self) -> &[String] {

@@ -111,7 +111,8 @@ impl Rule {
     }
 }
 
-/// What must have happened in its stage before a live rule runs. Rules run in this order.
+/// What must have happened in its stage before a rule runs. Rules run in this order. For a static
+/// rule only `Everything` makes a difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum After {
     Nothing,

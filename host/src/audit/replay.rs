@@ -106,13 +106,17 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
     })
 }
 
-/// A live run judged against its image. Those facts may be cached; else its release's serve.
+/// The facts of the image that the report was judged against may be cached; else its release's serve.
 async fn use_recorded_facts(checker: &Checker, subject: &mut Subject, then: &PluginReport) {
-    let Some(target) = &then.target else { return };
+    let target = then.target.as_ref();
+    if target.is_none() && then.a0.image.is_none() {
+        return;
+    }
     let no_container =
         async || Err::<PathBuf, _>(Error::no_verdict("a replay starts no container"));
-    let digest = target.image_digest.as_deref().unwrap_or_default();
-    let release = then.a0.release.as_ref().or(target.release.as_ref()).map(String::as_str);
+    let digest = target.map_or(&then.a0.image_digest, |target| &target.image_digest);
+    let digest = digest.as_deref().unwrap_or_default();
+    let release = then.a0.release.as_deref().or_else(|| target?.release.as_deref());
     if checker.use_image_facts(subject, digest, no_container).await.is_err()
         && let Ok(facts) = Facts::of_release(subject.catalogue.facts(), release)
     {

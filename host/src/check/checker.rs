@@ -19,7 +19,7 @@ use crate::repo::Repo;
 use crate::report::baseline::Baseline;
 use crate::report::waivers::Waivers;
 use crate::report::{PluginReport, RuleResult, StageResult, Status};
-use crate::rule::{Level, Profile};
+use crate::rule::{After, Level, Profile};
 use crate::stage::CHECK;
 use crate::wasm::{Outcome, Runtime, Stop, View};
 
@@ -57,9 +57,13 @@ impl Checker {
         let selection::Selection { mut rules, warnings } =
             selection::select(&catalogue, &repo, &self.options)?;
         rules.retain(|selected| selected.level != Level::Off);
-        let facts = match &self.options.a0_source {
-            None => Facts::of_release(catalogue.facts(), self.options.a0_version.as_deref())?,
-            Some(source) => {
+        let facts = match (&self.options.a0_source, &self.options.a0_version) {
+            (None, Some(release)) => Facts::of_release(catalogue.facts(), Some(release))?,
+            (None, None) => {
+                Facts::of_release(catalogue.facts(), repo.config().a0_version.as_deref())
+                    .map_err(|error| error.at(repo.settings.locate(&["a0_version"])))?
+            }
+            (Some(source), _) => {
                 let extracted = self.source_facts.get_or_try_init(async || {
                     self.table_of(&catalogue, source).await.map(|tsv| Table::new(tsv.into()))
                 });
@@ -108,7 +112,6 @@ impl Checker {
     }
 
     /// Adds the `check` stage and its results to `report`, and gives the stage's status.
-    /// Components run side by side.
     #[tracing::instrument(name = "stage", level = "debug", skip_all, fields(name = %CHECK))]
     pub(crate) async fn run_static(
         &self,
@@ -117,21 +120,17 @@ impl Checker {
     ) -> Result<Status> {
         subject.repo().require_plugin_dir()?;
         let started = Instant::now();
-        let rules: Vec<_> =
-            subject.rules.iter().filter(|it| it.rule().is_static()).cloned().collect();
-        let components =
-            rules.chunk_by(|a, b| a.member.component().digest == b.member.component().digest);
-        let tasks = components.map(|rules| {
-            let (runtime, view) = (self.runtime.clone(), subject.view.clone());
-            tokio::spawn(run_component(runtime, view, rules.to_vec()).in_current_span())
-        });
-        let outcomes =
-            try_join_all(tasks).await.or_no_verdict(|| "a0kit failed while a rule ran")?;
-        let mut outcomes: Vec<_> = outcomes.into_iter().flatten().collect();
-        // Any rule's excerpt may show the line on which another found a secret.
-        outcomes.iter().for_each(|outcome| subject.learn_secrets(outcome));
+        let rules = subject.rules.iter().filter(|it| it.rule().is_static()).cloned();
+        let (last, mut rules): (Vec<_>, Vec<_>) =
+            rules.partition(|it| it.rule().after() == After::Everything);
+        let mut outcomes = self.run_side_by_side(subject, &rules).await?;
         let needs: Vec<_> =
             outcomes.iter_mut().flat_map(|it| std::mem::take(&mut it.needs)).collect();
+        subject.view.excluded_releases.get_or_init(|| releases::excluded(&subject.view, &needs));
+        outcomes.extend(self.run_side_by_side(subject, &last).await?);
+        rules.extend(last);
+        // Any rule's excerpt may show the line on which another found a secret.
+        outcomes.iter().for_each(|outcome| subject.learn_secrets(outcome));
         let unread: Vec<_> = outcomes.iter_mut().map(|it| std::mem::take(&mut it.unread)).collect();
         let mut results = (rules.iter().zip(outcomes))
             .map(|(selected, outcome)| subject.judge(selected, outcome, CHECK, None))
@@ -148,6 +147,23 @@ impl Checker {
         }
         report.results.extend(results);
         Ok(status)
+    }
+
+    /// One outcome for each of the rules. Each component runs in a task of its own.
+    async fn run_side_by_side(
+        &self,
+        subject: &Subject,
+        rules: &[Selected],
+    ) -> Result<Vec<Outcome>> {
+        let components =
+            rules.chunk_by(|a, b| a.member.component().digest == b.member.component().digest);
+        let tasks = components.map(|rules| {
+            let (runtime, view) = (self.runtime.clone(), subject.view.clone());
+            tokio::spawn(run_component(runtime, view, rules.to_vec()).in_current_span())
+        });
+        let outcomes =
+            try_join_all(tasks).await.or_no_verdict(|| "a0kit failed while a rule ran")?;
+        Ok(outcomes.into_iter().flatten().collect())
     }
 }
 

@@ -4,9 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Checker, Subject};
+use crate::a0;
 use crate::bundle::{Catalogue, Member};
+use crate::container::{Engine, Image};
 use crate::error::{Context, Error, Help, Result};
 use crate::facts::{Extracted, Facts, Table};
+use crate::process::TempFolder;
 use crate::repo::Repo;
 use crate::rule::{Profile, World};
 use crate::util::digest::Digest;
@@ -37,7 +40,23 @@ impl Checker {
     }
 
     /// Judges `subject` against the A0 in an image, unless the command line chose another.
-    /// `unpack` gives a folder with its source, and is called only if the facts are not cached.
+    /// `on_first_read` is called if the facts are not cached, and a container has to start.
+    pub(crate) async fn use_image(
+        &self,
+        subject: &mut Subject,
+        engine: &Engine,
+        image: &Image,
+        on_first_read: impl FnOnce(&str),
+    ) -> Result<()> {
+        let unpack = async move || {
+            on_first_read("learning what this image's A0 offers, once");
+            let folder = TempFolder::new()?;
+            a0::export_source(engine, image, folder.path()).await.map(|()| folder)
+        };
+        self.use_image_facts(subject, &image.digest, unpack).await
+    }
+
+    /// The same by the image's digest. `unpack` gives a folder with its source.
     pub(crate) async fn use_image_facts<Dir: AsRef<Path>>(
         &self,
         subject: &mut Subject,

@@ -1,13 +1,14 @@
 //! The releases of A0 that a plugin loads on, and what sets each bound.
 
+use std::collections::BTreeMap;
+
 use super::subject::Sources;
 use crate::report::{Bound, Range};
 use crate::wasm::{Needs, Spot, View};
 
 pub(super) fn range(view: &View, needs: &[Needs]) -> Range {
     let known = view.facts.releases();
-    let obstacle = |release| needs.iter().find(|need| !need.releases.contains(release));
-    let obstacles: Vec<_> = known.iter().map(obstacle).collect();
+    let obstacles: Vec<_> = known.iter().map(|release| obstacle(needs, release)).collect();
     let fits = |index: usize| obstacles.get(index).is_some_and(Option::is_none);
     let fitting: Vec<_> = (0..known.len()).filter(|&index| fits(index)).collect();
     let is_bound = |index: usize| match fitting.is_empty() {
@@ -29,6 +30,19 @@ pub(super) fn range(view: &View, needs: &[Needs]) -> Range {
         summary: summary(known, &fitting),
         releases: fitting.iter().map(|&index| known[index].clone()).collect(),
     }
+}
+
+/// Each known release on which the plugin does not load, with the reason.
+pub(super) fn excluded(view: &View, needs: &[Needs]) -> BTreeMap<String, String> {
+    let excluded = view.facts.releases().iter().filter_map(|release| {
+        let Needs { reason, path, .. } = obstacle(needs, release)?;
+        Some((release.clone(), format!("`{path}` {reason}")))
+    });
+    excluded.collect()
+}
+
+fn obstacle<'a>(needs: &'a [Needs], release: &String) -> Option<&'a Needs> {
+    needs.iter().find(|need| !need.releases.contains(release))
 }
 
 fn summary(known: &[String], fitting: &[usize]) -> String {

@@ -53,7 +53,7 @@ impl Subject {
             name: repo.plugin_name(),
             profile: Some(*profile),
             warnings: [&repo.settings.warnings[..], &self.warnings].concat(),
-            a0: A0 { release: facts.release.clone(), exact: facts.exact, loads_on: None },
+            a0: A0 { release: facts.release.clone(), exact: facts.exact, ..A0::default() },
             ..PluginReport::default()
         }
     }

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
+use tokio::sync::Mutex;
 
 use super::flags;
 use super::plugins::Plugins;
 use crate::check::{Checker, Subject, fix};
+use crate::container::{Engine, Image, Pull};
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
 use crate::process::HostCode;
 use crate::report::{self, PluginReport, Report, Request, baseline};
+use crate::run::Progress;
 use crate::util::console;
 
 /// A fix can uncover another, as a manifest that loads at last does. Rules that disagree must not
@@ -37,6 +40,53 @@ pub(super) struct Args {
     write_baseline: bool,
     #[command(flatten)]
     rules: flags::Rules,
+    #[command(flatten)]
+    image: ImageFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Agent Zero")]
+struct ImageFlags {
+    /// Judge against the A0 in this image. Its files are read, and A0 is not started
+    #[arg(long, value_name = "IMAGE", conflicts_with_all = ["a0_version", "a0_source"])]
+    image: Option<String>,
+    /// When to fetch the image
+    #[arg(long, env = "A0KIT_PULL", value_enum, default_value_t, ignore_case = true)]
+    pull: Pull,
+    #[command(flatten)]
+    engine: flags::Engine,
+}
+
+impl ImageFlags {
+    async fn find(self) -> Result<Option<(Engine, Image)>> {
+        let Some(reference) = self.image else { return Ok(None) };
+        let engine = Engine::connect(self.engine.engine).await?;
+        let task = Progress::default().task(&format!("find {reference}"));
+        let image = engine.image(&reference, self.pull, &|event| task.show(event)).await?;
+        Ok(Some((engine, image)))
+    }
+}
+
+/// Checks repositories against the A0 that the command line chose.
+struct Judge {
+    checker: Arc<Checker>,
+    /// It is locked while its facts are read, so that only one plugin starts a container.
+    image: Option<Mutex<(Engine, Image)>>,
+}
+
+impl Judge {
+    async fn judge(&self, path: &Path) -> Result<(Subject, PluginReport)> {
+        let mut subject = self.checker.open(path).await?;
+        let mut used = None;
+        if let Some(image) = &self.image {
+            let (engine, image) = &*image.lock().await;
+            self.checker.use_image(&mut subject, engine, image, console::note).await?;
+            used = Some((image.reference.clone(), image.digest.clone()));
+        }
+        let mut report = self.checker.check(&subject).await?;
+        (report.a0.image, report.a0.image_digest) = used.unzip();
+        Ok((subject, report))
+    }
 }
 
 impl Args {
@@ -44,12 +94,13 @@ impl Args {
         let (paths, shard) = self.plugins.share();
         let checker = Checker::new(self.rules.options(HostCode::Refused))?;
         let mut report = Report::new(Request { shard, ..checker.options.request("check") });
+        let judge = Arc::new(Judge { checker, image: self.image.find().await?.map(Mutex::new) });
         if self.diff {
-            return print_patch(&checker, &paths).await;
+            return print_patch(&judge, &paths).await;
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let tasks = paths.iter().map(|path| {
-            tokio::spawn(check(checker.clone(), path.clone(), self.fix, self.write_baseline))
+            tokio::spawn(check(judge.clone(), path.clone(), self.fix, self.write_baseline))
         });
         let mut checked = stream::iter(tasks).buffered(cores + 1).zip(stream::iter(&paths));
         while let Some((checked, path)) = checked.next().await {
@@ -68,12 +119,12 @@ impl Args {
 
 #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(?path))]
 async fn check(
-    checker: Arc<Checker>,
+    judge: Arc<Judge>,
     path: PathBuf,
     fix: bool,
     write_baseline: bool,
 ) -> Result<(PluginReport, Vec<report::Bundle>)> {
-    let (mut subject, mut report) = judge(&checker, &path).await?;
+    let (mut subject, mut report) = judge.judge(&path).await?;
     for _ in 0..if fix { FIX_ROUNDS } else { 0 } {
         let fixes = fix::plan(&subject, &report);
         if fixes.is_empty() {
@@ -83,26 +134,20 @@ async fn check(
             file.write(subject.repo())?;
             console::note(&format!("fixed {}", name(&path, &file.path)));
         }
-        (subject, report) = judge(&checker, &path).await?;
+        (subject, report) = judge.judge(&path).await?;
     }
     if write_baseline {
         let accepted = output::count(subject.write_baseline(&report)?, "finding");
         console::note(&format!("wrote {}, which accepts {accepted}", name(&path, baseline::FILE)));
-        (subject, report) = judge(&checker, &path).await?;
+        (subject, report) = judge.judge(&path).await?;
     }
     Ok((report, subject.bundles()))
 }
 
-async fn judge(checker: &Checker, path: &Path) -> Result<(Subject, PluginReport)> {
-    let subject = checker.open(path).await?;
-    let report = checker.check(&subject).await?;
-    Ok((subject, report))
-}
-
-async fn print_patch(checker: &Checker, paths: &[PathBuf]) -> Result<Exit> {
+async fn print_patch(judge: &Judge, paths: &[PathBuf]) -> Result<Exit> {
     let mut patch = String::new();
     for path in paths {
-        let (subject, report) = judge(checker, path).await?;
+        let (subject, report) = judge.judge(path).await?;
         let fixes = fix::plan(&subject, &report);
         patch.extend(fixes.iter().map(|file| file.diff(&name(path, &file.path))));
     }

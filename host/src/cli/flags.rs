@@ -21,7 +21,7 @@ pub(super) struct Rules {
     /// Run only this rule or family
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     pub only: Vec<String>,
-    /// Judge against this release of A0 [default: the newest known, or the image's]
+    /// Judge against this release of A0 [default: the image's, `a0_version`, or the newest known]
     #[arg(long, value_name = "X.Y")]
     a0_version: Option<String>,
     /// Judge against the A0 checkout or fork in this folder

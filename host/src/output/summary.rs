@@ -224,7 +224,10 @@ pub(super) fn setting(plugin: &PluginReport) -> Vec<Fact> {
     let profile = plugin.profile.map(|profile| match release {
         Some(release) if plugin.a0.exact => format!("{profile}, against A0 {release}"),
         Some(release) => format!("{profile}, against the known A0 nearest to {release}"),
-        None => profile.to_string(),
+        None => match &plugin.a0.image {
+            Some(image) => format!("{profile}, against the A0 in {image}"),
+            None => profile.to_string(),
+        },
     });
     let package = plugin.package.as_ref();
     let package = package.map(|it| {

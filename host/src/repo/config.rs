@@ -25,6 +25,8 @@ pub(crate) struct Config {
     pub devkit_major: Option<u32>,
     /// The A0 image to run against.
     pub a0_image: Option<String>,
+    /// The release of A0 that `check` judges against, such as `"2.6"`.
+    pub a0_version: Option<String>,
     /// `upstream` or `fork-required`.
     pub a0_compat: Option<Value>,
     /// Environment variables for A0.

@@ -60,6 +60,11 @@ pub(crate) struct A0 {
     pub release: Option<String>,
     /// False when the facts were borrowed from the nearest known release.
     pub exact: bool,
+    /// The image that `check --image` read the facts from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub image_digest: Option<String>,
     /// Absent unless all static rules ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loads_on: Option<Range>,

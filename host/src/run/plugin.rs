@@ -11,14 +11,12 @@ use super::conclusion::{conclude, skip_rest};
 use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
 use super::{Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images};
-use crate::a0;
 use crate::artifacts::Artifacts;
 use crate::check::{Checker, SELECT_OTHERS, Subject};
 use crate::container::{Engine, Image, Network};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::package::{Package, build};
-use crate::process::TempFolder;
 use crate::repo::MANIFEST;
 use crate::report::{self, PluginReport, StageResult, Status};
 use crate::stage::{self, CHECK};
@@ -241,12 +239,8 @@ impl PluginRun<'_> {
         if let Source::Image(engine, image) = source
             && !image.stand_in
         {
-            let unpack = async || {
-                self.progress.note("learning what this image's A0 offers, once");
-                let folder = TempFolder::new()?;
-                a0::export_source(engine, image, folder.path()).await.map(|()| folder)
-            };
-            if let Err(error) = self.checker.use_image_facts(subject, &image.digest, unpack).await {
+            let note = |line: &str| self.progress.note(line);
+            if let Err(error) = self.checker.use_image(subject, engine, image, note).await {
                 let message = format!("the static rules could not read the image's A0: {error}");
                 let warning = Finding::warning(message);
                 report.warnings.push(warning.help("name its release with `--a0-version`"));

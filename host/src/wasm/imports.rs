@@ -28,6 +28,12 @@ pub(super) mod bindings {
 /// The entries of `build_outputs` that `build` has yet to make.
 const UNBUILT_SETTING: &str = "a0kit:unbuilt";
 
+/// Set when nobody named the A0 to judge against.
+const ASSUMED_SETTING: &str = "a0kit:a0-assumed";
+
+/// The known releases on which the plugin does not load, each with the reason.
+const EXCLUDED_SETTING: &str = "a0kit:a0-excluded";
+
 /// More edits than this are no safe fix.
 const EDITS_PER_FINDING: usize = 100;
 
@@ -170,6 +176,8 @@ impl settings::Host for State {
             }
             super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
             UNBUILT_SETTING => Some(serde_json::json!(self.view.repo.unbuilt()).to_string()),
+            ASSUMED_SETTING => self.view.facts.assumed.then(|| "true".into()),
+            EXCLUDED_SETTING => serde_json::to_string(self.view.excluded_releases.get()?).ok(),
             _ => self.view.settings.get(&key).map(ToString::to_string),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Map, Value};
 
@@ -19,6 +19,8 @@ pub(crate) struct View {
     pub profile: Profile,
     /// Whether a rule found more secrets than a report keeps, so that no source is safe to quote.
     pub has_unknown_secrets: Arc<AtomicBool>,
+    /// Why the plugin does not load on a release. It is set once the rules have said so.
+    pub excluded_releases: OnceLock<BTreeMap<String, String>>,
     pub(super) settings: Map<String, Value>,
     reads: Mutex<BTreeMap<String, Digest>>,
 }
@@ -26,8 +28,16 @@ pub(crate) struct View {
 impl View {
     pub(crate) fn new(repo: Arc<Repo>, facts: Arc<Facts>, profile: Profile) -> Arc<Self> {
         let settings = repo.config().to_json();
-        let (has_unknown_secrets, reads) = Default::default();
-        Arc::new(Self { repo, facts, profile, has_unknown_secrets, settings, reads })
+        let (has_unknown_secrets, excluded_releases, reads) = Default::default();
+        Arc::new(Self {
+            repo,
+            facts,
+            profile,
+            has_unknown_secrets,
+            excluded_releases,
+            settings,
+            reads,
+        })
     }
 
     /// The same repository, judged against another A0.
@@ -46,6 +56,7 @@ impl View {
             facts: self.facts.clone(),
             profile: self.profile,
             has_unknown_secrets: self.has_unknown_secrets.clone(),
+            excluded_releases: OnceLock::new(),
             settings: self.settings.clone(),
             reads: self.reads().into(),
         }

@@ -243,6 +243,8 @@ async fn the_source_of_a0_is_read_from_the_image() {
     export_source(&engine, &image, folder.path()).await.unwrap();
     let exported = std::fs::read_to_string(folder.path().join("helpers/tool.py")).unwrap();
     assert_eq!(exported, include_str!("../../../tests/stand-in/a0/helpers/tool.py"));
+    let programs = std::fs::read_to_string(folder.path().join(".programs")).unwrap();
+    assert!(programs.lines().any(|program| program == "sh"));
     let distributions = std::fs::read_dir(folder.path().join(".site-packages")).unwrap();
     assert!(
         distributions.flatten().any(|distribution| distribution.path().join("METADATA").is_file())

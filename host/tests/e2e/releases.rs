@@ -27,8 +27,8 @@ fn the_range_names_what_sets_its_bound() {
     );
     plugin.a0kit("check").says(&format!("{since} to "));
 
-    let old = plugin.a0kit("check --a0-version 1.7 --format json").exits(0);
-    assert_eq!(old.result("python/unresolved-import")["status"], "warn");
+    let old = plugin.a0kit("check --a0-version 1.7 --format json").exits(1);
+    assert_eq!(old.result("python/unresolved-import")["status"], "fail");
     let narrowed = plugin.a0kit("check --only manifest --format json").json();
     assert!(narrowed["plugins"][0]["a0"]["loads_on"].is_null());
 }
@@ -36,12 +36,46 @@ fn the_range_names_what_sets_its_bound() {
 #[test]
 fn a_newer_release_than_the_bundle_knows_explains_an_unknown_name() {
     let plugin = Sandbox::plugin().with("hooks.py", "from helpers import of_the_future\n");
-    plugin.a0kit("check").exits(1);
+    plugin.a0kit("check").exits(0).says("name yours with `--a0-version`");
+    plugin.a0kit("check --a0-version 2.6").exits(1);
     plugin.a0kit("check --a0-version v99.0").exits(0).says("of_the_future");
     let strictly = "check --a0-version v99.0 --only python/unresolved-import --profile strict";
     plugin.a0kit(strictly).exits(1);
     plugin.a0kit("check --a0-version 0.9").exits(2).says("older than any known release");
     plugin.a0kit("check --a0-version newest").exits(2).says("the rules know 1.7");
+}
+
+#[test]
+fn the_configuration_names_the_target_unless_a_flag_does() {
+    let plugin = Sandbox::plugin().with("hooks.py", "from helpers import of_the_future\n");
+    plugin.write("a0kit.yml", "a0_version: 1.10\n");
+    plugin.a0kit("check").exits(1).says("against A0 1.10");
+    plugin.a0kit("check --a0-version 99.0").exits(0);
+    plugin.write("a0kit.yml", "\na0_version: newest\n");
+    plugin.a0kit("check").exits(2).says("a0kit.yml:2").says("the rules know 1.7");
+}
+
+#[test]
+fn the_manifests_range_is_compared_with_the_releases_that_the_plugin_loads_on() {
+    let (module, since) = later_module();
+    let declaring = |range: &str| {
+        let manifest = format!("{}a0_version: \"{range}\"\n", crate::support::MANIFEST);
+        let plugin = Sandbox::plugin().with("hooks.py", format!("import {module}\n"));
+        plugin.with("plugin.yaml", manifest).a0kit("check --format json").exits(0)
+    };
+    assert_eq!(declaring(&format!(">={since}")).result("manifest/a0-version")["status"], "pass");
+    let too_wide = declaring(">=1.7").says(&format!("`hooks.py` imports `{module}`"));
+    assert_eq!(too_wide.result("manifest/a0-version")["status"], "warn");
+}
+
+#[test]
+fn a_lock_on_bundle_1_keeps_its_verdicts() {
+    let locked = |import: &str| {
+        let plugin = Sandbox::plugin().with("hooks.py", format!("from helpers import {import}\n"));
+        plugin.with_copy("host/tests/frozen/lock-1.0.1.json", "a0kit.lock").a0kit("check")
+    };
+    locked("of_the_future").exits(1);
+    locked("whisper").exits(0);
 }
 
 #[test]

@@ -24,6 +24,7 @@ const RULES: &[Rule] = &[
     manifest::always_enabled::RULE,
     manifest::settings_section::RULE,
     manifest::meta_drift::RULE,
+    manifest::a0_version::RULE,
     config::invalid::RULE,
     config::empty_defaults::RULE,
     layout::runtime_state::RULE,

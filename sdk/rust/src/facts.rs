@@ -1,5 +1,7 @@
 //! What Agent Zero offers to plugins, release by release.
 
+use std::collections::BTreeMap;
+
 use crate::host::Host;
 use crate::{Fact, Finding, TargetInfo};
 
@@ -65,6 +67,13 @@ impl A0<'_> {
                  `--image` or `--a0-source`"
             )),
         }
+    }
+
+    /// The known releases on which the plugin does not load, each with the reason. Only a rule with
+    /// the attribute [`crate::live::AFTER_EVERYTHING`] sees them, since the others find them out.
+    pub fn excluded_releases(self) -> BTreeMap<String, String> {
+        let json = self.host.setting("a0kit:a0-excluded").unwrap_or_default();
+        serde_json::from_str(&json).unwrap_or_default()
     }
 
     /// The facts with exactly this name.

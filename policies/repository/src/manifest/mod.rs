@@ -1,11 +1,13 @@
 //! `plugin.yaml`, and the `meta.yaml` beside it.
 
+pub mod a0_version;
 pub mod always_enabled;
 pub mod incomplete;
 pub mod invalid;
 pub mod meta_drift;
 pub mod missing;
 pub mod name;
+mod release_range;
 pub mod settings_section;
 #[cfg(test)]
 mod tests;
