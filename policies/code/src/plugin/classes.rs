@@ -1,8 +1,7 @@
 //! Following a name to the function or class that it stands for.
 
-use a0kit_sdk::A0;
-use python::ast::Expr;
-use python::{Binding, Module, ScopeId, ScopeKind, Symbol, join, split_root};
+use python::ast::{Expr, StmtClassDef, StmtFunctionDef};
+use python::{Binding, Module, ScopeId, ScopeKind, join, split_root};
 
 use super::{File, Plugin, Target};
 
@@ -17,64 +16,29 @@ pub struct Definition<'p> {
     pub scope: ScopeId,
 }
 
-impl Plugin {
-    /// The top-level names of a file that may be subclasses of `base`, in the order of the
-    /// alphabet. A0 uses the last.
-    pub fn subclasses<'p>(&self, a0: A0, file: &'p File, base: &str) -> Vec<&'p str> {
-        let Some(module) = file.module() else { return Vec::new() };
-        let may_be = |name: &str, binding: &Binding| match *binding {
-            Binding::Import(at) if name == "*" => {
-                matches!(file.resolved[at].target, Target::Own(_))
-            }
-            Binding::Import(at) => {
-                let imported = file.resolved[at].full_name();
-                last(&imported) != last(base) && self.may_derive(a0, &imported, base, MAX_DEPTH)
-            }
-            Binding::Definition(_) => {
-                self.may_derive(a0, &join(&file.name.dotted, name), base, MAX_DEPTH)
-            }
-            // A factory may make the class.
-            Binding::Value(Expr::Call(_), _) => {
-                name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
-            }
-            _ => false,
-        };
-        let names = module.scopes[Module::TOP].bindings.iter();
-        let names = names.filter(|(name, bindings)| bindings.iter().any(|it| may_be(name, it)));
-        let mut names: Vec<_> = names.map(|(name, _)| *name).collect();
-        names.sort_unstable();
-        names
-    }
-
-    fn may_derive(&self, a0: A0, class: &str, base: &str, depth: usize) -> bool {
-        if class == base || depth == 0 {
-            return class == base;
+impl<'p> Definition<'p> {
+    pub fn function(self) -> Option<&'p StmtFunctionDef> {
+        match self.module.scopes[self.scope].kind {
+            ScopeKind::Function(function) => Some(function),
+            _ => None,
         }
-        let is_own = self.names.in_plugin(class).is_some();
-        let meanings = self.names.meanings(a0, class);
-        // A class behind an import that fails is judged by its name, so as not to report twice.
-        meanings.is_empty() && last(class).ends_with(last(base))
-            || meanings.iter().any(|(symbol, _)| match symbol {
-                Symbol::Alias(target) => self.may_derive(a0, target, base, depth - 1),
-                Symbol::Class(bases) => bases.iter().any(|it| {
-                    let is_out_of_sight = it == Symbol::ANYTHING
-                        || split_root(it).0 == "usr" && !self.names.is_known(a0, it);
-                    is_own && (is_out_of_sight || self.is_computed(a0, it, depth))
-                        || self.may_derive(a0, it, base, depth - 1)
-                }),
-                _ => false,
-            })
     }
 
-    /// Whether a name of the plugin is given its value by code, as in `Base = find_base()`.
-    fn is_computed(&self, a0: A0, name: &str, depth: usize) -> bool {
-        let is_value = |(symbol, _): &(Symbol, _)| match symbol {
-            Symbol::Alias(target) => depth > 0 && self.is_computed(a0, target, depth - 1),
-            symbol => *symbol == Symbol::Value,
-        };
-        self.names.in_plugin(name).is_some() && self.names.meanings(a0, name).iter().any(is_value)
+    pub fn class(self) -> Option<&'p StmtClassDef> {
+        match self.module.scopes[self.scope].kind {
+            ScopeKind::Class(class) => Some(class),
+            _ => None,
+        }
     }
+}
 
+impl PartialEq for Definition<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.scope == other.scope && self.file.path == other.file.path
+    }
+}
+
+impl Plugin {
     /// What the dotted name `root.rest` stands for where `scope` of `file` reads it.
     pub fn definition<'p>(
         &'p self,
@@ -145,8 +109,4 @@ impl Plugin {
             self.follow(class.file, scope.parent?, root, &join(&rest, name), depth)
         })
     }
-}
-
-fn last(name: &str) -> &str {
-    name.rsplit('.').next().unwrap_or(name)
 }

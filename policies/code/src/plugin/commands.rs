@@ -1,4 +1,4 @@
-//! The programs that a module runs.
+//! What a module's calls do: which programs they run, and which only write to a log.
 
 use python::ast::{Expr, ExprList, ExprTuple};
 use python::{Call, Module, ScopeId, split_root};
@@ -14,6 +14,10 @@ const SPAWNERS: [&str; 9] = [
     "run",
     "system",
 ];
+
+/// Calls that change nothing for the user.
+const LOGGING_CALLS: [&str; 9] =
+    ["PrintStyle", "debug", "getLogger", "info", "log", "print", "standard", "success", "warning"];
 
 /// How many names and sums are followed to find a command.
 const MAX_DEPTH: usize = 4;
@@ -35,6 +39,10 @@ pub fn command<'a>(module: &Module<'a>, call: &Call<'a>) -> Option<Vec<String>> 
     }
     let parts = call.node.arguments.args.iter().chain(call.keyword("args"));
     Some(parts.flat_map(|part| words_within(module, part, call.site.scope, MAX_DEPTH)).collect())
+}
+
+pub fn only_logs(call: &Call) -> bool {
+    LOGGING_CALLS.contains(&call.name)
 }
 
 /// The words of a list that may be a command.

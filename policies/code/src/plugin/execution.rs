@@ -16,8 +16,24 @@ pub enum Importable {
     No,
 }
 
+/// One file brings another to run, by an import or by its name.
+struct Edge {
+    to: usize,
+    /// The surest way to run that it can pass on.
+    best: Execution,
+    is_import: bool,
+    is_needed: bool,
+}
+
+/// Whether the code cannot do without an import.
+pub fn is_needed(module: &Module, import: &Import) -> bool {
+    !module.catches_failure_of(import)
+        && import.site.fallback_of.is_none()
+        && !import.site.conditional
+}
+
 impl Plugin {
-    /// Sets each file's `execution` and `is_used`.
+    /// Sets each file's `execution`, and whether it is imported, named and needed.
     pub(super) fn propagate_execution(&mut self) {
         let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (at, file) in self.files.iter().enumerate() {
@@ -28,12 +44,20 @@ impl Plugin {
         while let Some((at, execution)) = pending.pop() {
             if execution < self.files[at].execution {
                 self.files[at].execution = execution;
-                pending.extend(edges[at].iter().map(|&(next, best)| (next, execution.max(best))));
+                pending.extend(edges[at].iter().map(|it| (it.to, execution.max(it.best))));
             }
         }
         for (from, edges) in edges.iter().enumerate() {
-            for &(to, _) in edges.iter().filter(|(to, _)| *to != from) {
-                self.files[to].is_used = true;
+            for edge in edges.iter().filter(|edge| edge.to != from) {
+                self.files[edge.to].is_imported |= edge.is_import;
+                self.files[edge.to].is_named |= !edge.is_import;
+            }
+        }
+        let is_run = |at: &usize| direct_execution(&self.files[*at]) <= Execution::Started;
+        let mut pending: Vec<_> = (0..self.files.len()).filter(is_run).collect();
+        while let Some(at) = pending.pop() {
+            if !std::mem::replace(&mut self.files[at].is_needed, true) {
+                pending.extend(edges[at].iter().filter(|it| it.is_needed).map(|it| it.to));
             }
         }
         let any = |hack: fn(&Module) -> bool| {
@@ -46,15 +70,16 @@ impl Plugin {
         };
     }
 
-    /// The files that a file brings to run, each with the surest way to run that it can pass on.
-    fn edges(&self, file: &File, by_name: &FxHashMap<&str, Vec<usize>>) -> Vec<(usize, Execution)> {
+    fn edges(&self, file: &File, by_name: &FxHashMap<&str, Vec<usize>>) -> Vec<Edge> {
         let Some(module) = file.module() else { return Vec::new() };
         let mut edges = Vec::new();
         for (import, own) in file.imports().filter(|(_, it)| matches!(it.target, Target::Own(_))) {
             let name = own.full_name();
             let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
             let best = if import.site.script_only { Execution::Started } else { Execution::Loaded };
-            edges.extend(ends.filter_map(|end| Some((*self.modules.get(&name[..end])?, best))));
+            let is_needed = is_needed(module, import);
+            let files = ends.filter_map(|end| self.modules.get(&name[..end]));
+            edges.extend(files.map(|&to| Edge { to, best, is_import: true, is_needed }));
         }
         // A sentence that names a file tells the user about it, and does not run it.
         let strings = module.strings.iter().map(|(text, _)| *text).filter(|it| !it.contains(' '));
@@ -63,7 +88,8 @@ impl Plugin {
             strings.chain(commands.iter().map(String::as_str)).filter(|it| it.ends_with(".py"))
         {
             let named = by_name.get(paths::file_name(text)).into_iter().flatten();
-            edges.extend(named.map(|&at| (at, Execution::Started)));
+            let best = Execution::Started;
+            edges.extend(named.map(|&to| Edge { to, best, is_import: false, is_needed: false }));
         }
         edges
     }
@@ -122,7 +148,7 @@ impl File {
     /// Whether A0 runs it outside any package. A file that the plugin imports is taken for a
     /// helper that merely lies among the tools or handlers.
     fn has_no_package(&self) -> bool {
-        self.inner == "execute.py" || is_loaded_by_path(&self.inner) && !self.is_used
+        self.inner == "execute.py" || is_loaded_by_path(&self.inner) && !self.is_imported
     }
 }
 

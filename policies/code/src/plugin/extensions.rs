@@ -10,9 +10,6 @@ use syntax::paths;
 use super::{File, Plugin};
 use crate::releases::Support;
 
-/// The class that A0 looks for in an extension's file.
-pub const BASE: &str = "helpers.extension.Extension";
-
 pub struct Extension<'p> {
     pub file: &'p File,
     /// Its folder below `extensions/python/`.
@@ -35,6 +32,28 @@ impl Plugin {
                 file,
                 point: paths::parent(inner.strip_prefix("extensions/python/")?),
             })
+        })
+    }
+
+    /// Whether it may give A0 tools that are not in `tools/`, by extending or patching `get_tool`.
+    pub fn supplies_tools(&self) -> bool {
+        let mut stores = self.code().flat_map(|(_, module)| &module.stores);
+        self.extensions()
+            .any(|it| it.point.contains("/get_tool/") || it.point.contains("/process_tools/"))
+            || stores
+                .any(|it| it.target.as_attribute_expr().is_some_and(|it| &it.attr == "get_tool"))
+    }
+
+    /// Whether its set-up may copy or link files into another `extensions` folder.
+    pub fn installs_extensions(&self) -> bool {
+        self.code().any(|(_, module)| {
+            let copies = |name: &str| name.starts_with("copy") || name.starts_with("symlink");
+            let mut callees = module
+                .calls
+                .iter()
+                .filter(|call| copies(call.name) && !call.node.arguments.is_empty());
+            callees.next().is_some()
+                && module.strings.iter().any(|(it, _)| it.split('/').any(|it| it == "extensions"))
         })
     }
 

@@ -19,8 +19,12 @@ pub struct File {
     pub name: ModuleName,
     pub source: Result<Source, Box<Fault>>,
     pub execution: Execution,
-    /// Whether another file of the plugin imports or names it.
-    pub is_used: bool,
+    /// Whether another file of the plugin imports it.
+    pub is_imported: bool,
+    /// Whether another file of the plugin has its name in a string, and so may load it by its path.
+    pub is_named: bool,
+    /// Whether A0 runs it, or such a file imports it outside any `try` and `if`.
+    pub is_needed: bool,
     /// One for each of the module's imports.
     pub resolved: Vec<Resolved>,
 }
@@ -56,6 +60,12 @@ impl File {
         let folder = self.inner.split_once('/').map(|(folder, _)| folder);
         self.execution <= Execution::Started
             || folder.is_none_or(|folder| CODE_FOLDERS.contains(&folder))
+    }
+
+    /// Whether it lies among the tools, handlers or extensions only for those to derive from.
+    pub fn is_shared_base(&self) -> bool {
+        let is_private = self.stem().starts_with('_') && !self.inner.contains("extensions/");
+        is_private || self.is_imported && self.stem().contains("base")
     }
 
     /// States that a fault here keeps the plugin from working on any release.

@@ -33,7 +33,9 @@ impl Plugin {
                 name: ModuleName::new(&package, inner),
                 source: Source::read(repo, &entry.path, python),
                 execution: Execution::Never,
-                is_used: false,
+                is_imported: false,
+                is_named: false,
+                is_needed: false,
                 resolved: Vec::new(),
             })
             .collect();

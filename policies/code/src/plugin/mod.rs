@@ -1,25 +1,40 @@
 //! The plugin's Python, parsed and resolved once for all rules.
 
+mod body;
 mod classes;
 pub mod commands;
 mod dependencies;
+mod entries;
+mod examples;
 mod execution;
 pub mod extensions;
 mod file;
 mod imports;
+mod lineage;
 mod load;
 mod model;
 mod names;
+mod overrides;
+mod points;
 mod prompts;
 mod resolved;
+mod results;
+pub mod settings;
 mod web;
 
+pub use body::{Body, Lookup};
 pub use classes::Definition;
 pub use dependencies::Dependencies;
-pub use execution::Importable;
+pub use entries::{Entry, Role};
+pub use examples::Word;
+pub use execution::{Importable, is_needed};
 pub use file::{Execution, File};
+pub use lineage::{Class, Lineage, Member};
 pub use model::Plugin;
 pub use names::Names;
-pub use prompts::Prompts;
+pub use overrides::{LoaderCall, Mismatch, Override, Passed};
+pub use points::Waiting;
+pub use prompts::{Description, Prompts, is_prompt};
 pub use resolved::{Resolved, Spelling, Target};
+pub use results::{Kind, Kinds};
 pub use web::web_files;

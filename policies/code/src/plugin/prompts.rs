@@ -1,9 +1,12 @@
 //! Which of the plugin's prompt files A0 reads by itself.
 
+use std::rc::Rc;
+
 use a0_files::loaded::in_profile;
-use a0kit_sdk::Repo;
+use a0kit_sdk::{Outcome, Repo};
 use syntax::paths;
 
+use super::examples::{self, Example};
 use crate::releases;
 
 /// How the target A0 finds prompts.
@@ -11,6 +14,21 @@ pub struct Prompts<'r> {
     repo: &'r Repo,
     /// The file names, each with one `*`, that it builds the model's list of tools from.
     tool_patterns: Vec<String>,
+}
+
+/// A prompt from which A0 builds the model's list of tools.
+pub struct Description {
+    pub path: String,
+    /// The part of its file name that is free, and is usually the tool's name.
+    pub subject: String,
+    pub text: String,
+    pub examples: Vec<Example>,
+}
+
+impl Description {
+    pub fn examples_of<'a>(&'a self, tool: &'a str) -> impl Iterator<Item = &'a Example> {
+        self.examples.iter().filter(move |example| example.tool.text == tool)
+    }
 }
 
 impl<'r> Prompts<'r> {
@@ -26,9 +44,30 @@ impl<'r> Prompts<'r> {
     /// Whether a path in the plugin describes a tool, or replaces one of A0's prompts.
     pub fn is_read(&self, inner: &str) -> bool {
         let name = paths::file_name(inner);
-        let mut patterns = self.tool_patterns.iter().filter_map(|pattern| pattern.split_once('*'));
-        paths::parent(in_profile(inner).unwrap_or(inner)) == "prompts"
-            && (patterns.any(|(start, end)| name.starts_with(start) && name.ends_with(end))
-                || self.repo.a0().lookup("prompt", name).iter().any(|fact| fact.on_target))
+        self.subject(inner).is_some()
+            || is_prompt(inner)
+                && self.repo.a0().lookup("prompt", name).iter().any(|it| it.on_target)
     }
+
+    /// The plugin's prompts that describe tools.
+    pub fn descriptions(&self) -> Outcome<Rc<Vec<Description>>> {
+        let files = self.repo.shipped()?.filter_map(|(inner, it)| Some((self.subject(inner)?, it)));
+        let read = files.map(|(subject, entry)| {
+            let text = self.repo.text_lossy(&entry.path)?;
+            let (path, subject) = (entry.path.clone(), subject.to_owned());
+            Ok(Description { path, subject, examples: examples::find(&text), text })
+        });
+        Outcome::clone(&self.repo.memo("", || read.collect::<Outcome<Vec<_>>>().map(Rc::new)))
+    }
+
+    fn subject<'a>(&self, inner: &'a str) -> Option<&'a str> {
+        let name = Some(paths::file_name(inner)).filter(|_| is_prompt(inner))?;
+        let mut patterns = self.tool_patterns.iter().filter_map(|pattern| pattern.split_once('*'));
+        patterns.find_map(|(start, end)| name.strip_prefix(start)?.strip_suffix(end))
+    }
+}
+
+/// Whether a path in the plugin is in a folder in which A0 looks for prompts.
+pub fn is_prompt(inner: &str) -> bool {
+    paths::parent(in_profile(inner).unwrap_or(inner)) == "prompts"
 }

@@ -91,7 +91,7 @@ fn names_that_run_in_circles_come_to_an_end() {
         ("helpers/b.py", "from .a import *\nfrom .a import A\nclass B(A): ..."),
         ("extensions/python/agent_init/_50_x.py", user),
     ];
-    assert_eq!(everything(&plugin(&files)), ["extensions/python/agent_init/_50_x.py:2"]);
+    assert_eq!(everything(&plugin(&files)), [""; 0]);
 }
 
 const STATEMENTS: &[&str] = &[
@@ -108,6 +108,8 @@ const STATEMENTS: &[&str] = &[
     "a.run([a, '--port', a, 'pip', 'install', '/plugins/é/'])",
     "class a(a, files.a):\n  async def execute(self): a()\n  def process(self): return self.process(), a",
     "def install(a=a): return a.install(install())",
+    "from helpers.tool import Tool as a\nclass b(a):\n  def execute(*é): return self.execute()",
+    "def a(): return a()['é'] or plugins.get_plugin_config('demo').get(agent.read_prompt('é/'))",
     "try: import a\nexcept: from helpers import a",
     "(",
 ];

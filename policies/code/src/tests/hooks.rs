@@ -19,13 +19,14 @@ fn install(body: &str) -> Fixture {
 
 #[test]
 fn a_function_that_resembles_a_hook_and_is_never_used_is_reported() {
-    for name in ["instal", "on_enable", "post_install", "disable", "setup"] {
-        assert_eq!(
-            hooks(&format!("async def {name}(): ...")).places(HOOK),
-            ["hooks.py:1"],
-            "{name}"
-        );
+    let defining = |name| hooks(&format!("async def {name}(): prepare()")).places(HOOK);
+    for name in ["instal", "on_enable", "post_install"] {
+        assert_eq!(defining(name), ["hooks.py:1"], "{name}");
     }
+    for name in ["disable", "setup"] {
+        assert_eq!(defining(name), ["hooks.py:1?"], "{name}");
+    }
+    assert_eq!(hooks("def on_install(): print('Ready')").places(HOOK), ["hooks.py:1?"]);
     assert!(hooks("def instal(): ...").advice(HOOK).contains("did you mean `install`?"));
 }
 

@@ -67,9 +67,9 @@ fn a_caught_failure_is_a_warning_and_a_working_alternative_is_fine() {
 }
 
 #[test]
-fn another_releases_name_is_a_warning_that_names_them_and_bounds_the_range() {
+fn a_removed_name_is_an_error_that_names_its_releases_and_bounds_the_range() {
     let plugin = tool("from helpers import whisper");
-    assert_eq!(plugin.places(IMPORT), ["tools/t.py:1?"]);
+    assert_eq!(plugin.places(IMPORT), ["tools/t.py:1"]);
     assert!(plugin.advice(IMPORT).contains("A0 1.7 to 1.15"));
     assert_eq!(plugin.bounds(IMPORT), ["1.7..1.15"]);
     assert!(plugin.clone().release("1.7").passes(IMPORT));

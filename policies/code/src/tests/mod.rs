@@ -2,13 +2,18 @@
 
 mod bad_input;
 mod dependencies;
+mod environment;
 mod extensions;
 mod hooks;
 mod imports;
 mod layout;
+mod levels;
+mod loaders;
 mod network;
 mod open_handlers;
 mod own_name;
+mod prompts;
+mod settings;
 mod unbuilt;
 
 use a0kit_sdk::Rule;
@@ -18,10 +23,13 @@ use crate::rules::ALL;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
+fn facts() -> Fixture {
+    Fixture::new().facts(include_str!("../../../facts.tsv"))
+}
+
 /// A plugin named `demo`, judged against A0 2.6.
 fn plugin(files: Files) -> Fixture {
-    let facts = include_str!("../../../facts.tsv");
-    Fixture::new().facts(facts).release("2.6").file("plugin.yaml", "name: demo\n").files(files)
+    facts().release("2.6").file("plugin.yaml", "name: demo\n").files(files)
 }
 
 fn tool(code: &str) -> Fixture {
@@ -69,5 +77,8 @@ impl Judged for Fixture {
 
 #[test]
 fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
-    assert_catalogue_on(&plugin(&[]), ALL);
+    let is_nested = |rule: &Rule| rule.bad.iter().any(|(path, _)| path.ends_with("/plugin.yaml"));
+    let (nested, at_root): (Vec<_>, Vec<_>) = ALL.iter().copied().partition(is_nested);
+    assert_catalogue_on(&facts(), &nested);
+    assert_catalogue_on(&plugin(&[]), &at_root);
 }

@@ -1,5 +1,5 @@
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
-use a0kit_text::nearest;
+use a0kit_text::{is_typo, nearest};
 use syntax::Manifest;
 use syntax::yaml::Node;
 
@@ -65,5 +65,9 @@ fn unknown(manifest: &Manifest, node: &Node) -> Option<Finding> {
         None => format!("the tabs are {}", listed(&SECTIONS)),
     };
     let message = format!("Settings has no tab `{section}`, so nothing shows there");
-    Some(manifest.finding(node, message).help(help))
+    let finding = manifest.finding(node, message).help(help);
+    Some(match SECTIONS.into_iter().find(|known| is_typo(section, known)) {
+        Some(known) => finding.edit(&manifest.path, node.span.clone(), known),
+        None => finding,
+    })
 }

@@ -1,5 +1,7 @@
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use syntax::paths;
+
+use crate::levels::HOUSE_STYLE;
 
 pub const RULE: Rule = Rule {
     id: "thumbnail/missing",
@@ -8,7 +10,7 @@ pub const RULE: Rule = Rule {
 A0 shows `webui/thumbnail.png` (or `.jpg`, `.jpeg`, `.gif`, `.webp`) on the plugin's card, and \
 looks nowhere else. Without it the card has a generic icon, unless the plugin was installed from \
 the hub. A square of 256 pixels suits it.",
-    levels: Levels::all(Level::Warn),
+    levels: HOUSE_STYLE,
     enforces: &["REQ-DOC-005"],
     bad: &[("thumbnail.png", "(a picture)")],
     good: &[("webui/thumbnail.png", "(a picture)")],

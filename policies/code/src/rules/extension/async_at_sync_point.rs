@@ -1,11 +1,12 @@
 //! `extension/async-at-sync-point`
 
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
-use python::{Module, ScopeKind, span};
+use python::{Module, span};
 
-use crate::plugin::Plugin;
-use crate::plugin::extensions::{BASE, Extension};
+use crate::plugin::extensions::Extension;
+use crate::plugin::{Plugin, Role};
 use crate::releases::{self, Support, lower_if_facts_are_inexact};
+use crate::rules::without_async;
 
 pub const RULE: Rule = Rule {
     id: "extension/async-at-sync-point",
@@ -16,7 +17,7 @@ that stops every new chat, for as long as the plugin is enabled. The points arou
 function are synchronous when the function is.
 
 Make `execute` a plain function, and hand slow work to a task. A plain `execute` works at every \
-point.",
+point. `check --fix` drops `async` if the method awaits nothing.",
     bad: &[(
         "extensions/python/agent_init/_50_greet.py",
         "from helpers.extension import Extension\n\nclass Greet(Extension):\n    async def execute(self, **kwargs): ...\n",
@@ -36,13 +37,13 @@ fn check(repo: &Repo) -> Outcome {
         if callers.synchronous == Support::NONE {
             continue;
         }
-        let Some(class) = plugin.subclasses(a0, file, BASE).pop() else { continue };
-        let Some(execute) = plugin.definition(file, Module::TOP, class, "execute") else {
+        let Some(class) = plugin.subclasses(a0, file, Role::Extension(point).base()).pop() else {
             continue;
         };
-        let ScopeKind::Function(function) = execute.module.scopes[execute.scope].kind else {
+        let Some(execute) = plugin.definition(file, Module::TOP, class.name, "execute") else {
             continue;
         };
+        let Some(function) = execute.function() else { continue };
         if !function.is_async {
             continue;
         }
@@ -57,12 +58,12 @@ fn check(repo: &Repo) -> Outcome {
             let message = format!(
                 "{target} calls `{point}` synchronously, and raises when `execute` is async"
             );
-            let finding =
-                Finding::new(message).span(path, place).help("drop `async` from `execute`");
+            let finding = Finding::new(message).span(path, place);
             repo.report(if is_decorated {
+                let finding = finding.help("drop `async` from `execute`");
                 finding.lower("its decorator may make it synchronous")
             } else {
-                lower_if_facts_are_inexact(a0, finding)
+                lower_if_facts_are_inexact(a0, without_async(repo, finding, execute))
             });
         }
     }

@@ -1,12 +1,12 @@
 //! `extension/unknown-point`
 
 use a0_files::loaded::in_profile;
-use a0kit_sdk::{A0, Finding, Level, Levels, Outcome, Repo, Rule};
-use a0kit_text::nearest;
-use python::{FxHashMap, FxHashSet};
+use a0kit_sdk::{A0, Finding, Outcome, Repo, Rule};
+use a0kit_text::{is_typo, nearest};
+use python::{FxHashMap, FxHashSet, Module};
 use syntax::paths;
 
-use crate::plugin::{Plugin, web_files};
+use crate::plugin::{File, Plugin, Waiting};
 use crate::releases::{self, Support};
 
 pub const RULE: Rule = Rule {
@@ -20,45 +20,46 @@ Python goes in `extensions/python/<point>/`, or around an `@extensible` function
 `extensions/python/_functions/<module>/<function>/start/` or `end/`. HTML goes in \
 `extensions/webui/<id>/` for an `x-extension` with that id, and JavaScript in the folder that \
 `callJsExtensions` names. Points of built-in plugins and of the plugin itself count; those of other \
-user plugins are not known.",
-    levels: Levels::all(Level::Warn),
+user plugins are not known, so list such a plugin under `depends_on`.
+
+A point that no known release has may be new. It is a warning until you name your A0, unless it is \
+an evident typo.",
     bad: &[("extensions/webui/sidebar-ends/note.html", "<p>Hello</p>\n")],
     good: &[("extensions/webui/sidebar-end/note.html", "<p>Hello</p>\n")],
     check,
     ..Rule::STATIC
 };
 
-/// A file that waits for a point to be called.
-struct Waiting<'a> {
-    path: &'a str,
-    point: &'a str,
-    /// The kind of fact that lists such points.
-    kind: &'static str,
-    /// The detail that the fact must have, if any.
-    language: &'static str,
-    support: Support,
-}
-
 fn check(repo: &Repo) -> Outcome {
     let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
-    let mut all = in_python(repo, &plugin);
-    all.extend(in_web_ui(repo)?);
+    let all = plugin.waiting(repo)?;
     // A plugin may keep copies of a file at the old and the new name of a point.
     let mut copies = FxHashMap::default();
     for waiting in &all {
         let support = copies.entry(paths::file_name(waiting.path)).or_insert(Support::NONE);
         *support = *support | waiting.support;
     }
+    let has_live_copy = |path| copies.get(paths::file_name(path)).is_some_and(|it| it.on_target);
     let mut reported = FxHashSet::default();
     for waiting in all.iter().filter(|it| reported.insert(paths::parent(it.path))) {
-        let any_copy = copies[paths::file_name(waiting.path)];
-        any_copy.bound(a0, || format!("extends `{}`", waiting.point), waiting.path, 0);
-        let is_for_other_releases = any_copy.on_target && waiting.support != Support::NONE;
-        if !waiting.support.on_target && !is_for_other_releases {
-            repo.report(unknown(a0, waiting));
+        let Waiting { path, point, support, .. } = *waiting;
+        copies[paths::file_name(path)].bound(a0, || format!("extends `{point}`"), path, 0);
+        if support.on_target || has_live_copy(path) && support != Support::NONE {
+            continue;
         }
+        let (finding, is_mistake) = unknown(a0, waiting);
+        let has_successor = support != Support::NONE
+            && all.iter().any(|it| it.support.on_target && it.support & support == Support::NONE);
+        let file = plugin.files.iter().find(|file| file.path == path);
+        repo.report(match doubt(&plugin, file, has_live_copy(path)) {
+            Some(doubt) => finding.lower(doubt),
+            None if is_mistake => finding,
+            None if has_successor => finding.lower("another extension may do its work on this A0"),
+            None if !plugin.depends_on.is_empty() => finding.lower("another plugin may call it"),
+            None => support.lower_if_maybe_new(a0, finding),
+        });
     }
-    for file in plugin.files.iter().filter(|file| !file.is_used && file.stem() != "__init__") {
+    for file in plugin.files.iter().filter(|file| !file.is_imported && file.stem() != "__init__") {
         let inner = in_profile(&file.inner).unwrap_or(&file.inner);
         if let Some(rest) =
             inner.strip_prefix("extensions/").filter(|it| !it.starts_with("python/"))
@@ -67,56 +68,31 @@ fn check(repo: &Repo) -> Outcome {
             let message =
                 "A0 looks for Python extensions only in `extensions/python/`, so this never runs";
             let help = format!("move it to `extensions/python/{rest}`");
-            repo.report(Finding::new(message).at(&file.path, 1, 1).help(help));
+            let finding = Finding::new(message).at(&file.path, 1, 1).help(help);
+            repo.report(match doubt(&plugin, Some(file), has_live_copy(&file.path)) {
+                Some(doubt) => finding.lower(doubt),
+                None => finding,
+            });
         }
     }
     Ok(())
 }
 
-fn in_python<'a>(repo: &Repo, plugin: &'a Plugin) -> Vec<Waiting<'a>> {
-    let extensions = plugin.extensions().filter(|it| !it.file.is_used);
-    let waiting = extensions.map(|it| Waiting {
-        path: &it.file.path,
-        point: it.point,
-        kind: "python-point",
-        language: "",
-        support: plugin.callers(repo, it.point).any,
-    });
-    waiting.collect()
-}
-
-fn in_web_ui(repo: &Repo) -> Outcome<Vec<Waiting<'_>>> {
-    let mut all = Vec::new();
-    for (inner, entry) in repo.shipped()? {
-        let Some(rest) = inner.strip_prefix("extensions/webui/") else { continue };
-        let language = match paths::extension(rest).as_str() {
-            "html" | "htm" | "xhtml" => "html",
-            "js" | "mjs" => "js",
-            _ => continue,
-        };
-        let (kind, point) = ("webui-point", paths::parent(rest));
-        let facts = repo.a0().lookup(kind, point);
-        let support = Support::of(facts.iter().filter(|fact| fact.detail == language));
-        if support.on_target || !is_loaded_by_plugin(repo, &entry.path, point)? {
-            all.push(Waiting { path: &entry.path, point, kind, language, support });
+/// Why a file at a dead point may do no harm.
+fn doubt(plugin: &Plugin, file: Option<&File>, has_live_copy: bool) -> Option<&'static str> {
+    let has_execute = |it: &Module| it.scopes.iter().any(|it| it.bindings.contains_key("execute"));
+    match file.and_then(File::module) {
+        _ if has_live_copy => Some("a file of the same name sits at a point that is called"),
+        _ if plugin.installs_extensions() => Some("the plugin may copy it to another place"),
+        Some(module) if !has_execute(module) && !module.reads.contains(&"Extension") => {
+            Some("it may be no extension")
         }
+        _ => None,
     }
-    Ok(all)
 }
 
-/// Whether another web file of the plugin names the file, or defines the point.
-fn is_loaded_by_plugin(repo: &Repo, path: &str, point: &str) -> Outcome<bool> {
-    let file = format!("/{}", paths::file_name(path));
-    Ok(web_files(repo)?.iter().any(|(other, text)| {
-        let defines_point = (text.contains("x-extension") || text.contains("callJsExtensions"))
-            && ['"', '\'', '`']
-                .iter()
-                .any(|quote| text.contains(&format!("{quote}{point}{quote}")));
-        defines_point || other != path && text.contains(&file)
-    }))
-}
-
-fn unknown(a0: A0, waiting: &Waiting) -> Finding {
+/// The finding, and whether no later A0 could explain it.
+fn unknown(a0: A0, waiting: &Waiting) -> (Finding, bool) {
     let Waiting { point, kind, language, .. } = *waiting;
     let facts = a0.search(kind, "").into_iter().filter(|fact| fact.on_target);
     let (points, others): (Vec<_>, Vec<_>) =
@@ -126,14 +102,19 @@ fn unknown(a0: A0, waiting: &Waiting) -> Finding {
         let end = point.rmatch_indices('/').nth(1).map(|(slash, _)| &point[slash..])?;
         names().find(|name| name.ends_with(end))
     };
+    let other = others.iter().find(|fact| fact.name == point);
+    let typo = names().find(|name| is_typo(point, name) && waiting.support == Support::NONE);
+    // A0 does not look into the folders below a point.
+    let is_below = point.match_indices('/').any(|(end, _)| names().any(|it| it == &point[..end]));
     let help = if let Some(releases) = waiting.support.in_words(a0) {
         format!("only A0 {releases} calls it: require that, or use another point")
-    } else if let Some(other) = others.iter().find(|fact| fact.name == point) {
+    } else if let Some(other) = other {
         format!("that point loads `.{}` files only", other.detail)
-    } else if let Some(near) = same_end().or_else(|| nearest(point, names())) {
+    } else if let Some(near) = typo.or_else(same_end).or_else(|| nearest(point, names())) {
         format!("did you mean `{near}`?")
     } else {
-        "move it to a point that A0 calls, or remove it".to_owned()
+        "list the plugin that calls it under `depends_on`, move it to a point of A0, or remove it"
+            .to_owned()
     };
     let message = match point {
         "" => "this file is in no extension point's folder, so it never runs".to_owned(),
@@ -142,5 +123,9 @@ fn unknown(a0: A0, waiting: &Waiting) -> Finding {
             releases::target(a0)
         ),
     };
-    Finding::new(message).at(waiting.path, 1, 1).help(help)
+    let finding = Finding::new(message).at(waiting.path, 1, 1).help(help);
+    match is_below || point.starts_with(['_', '.']) && !point.starts_with("_functions") {
+        true => (finding.lower("it may be set aside on purpose"), false),
+        false => (finding, typo.is_some() || other.is_some() || point.is_empty()),
+    }
 }

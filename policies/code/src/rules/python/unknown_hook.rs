@@ -1,10 +1,10 @@
 //! `python/unknown-hook`
 
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
-use a0kit_text::nearest;
+use a0kit_sdk::{Finding, Outcome, Repo, Rule};
+use a0kit_text::{is_typo, nearest};
 use python::{Module, ScopeKind, span};
 
-use crate::plugin::Plugin;
+use crate::plugin::{Plugin, commands};
 use crate::releases::{self, Support};
 
 pub const RULE: Rule = Rule {
@@ -16,8 +16,9 @@ clean-up under another name never runs, and there is no hook for enabling or dis
 function, or call it from a real hook.
 
 A function counts as a hook when it is public, nothing in the plugin uses it, and its name is close \
-to a hook's or is made of words such as `on`, `post`, `enable` and `setup`.",
-    levels: Levels::all(Level::Warn),
+to a hook's or is made of words such as `on`, `post`, `enable` and `setup`. It is an error if its \
+name is an evident typo, which `check --fix` corrects, or a hook's name with such a word added, as \
+in `on_install`.",
     bad: &[("hooks.py", "def on_install():\n    print(\"ready\")\n")],
     good: &[("hooks.py", "def post_json(): ...\n\ndef install():\n    post_json()\n")],
     check,
@@ -54,14 +55,25 @@ fn check(repo: &Repo) -> Outcome {
         return Ok(());
     };
     let hooks = releases::names_on_target(a0, "hook", "");
-    for scope in module.scopes.iter().filter(|scope| scope.parent == Some(Module::TOP)) {
+    for (id, scope) in
+        module.scopes.iter().enumerate().filter(|(_, it)| it.parent == Some(Module::TOP))
+    {
         let ScopeKind::Function(function) = scope.kind else { continue };
         let name = function.name.as_str();
         if name.starts_with('_') || hooks.iter().any(|hook| hook == name) || is_used(&plugin, name)
         {
             continue;
         }
-        let near = nearest(name, hooks.iter().map(String::as_str));
+        let absent = || {
+            hooks
+                .iter()
+                .map(String::as_str)
+                .filter(|it| !module.scopes[Module::TOP].bindings.contains_key(it))
+        };
+        let typo = absent().find(|hook| is_typo(name, hook));
+        let bare: Vec<_> = name.split('_').filter(|word| !HOOK_AFFIXES.contains(word)).collect();
+        let meant = typo.or_else(|| absent().find(|hook| *hook == bare.join("_")));
+        let near = meant.or_else(|| nearest(name, hooks.iter().map(String::as_str)));
         let elsewhere = Support::of(&a0.lookup("hook", name)).in_words(a0);
         let help = match (elsewhere, near) {
             (Some(others), _) => format!("only A0 {others} calls it"),
@@ -74,7 +86,19 @@ fn check(repo: &Repo) -> Outcome {
             (None, None) => continue,
         };
         let message = format!("{} has no hook `{name}`, so this never runs", releases::target(a0));
-        repo.report(Finding::new(message).span(&file.path, span(&function.name)).help(help));
+        let finding = Finding::new(message).span(&file.path, span(&function.name)).help(help);
+        let mut calls = module.calls.iter().filter(|call| call.site.scope == id);
+        repo.report(match (typo, meant) {
+            (Some(hook), _) => finding.edit(&file.path, span(&function.name), hook),
+            _ if calls.all(commands::only_logs) => {
+                finding.lower("it seems to do nothing that a user would miss")
+            }
+            (_, Some(_)) => a0.lower_if_maybe_new(finding, 0),
+            _ if name.starts_with("on_") && absent().any(|it| it == "install") => {
+                a0.lower_if_maybe_new(finding, 0)
+            }
+            _ => finding.lower("it may be a helper that nothing needs"),
+        });
     }
     Ok(())
 }

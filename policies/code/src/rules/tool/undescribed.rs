@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 
 use a0_files::loaded::in_profile;
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, skip};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use syntax::{mentions, paths};
 
-use crate::plugin::{Execution, File, Plugin, Prompts};
+use crate::plugin::{Execution, File, Plugin, Prompts, Role};
 use crate::releases;
 
 const TOOL: (&str, &str) =
@@ -20,15 +20,15 @@ A0 builds the model's list of tools from prompt files, not from `tools/`. A tool
 names is never called. Describe it in `prompts/agent.system.tool.<tool>.md`.
 
 It is also enough that another prompt which A0 or the plugin reads names the tool, or a skill, or \
-the text of an extension. A tool that replaces one of A0's has that one's description.",
-    levels: Levels::all(Level::Warn),
+the text of an extension. A tool that replaces one of A0's has that one's description.
+
+It is an error if a prompt for the tool has a name that A0 does not read, or if none of the plugin's \
+tools is described.",
     bad: &[TOOL, ("prompts/greet.md", "### greet\nSays hello.\n")],
     good: &[TOOL, ("prompts/agent.system.tool.greet.md", "### greet\nSays hello.\n")],
     check,
     ..Rule::STATIC
 };
-
-const BASE: &str = "helpers.tool.Tool";
 
 fn check(repo: &Repo) -> Outcome {
     let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
@@ -41,6 +41,7 @@ fn check(repo: &Repo) -> Outcome {
     let read_texts = LazyCell::new(|| -> Vec<_> {
         read.iter().filter_map(|(_, entry)| repo.text_lossy(&entry.path).ok()).collect()
     });
+    let mut findings = Vec::new();
     for tool in &tools {
         let name = tool.stem();
         let Some(wanted) = prompts.name_for(name) else {
@@ -59,22 +60,40 @@ fn check(repo: &Repo) -> Outcome {
         let is_only_pair = tools.len() == 1 && unread.len() == 1;
         let meant =
             unread.iter().find(|(it, _)| is_only_pair || mentions(paths::file_name(it), name));
-        repo.report(match meant {
+        let finding = match meant {
             Some((_, prompt)) => finding
                 .at(&prompt.path, 1, 1)
                 .help(format!("nothing reads this file: move its text to `prompts/{wanted}`")),
             None => finding.at(&tool.path, 1, 1).help(format!("describe it in `prompts/{wanted}`")),
+        };
+        findings.push((finding, meant.is_some(), may_describe(&plugin, name)));
+    }
+    let describes_others = findings.len() < tools.len();
+    for (finding, has_prompt, is_doubtful) in findings {
+        repo.report(match () {
+            _ if is_doubtful => finding.lower("the plugin's code may describe or call it"),
+            _ if describes_others && !has_prompt => finding.lower("it may be hidden on purpose"),
+            _ => releases::lower_if_facts_are_inexact(a0, finding),
         });
     }
     Ok(())
 }
 
 fn is_tool(repo: &Repo, plugin: &Plugin, file: &File) -> bool {
-    // A base class that the real tools import is not called itself.
-    let is_shared = file.stem().starts_with('_') || file.is_used && file.stem().contains("base");
-    paths::parent(in_profile(&file.inner).unwrap_or(&file.inner)) == "tools"
-        && !is_shared
-        && !plugin.subclasses(repo.a0(), file, BASE).is_empty()
+    Role::of(&file.inner) == Some(Role::Tool)
+        && !file.is_shared_base()
+        && !plugin.subclasses(repo.a0(), file, Role::Tool.base()).is_empty()
+}
+
+/// Whether the running code may find prompts or tools by a name that it computes.
+fn may_describe(plugin: &Plugin, tool: &str) -> bool {
+    strings(plugin, |file| {
+        file.execution <= Execution::Started && Role::of(&file.inner) != Some(Role::Tool)
+    })
+    .any(|text| {
+        text.split('/').any(|it| matches!(it, "prompts" | "tools" | ".md" | "*.md"))
+            || mentions(text, tool)
+    })
 }
 
 fn may_be_shown_to_the_model(inner: &str) -> bool {

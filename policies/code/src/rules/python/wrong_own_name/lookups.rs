@@ -4,7 +4,7 @@ use a0kit_sdk::{Finding, Outcome, Repo};
 use python::{Call, Module, span};
 
 use crate::plugin::Plugin;
-use crate::similar_names::are_similar;
+use crate::similar_names::{are_same_words, are_similar};
 
 /// The functions of `helpers.plugins` that a plugin calls with its own name.
 const LOOKUPS: [&str; 6] = [
@@ -35,6 +35,14 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
         let finding = Finding::new(message).span(&file.path, span(call.node));
         let finding =
             finding.help(format!("ask for `{name}`, or list `{asked}` under `depends_on`"));
+        let literal =
+            call.argument("plugin_name", 0).filter(|it| it.is_string_literal_expr()).map(span);
+        let finding = match literal.filter(|it| it.len() == asked.len() + 2) {
+            Some(it) if !asks_rightly && are_same_words(name, &asked) => {
+                finding.edit(&file.path, it.start + 1..it.end - 1, name)
+            }
+            _ => finding,
+        };
         repo.report(match () {
             _ if asks_rightly => finding.lower("it may look for what an earlier version left"),
             _ if is_typo || has_settings && call.name.ends_with("config") => finding,

@@ -4,7 +4,7 @@ mod imports;
 mod lookups;
 mod urls;
 
-use a0kit_sdk::{Outcome, Repo, Rule, skip};
+use a0kit_sdk::{Outcome, Repo, Rule};
 
 use crate::plugin::Plugin;
 use crate::rules::MANIFEST;
@@ -23,7 +23,7 @@ settings are empty or the request gives 404. Code that catches such errors silen
 
 To use another plugin's code, list that plugin under `depends_on`.
 
-`check --fix` rewrites an import only when nothing else can be meant. In a plugin named `demo` it \
+`check --fix` rewrites an import, a look-up or a URL only when nothing else can be meant. In a plugin named `demo` it \
 rewrites `plugins.demo` and `usr.plugins.a0_demo`, and leaves `usr.plugins.memo` to you.",
     bad: &[
         MANIFEST,
@@ -41,8 +41,8 @@ rewrites `plugins.demo` and `usr.plugins.a0_demo`, and leaves `usr.plugins.memo`
 
 fn check(repo: &Repo) -> Outcome {
     let plugin = Plugin::load(repo)?;
-    let Some(name) = &plugin.name else { return skip("the manifest gives no name") };
-    imports::check(repo, &plugin, name);
+    imports::check(repo, &plugin, plugin.name.as_deref().unwrap_or("<name>"));
+    let Some(name) = &plugin.name else { return Ok(()) };
     lookups::check(repo, &plugin, name)?;
     urls::check(repo, &plugin, name)
 }

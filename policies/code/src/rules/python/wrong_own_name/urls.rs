@@ -6,7 +6,7 @@ use a0kit_sdk::{Finding, Outcome, Repo};
 use syntax::paths;
 
 use crate::plugin::{Plugin, web_files};
-use crate::similar_names::are_similar;
+use crate::similar_names::{are_same_words, are_similar};
 
 /// What stands before `plugins/` in a URL that A0 routes to a plugin.
 const ROUTES: [&str; 5] = ["", "/", "/api/", "/usr/", "api/"];
@@ -45,6 +45,15 @@ pub fn check(repo: &Repo, plugin: &Plugin, name: &str) -> Outcome {
             format!("the plugin installs as `{name}`, not `{}`, so this URL gives 404", url.name);
         let finding = Finding::new(message).span(url.path, url.span.clone());
         let finding = finding.help(format!("write `/plugins/{name}/{}`", url.rest));
+        let text = repo.text_lossy(url.path)?;
+        let start =
+            text.get(url.span.clone()).and_then(|it| it.find(&format!("plugins/{}/", url.name)));
+        let finding = match start.map(|at| url.span.start + at + "plugins/".len()) {
+            Some(start) if is_own && !links_rightly && are_same_words(name, &url.name) => {
+                finding.edit(url.path, start..start + url.name.len(), name)
+            }
+            _ => finding,
+        };
         let is_sure = is_own && (is_typo || !links_rightly);
         repo.report(if is_sure { finding } else { finding.lower("it may mean another plugin") });
     }
