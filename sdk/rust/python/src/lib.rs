@@ -15,7 +15,8 @@ mod symbols;
 mod values;
 
 pub use module::{
-    Binding, Call, Guard, Handler, Import, Module, Scope, ScopeId, ScopeKind, Site, Store, span,
+    Binding, Call, Guard, Handler, Import, Module, Node, Recovery, Scope, ScopeId, ScopeKind, Site,
+    Store, span,
 };
 pub use names::{is_identifier, join, split_root};
 pub use ruff_python_ast as ast;

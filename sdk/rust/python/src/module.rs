@@ -3,7 +3,9 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use ruff_python_ast::{Expr, ExprAttribute, ExprCall, StmtClassDef, StmtFunctionDef};
+use ruff_python_ast::{
+    Expr, ExprAttribute, ExprCall, ExprName, Stmt, StmtClassDef, StmtFunctionDef,
+};
 
 use crate::{FxHashMap, join, split_root};
 
@@ -14,6 +16,8 @@ pub type ScopeId = usize;
 #[derive(Default)]
 pub struct Module<'a> {
     pub scopes: Vec<Scope<'a>>,
+    /// Every expression. Each comes before those inside it.
+    pub nodes: Vec<Node<'a>>,
     /// One for each imported name.
     pub imports: Vec<Import<'a>>,
     pub calls: Vec<Call<'a>>,
@@ -28,8 +32,22 @@ pub struct Module<'a> {
     /// Every plain name that is read.
     pub reads: Vec<&'a str>,
     pub(crate) guards: Vec<Guard<'a>>,
+    /// Which of its scope's bindings a name can hold, by the offset where it is read.
+    pub(crate) reaching: FxHashMap<usize, Range<usize>>,
+    /// The annotation of each `name: annotation = value`, by the offset of the value.
+    pub(crate) annotations: FxHashMap<usize, &'a Expr>,
     /// Whether it has an `if __name__ == "__main__"` block.
     pub is_script: bool,
+}
+
+/// An expression with what surrounds it.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub expr: &'a Expr,
+    /// None when it is a direct part of its statement.
+    pub parent: Option<&'a Expr>,
+    pub statement: &'a Stmt,
+    pub site: Site,
 }
 
 /// The circumstances under which a node runs.
@@ -44,14 +62,18 @@ pub struct Site {
     pub typing_only: bool,
     /// Under `if __name__ == "__main__"`.
     pub script_only: bool,
-    /// Under any `if`.
+    /// Under any `if` or `case`, or after `and` or `or`.
     pub conditional: bool,
+    /// In an annotation.
+    pub annotation: bool,
 }
 
 pub struct Scope<'a> {
     pub kind: ScopeKind<'a>,
     pub parent: Option<ScopeId>,
     pub bindings: FxHashMap<&'a str, Vec<Binding<'a>>>,
+    /// Its part of [`Module::nodes`], which holds that of the scopes inside it.
+    pub nodes: Range<usize>,
     /// The names of its `global` statements.
     pub(crate) globals: Vec<(&'a str, ruff_text_size::TextRange)>,
     pub returns: Vec<&'a Expr>,
@@ -77,6 +99,10 @@ pub enum Binding<'a> {
     Definition(ScopeId),
     /// An assigned value, with the scope that evaluates it.
     Value(&'a Expr, ScopeId),
+    /// The target of a `for`, with the iterable and the scope that evaluates it.
+    Element(&'a Expr, ScopeId),
+    /// An annotation without a value.
+    Annotation(&'a Expr),
     /// A parameter, with its default.
     Parameter(Option<&'a Expr>),
     Unknown,
@@ -152,6 +178,18 @@ pub struct Handler<'a> {
     /// The last part of each exception's name. A bare `except` catches `BaseException`.
     pub catches: Vec<&'a str>,
     pub span: Range<usize>,
+    pub recovery: Recovery,
+}
+
+/// Whether code has another way to do what its `try` failed to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recovery {
+    /// It ignores the failure, or only reports it.
+    None,
+    /// The code after it, or its caller, may make up for the failure.
+    Maybe,
+    /// It uses another value or makes another call.
+    Fallback,
 }
 
 impl<'a> Module<'a> {
@@ -159,17 +197,39 @@ impl<'a> Module<'a> {
     pub const TOP: ScopeId = 0;
 
     /// A scope, then those around it.
-    pub(crate) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
     /// Everything that `name` may stand for where `scope` reads it. A built-in has nothing.
     pub fn lookup(&self, name: &str, scope: ScopeId) -> &[Binding<'a>] {
+        self.owner(name, scope).map_or(&[], |owner| &self.scopes[owner].bindings[name])
+    }
+
+    /// The scope whose variable `name` is, where `scope` reads it.
+    pub fn owner(&self, name: &str, scope: ScopeId) -> Option<ScopeId> {
         self.enclosing(scope)
             // Methods do not see the names of their class.
             .filter(|&id| id == scope || !matches!(self.scopes[id].kind, ScopeKind::Class(_)))
-            .find_map(|id| self.scopes[id].bindings.get(name))
-            .map_or(&[], Vec::as_slice)
+            .find(|&id| self.scopes[id].bindings.contains_key(name))
+    }
+
+    /// Like [`Self::lookup`], but without what is assigned only later or is overwritten by then.
+    pub fn reaching(&self, name: &ExprName, scope: ScopeId) -> &[Binding<'a>] {
+        match (self.scopes[scope].bindings.get(&*name.id), self.reaching.get(&span(name).start)) {
+            (Some(all), Some(range)) => &all[range.start..range.end.min(all.len())],
+            _ => self.lookup(&name.id, scope),
+        }
+    }
+
+    /// The annotation that goes with a [`Binding::Value`].
+    pub fn annotation_of(&self, value: &Expr) -> Option<&'a Expr> {
+        self.annotations.get(&span(value).start).copied()
+    }
+
+    /// The expressions of a scope and of the scopes inside it.
+    pub fn nodes_of(&self, scope: ScopeId) -> &[Node<'a>] {
+        &self.nodes[self.scopes[scope].nodes.clone()]
     }
 
     /// The functions and classes that `scope` itself defines under `name`.
@@ -224,7 +284,7 @@ impl<'a> Module<'a> {
     }
 
     /// A function's or class's `__qualname__`, as its parts and without `<locals>`.
-    pub(crate) fn qualified_name(&self, scope: ScopeId) -> Vec<&'a str> {
+    pub fn qualified_name(&self, scope: ScopeId) -> Vec<&'a str> {
         let name = |id: ScopeId| match self.scopes[id].kind {
             ScopeKind::Class(class) => Some(class.name.as_str()),
             ScopeKind::Function(function) => Some(function.name.as_str()),

@@ -23,6 +23,11 @@ impl Version {
         Some(Self { minor: text.strip_prefix("3.")?.split('.').next()?.parse().ok()? })
     }
 
+    /// Whether every module sees this name without importing it.
+    pub fn has_builtin(self, name: &str) -> bool {
+        ruff_python_stdlib::builtins::is_python_builtin(name, self.minor, false)
+    }
+
     /// Whether the standard library has this top-level module.
     pub fn provides(self, module: &str) -> bool {
         matches!(module, "__main__" | "__future__")

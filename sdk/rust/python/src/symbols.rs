@@ -103,7 +103,7 @@ impl Module<'_> {
     }
 
     /// Whether it writes to `globals()`, or runs code that may.
-    fn makes_names(&self) -> bool {
+    pub fn makes_names(&self) -> bool {
         let is_globals = |expr: &Expr| matches!(expr, Expr::Call(call) if self.original_name(&call.func, Self::TOP) == "globals");
         let mut items = self.stores.iter().filter_map(|store| store.target.as_subscript_expr());
         items.any(|item| is_globals(&item.value))

@@ -4,14 +4,32 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Comprehension, Expr};
 
 use super::Indexer;
-use crate::{Binding, Call, Module, ScopeKind, Store};
+use crate::{Binding, Call, Module, ScopeId, ScopeKind, Site, Store};
 
 impl<'a> Indexer<'a, '_> {
-    pub(super) fn expression(&mut self, expr: &'a Expr) {
+    pub(super) fn expression(&mut self, expr: &'a Expr, parent: Option<&'a Expr>) {
         match expr {
             Expr::Name(name) if name.ctx.is_store() => self.bind(&name.id, Binding::Unknown),
-            Expr::Name(name) => self.module.reads.push(&name.id),
-            Expr::Attribute(attribute) if attribute.ctx.is_load() => self.chain(attribute),
+            Expr::Name(name) => {
+                self.module.reads.push(&name.id);
+                self.flow.read(self.site.scope, name);
+            }
+            Expr::Attribute(attribute) => {
+                let is_inner = matches!(parent, Some(Expr::Attribute(it)) if it.ctx.is_load());
+                if attribute.ctx.is_load() && !is_inner {
+                    self.chain(attribute);
+                }
+                self.visit_expr(&attribute.value);
+            }
+            Expr::If(choice) => {
+                self.visit_expr(&choice.test);
+                self.branch(|this| this.visit_expr(&choice.body));
+                self.branch(|this| this.visit_expr(&choice.orelse));
+            }
+            Expr::BoolOp(either) if let [first, rest @ ..] = &*either.values => {
+                self.visit_expr(first);
+                self.branch(|this| rest.iter().for_each(|value| this.visit_expr(value)));
+            }
             Expr::Call(node) => {
                 self.module.calls.push(Call { node, name: "", site: self.site });
                 visitor::walk_expr(self, expr);
@@ -46,7 +64,7 @@ impl<'a> Indexer<'a, '_> {
         let scope = self.site.scope;
         match target {
             Expr::Name(name) => return self.bind(&name.id, Binding::Value(value, scope)),
-            Expr::Attribute(attribute) => self.class_attribute(attribute),
+            Expr::Attribute(attribute) => self.class_attribute(attribute, value),
             Expr::Subscript(_) => {}
             _ => return self.visit_expr(target),
         }
@@ -54,15 +72,23 @@ impl<'a> Indexer<'a, '_> {
         self.visit_expr(target);
     }
 
+    /// Binds the target of a `for`, whose iterable `scope` evaluates.
+    pub(super) fn iterate(&mut self, target: &'a Expr, iterable: &'a Expr, scope: ScopeId) {
+        match target {
+            Expr::Name(name) => self.bind(&name.id, Binding::Element(iterable, scope)),
+            _ => self.visit_expr(target),
+        }
+    }
+
     /// A method can add an attribute to its class, through `cls` or the class's name.
-    fn class_attribute(&mut self, target: &'a ast::ExprAttribute) {
+    fn class_attribute(&mut self, target: &'a ast::ExprAttribute, value: &'a Expr) {
         let Expr::Name(owner) = &*target.value else { return };
         let class = self.module.enclosing(self.site.scope).find(|&scope| {
             matches!(self.module.scopes[scope].kind, ScopeKind::Class(class)
                 if owner.id == "cls" || owner.id == class.name.id)
         });
         if let Some(class) = class {
-            self.bind_in(class, target.attr.as_str(), Binding::Unknown);
+            self.bind_in(class, target.attr.as_str(), Binding::Value(value, self.site.scope));
         }
     }
 
@@ -74,7 +100,6 @@ impl<'a> Indexer<'a, '_> {
         if root.is_name_expr() {
             self.module.attributes.push((whole, self.site));
         }
-        self.visit_expr(root);
     }
 
     /// `:=` binds outside the comprehension that it stands in.
@@ -104,11 +129,15 @@ impl<'a> Indexer<'a, '_> {
         let Some((first, rest)) = loops.split_first() else { return };
         // Only the first iterable is evaluated in the scope around it.
         self.visit_expr(&first.iter);
+        let outer = self.site.scope;
         self.within(ScopeKind::Comprehension { lazy }, |this| {
-            this.visit_expr(&first.target);
+            this.iterate(&first.target, &first.iter, outer);
             first.ifs.iter().for_each(|test| this.visit_expr(test));
             rest.iter().for_each(|inner| this.visit_comprehension(inner));
-            results.into_iter().flatten().for_each(|result| this.visit_expr(result));
+            let conditional = this.site.conditional || loops.iter().any(|it| !it.ifs.is_empty());
+            this.at(Site { conditional, ..this.site }, |this| {
+                results.into_iter().flatten().for_each(|result| this.visit_expr(result));
+            });
         });
     }
 }

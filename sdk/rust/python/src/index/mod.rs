@@ -1,6 +1,8 @@
 //! The one walk that turns a syntax tree into a [`Module`].
 
 mod expressions;
+mod flow;
+mod recovery;
 mod statements;
 
 use std::cell::OnceCell;
@@ -9,10 +11,12 @@ use std::mem::{replace, take};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{
     Expr, InterpolatedStringElement, Parameters, Pattern, PythonVersion, Stmt, StringLiteral,
+    TypeParam,
 };
 use ruff_python_parser::semantic_errors::{SemanticSyntaxChecker, SemanticSyntaxError};
 
-use crate::{Binding, Import, Module, Scope, ScopeId, ScopeKind, Site, is_identifier, span};
+use self::flow::Flow;
+use crate::{Binding, Import, Module, Node, Scope, ScopeId, ScopeKind, Site, is_identifier, span};
 
 /// Fails with the first error that Python finds after parsing, such as a stray `await`.
 pub(crate) fn build<'a>(
@@ -24,6 +28,10 @@ pub(crate) fn build<'a>(
         module: Module::default(),
         site: Site::default(),
         in_loop: false,
+        flow: Flow::default(),
+        statement: None,
+        next_statement: None,
+        parent: None,
         text,
         version,
         checker: SemanticSyntaxChecker::new(),
@@ -31,7 +39,9 @@ pub(crate) fn build<'a>(
     };
     indexer.open_scope(ScopeKind::Module, None);
     indexer.visit_body(suite);
-    let Indexer { mut module, error, .. } = indexer;
+    let Indexer { mut module, error, flow, .. } = indexer;
+    module.scopes[Module::TOP].nodes = 0..module.nodes.len();
+    module.reaching = flow.into_reaching();
     name_calls(&mut module);
     error.into_inner().map_or(Ok(module), Err)
 }
@@ -66,6 +76,11 @@ pub(crate) struct Indexer<'a, 'text> {
     pub(crate) module: Module<'a>,
     pub(crate) site: Site,
     pub(crate) in_loop: bool,
+    flow: Flow<'a>,
+    statement: Option<&'a Stmt>,
+    /// The one after `statement` in the same block.
+    next_statement: Option<&'a Stmt>,
+    parent: Option<&'a Expr>,
     pub(crate) text: &'text str,
     pub(crate) version: PythonVersion,
     checker: SemanticSyntaxChecker,
@@ -78,6 +93,7 @@ impl<'a> Indexer<'a, '_> {
             kind,
             parent,
             bindings: Default::default(),
+            nodes: self.module.nodes.len()..self.module.nodes.len(),
             globals: Vec::new(),
             returns: Vec::new(),
             raises: Vec::new(),
@@ -107,7 +123,20 @@ impl<'a> Indexer<'a, '_> {
         let in_loop = take(&mut self.in_loop);
         self.at(site, walk);
         self.in_loop = in_loop;
+        self.module.scopes[scope].nodes.end = self.module.nodes.len();
         scope
+    }
+
+    /// Walks code that may be skipped, so that what it assigns is not certain after it.
+    fn block(&mut self, repeats: bool, walk: impl FnOnce(&mut Self)) {
+        self.flow.enter(self.site.scope, repeats);
+        walk(self);
+        self.flow.leave();
+    }
+
+    /// Walks code that a condition may skip.
+    fn branch(&mut self, walk: impl FnOnce(&mut Self)) {
+        self.at(Site { conditional: true, ..self.site }, |this| this.block(false, walk));
     }
 
     fn bind(&mut self, name: &'a str, binding: Binding<'a>) {
@@ -116,6 +145,7 @@ impl<'a> Indexer<'a, '_> {
     }
 
     fn bind_in(&mut self, scope: ScopeId, name: &'a str, binding: Binding<'a>) {
+        self.flow.bind(scope, name, self.site.scope);
         self.module.scopes[scope].bindings.entry(name).or_default().push(binding);
     }
 
@@ -127,18 +157,46 @@ impl<'a> Indexer<'a, '_> {
 }
 
 impl<'a> Visitor<'a> for Indexer<'a, '_> {
+    fn visit_body(&mut self, body: &'a [Stmt]) {
+        self.block(false, |this| {
+            for (at, stmt) in body.iter().enumerate() {
+                this.next_statement = body.get(at + 1);
+                this.visit_stmt(stmt);
+            }
+        });
+    }
+
     fn visit_stmt(&mut self, stmt: &'a Stmt) {
         let mut checker = take(&mut self.checker);
         checker.visit_stmt(stmt, self);
         self.checker = checker;
+        let outer = self.statement.replace(stmt);
         self.statement(stmt);
+        self.statement = outer;
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
         let mut checker = take(&mut self.checker);
         checker.visit_expr(expr, self);
         self.checker = checker;
-        self.expression(expr);
+        let (parent, site) = (self.parent.replace(expr), self.site);
+        self.module.nodes.extend(self.statement.map(|statement| Node {
+            expr,
+            parent,
+            statement,
+            site,
+        }));
+        self.expression(expr, parent);
+        self.parent = parent;
+    }
+
+    fn visit_annotation(&mut self, expr: &'a Expr) {
+        self.at(Site { annotation: true, ..self.site }, |this| this.visit_expr(expr));
+    }
+
+    /// Its own scope is not kept, so it counts as a variable of the scope around it.
+    fn visit_type_param(&mut self, parameter: &'a TypeParam) {
+        self.bind(parameter.name().as_str(), Binding::Unknown);
     }
 
     fn visit_pattern(&mut self, pattern: &'a Pattern) {

@@ -6,7 +6,8 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, CmpOp, ExceptHandler, Expr, Stmt};
 
 use super::Indexer;
-use crate::{Binding, Guard, Handler, Import, ScopeKind, Site, span};
+use super::recovery::Attempt;
+use crate::{Binding, Guard, Handler, Import, Recovery, ScopeKind, Site, span};
 
 impl<'a> Indexer<'a, '_> {
     pub(super) fn statement(&mut self, stmt: &'a Stmt) {
@@ -27,16 +28,32 @@ impl<'a> Indexer<'a, '_> {
             }) => {
                 self.visit_expr(value);
                 self.visit_annotation(annotation);
+                self.module.annotations.insert(span(&**value).start, annotation);
                 self.assign(target, value);
             }
+            Stmt::AnnAssign(bare) if let Expr::Name(name) = &*bare.target => {
+                self.visit_annotation(&bare.annotation);
+                self.bind(&name.id, Binding::Annotation(&bare.annotation));
+            }
+            Stmt::AugAssign(update) if let Expr::Name(name) = &*update.target => {
+                self.flow.read(self.site.scope, name);
+                visitor::walk_stmt(self, stmt);
+            }
+            Stmt::Match(choice) => {
+                self.visit_expr(&choice.subject);
+                for case in &choice.cases {
+                    self.branch(|this| this.visit_match_case(case));
+                }
+            }
+            Stmt::Nonlocal(shared) => shared.names.iter().for_each(|name| self.nonlocal(name)),
             Stmt::For(each) => {
                 self.visit_expr(&each.iter);
-                self.visit_expr(&each.target);
-                self.repeat(&each.body, &each.orelse);
+                let head =
+                    |this: &mut Self| this.iterate(&each.target, &each.iter, this.site.scope);
+                self.repeat(head, &each.body, &each.orelse);
             }
             Stmt::While(until) => {
-                self.visit_expr(&until.test);
-                self.repeat(&until.body, &until.orelse);
+                self.repeat(|this| this.visit_expr(&until.test), &until.body, &until.orelse);
             }
             Stmt::Global(global) => {
                 let names = global.names.iter().map(|name| (name.as_str(), name.range));
@@ -57,6 +74,7 @@ impl<'a> Indexer<'a, '_> {
 
     fn function(&mut self, function: &'a ast::StmtFunctionDef) {
         function.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+        function.type_params.iter().for_each(|parameters| self.visit_type_params(parameters));
         self.visit_parameters(&function.parameters);
         function.returns.iter().for_each(|returns| self.visit_annotation(returns));
         let scope = self.within(ScopeKind::Function(function), |this| {
@@ -68,9 +86,21 @@ impl<'a> Indexer<'a, '_> {
 
     fn class(&mut self, class: &'a ast::StmtClassDef) {
         class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+        class.type_params.iter().for_each(|parameters| self.visit_type_params(parameters));
         class.arguments.iter().for_each(|bases| self.visit_arguments(bases));
         let scope = self.within(ScopeKind::Class(class), |this| this.visit_body(&class.body));
         self.bind(class.name.as_str(), Binding::Definition(scope));
+    }
+
+    /// Any call may change such a variable, so nothing is known of it, here or where it lives.
+    fn nonlocal(&mut self, name: &'a str) {
+        let scopes = self.module.enclosing(self.site.scope);
+        let is_function =
+            |&id: &usize| matches!(self.module.scopes[id].kind, ScopeKind::Function(_));
+        for scope in scopes.filter(is_function).collect::<Vec<_>>() {
+            self.bind_in(scope, name, Binding::Unknown);
+            self.flow.share(scope, name);
+        }
     }
 
     fn import(&mut self, alias: &'a ast::Alias) {
@@ -106,20 +136,22 @@ impl<'a> Indexer<'a, '_> {
 
     fn branches(&mut self, branches: &'a ast::StmtIf) {
         self.visit_expr(&branches.test);
-        let otherwise = Site { conditional: true, ..self.site };
-        let mut then = otherwise;
+        let mut then = Site { conditional: true, ..self.site };
         then.typing_only |= last_name(&branches.test) == Some("TYPE_CHECKING");
         then.script_only |= tests_for_main(&branches.test);
         self.module.is_script |= then.script_only;
         self.at(then, |this| this.visit_body(&branches.body));
         for clause in &branches.elif_else_clauses {
-            self.at(otherwise, |this| this.visit_elif_else_clause(clause));
+            self.branch(|this| this.visit_elif_else_clause(clause));
         }
     }
 
-    fn repeat(&mut self, body: &'a [Stmt], orelse: &'a [Stmt]) {
+    fn repeat(&mut self, head: impl FnOnce(&mut Self), body: &'a [Stmt], orelse: &'a [Stmt]) {
         let outer = replace(&mut self.in_loop, true);
-        self.visit_body(body);
+        self.block(true, |this| {
+            head(this);
+            this.visit_body(body);
+        });
         self.in_loop = outer;
         self.visit_body(orelse);
     }
@@ -134,7 +166,8 @@ impl<'a> Indexer<'a, '_> {
                 Some(single) => last_name(single).into_iter().collect(),
             };
             let start = span(handler).start;
-            Handler { catches, span: start..start + "except".len() }
+            let recovery = Recovery::None;
+            (Handler { catches, span: start..start + "except".len(), recovery }, Some(handler))
         });
         let guard = self.guarded(swallowing.collect(), &statement.body);
         for handler in handlers() {
@@ -152,9 +185,9 @@ impl<'a> Indexer<'a, '_> {
         let calls = with.items.iter().filter_map(|item| item.context_expr.as_call_expr());
         let handlers: Vec<_> = calls
             .filter(|call| last_name(&call.func) == Some("suppress"))
-            .map(|call| Handler {
-                catches: call.arguments.args.iter().filter_map(last_name).collect(),
-                span: span(call),
+            .map(|call| {
+                let catches = call.arguments.args.iter().filter_map(last_name).collect();
+                (Handler { catches, span: span(call), recovery: Recovery::None }, None)
             })
             .collect();
         if handlers.is_empty() {
@@ -164,10 +197,22 @@ impl<'a> Indexer<'a, '_> {
         }
     }
 
-    fn guarded(&mut self, handlers: Vec<Handler<'a>>, body: &'a [Stmt]) -> usize {
+    /// Each handler comes with its `except` clause, if it is one.
+    fn guarded(
+        &mut self,
+        handlers: Vec<(Handler<'a>, Option<&ast::ExceptHandlerExceptHandler>)>,
+        body: &'a [Stmt],
+    ) -> usize {
         let guard = self.module.guards.len();
-        self.module.guards.push(Guard { outer: self.site.guard, handlers });
+        self.module.guards.push(Guard { outer: self.site.guard, handlers: Vec::new() });
+        let (next, returns) = (self.next_statement, self.scope().returns.len());
+        let outer = self.flow.begin_attempt();
         self.at(Site { guard: Some(guard), ..self.site }, |this| this.visit_body(body));
+        let has_default = self.flow.end_attempt(outer);
+        let attempt =
+            Attempt { body, next, has_default, returns: self.scope().returns.len() > returns };
+        let judged = |(handler, clause)| Handler { recovery: attempt.recovery(clause), ..handler };
+        self.module.guards[guard].handlers = handlers.into_iter().map(judged).collect();
         guard
     }
 }
