@@ -7,8 +7,8 @@ use a0kit_sdk::Repo;
 use python::{Module, ModuleName, Source, Symbol, Version, is_identifier, join, split_root};
 use syntax::paths;
 
-use crate::arguments;
 use crate::table::{Facts, owner};
+use crate::{arguments, declarations, main_loop};
 
 /// Folders whose Python is no part of the running A0.
 const NOT_RUN: [&str; 9] =
@@ -23,6 +23,7 @@ pub(crate) fn extract(repo: &Repo, facts: &mut Facts) -> BTreeSet<(String, Strin
     let mut reader = Reader { facts, roots, foreign: BTreeSet::new(), imported: BTreeSet::new() };
     // A module that is run or loaded by path has a second name only if something imports it.
     let mut if_imported = Vec::new();
+    let mut sources = Vec::new();
     for path in paths {
         let name = ModuleName::new("", path);
         for package in name.packages().filter(|package| *package != name.dotted) {
@@ -40,13 +41,16 @@ pub(crate) fn extract(repo: &Repo, facts: &mut Facts) -> BTreeSet<(String, Strin
             _ => &name.dotted,
         };
         reader.points(module.extension_points(&[first_name]));
-        if_imported.push((module.extension_points(&[&name.dotted]), name));
+        if_imported.push((module.extension_points(&[&name.dotted]), name.clone()));
+        sources.push((name, source));
     }
     for (points, name) in if_imported {
         if reader.imported.contains(&name.dotted) {
             reader.points(points);
         }
     }
+    declarations::extract(&sources, reader.facts);
+    main_loop::extract(&sources, reader.facts);
     reader.foreign
 }
 

@@ -2,9 +2,11 @@
 
 mod arguments;
 mod code;
+mod declarations;
 mod environment;
 mod files;
 mod loaders;
+mod main_loop;
 mod programs;
 mod skills;
 mod table;
