@@ -49,7 +49,8 @@ class Handler(BaseHTTPRequestHandler):
             elif self.path.endswith("/embeddings"):
                 self._embed(body)
             else:
-                self._refuse(404, "a0kit's scripted model does not offer this")
+                # A0 2.0 to 2.2 try `/v1/responses` first, and give that up for these words.
+                self._refuse(404, f"{self.path} not found")
         except model.Endless:
             self._refuse(400, "a0kit's scripted model was asked too often")
         except (AttributeError, LookupError, TypeError, ValueError) as error:
