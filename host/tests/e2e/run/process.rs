@@ -56,6 +56,8 @@ fn no_plugin_passes_on_what_another_left_in_memory() {
         add_plugin(&fleet, &format!("p{number}"), &files);
         names += &format!("p{number} ");
     }
+    // A plugin with a hook needs the scripted model, so the one before it must have that too.
+    fleet.write(&format!("p7/{HOOK}"), "true\n");
     let tidies =
         installs("import colorsys, agent\nos.environ['DEMO'] = '1'\ndel os.environ['DEMO']");
     add_plugin(&fleet, "tidy", &[("hooks.py", &tidies), NOTE_CONTAINER]);
