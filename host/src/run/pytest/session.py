@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import tempfile
+import traceback
 from collections.abc import Generator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -57,6 +58,20 @@ class A0Finder:
         return None
 
 
+class RepositoryFinder:
+    """Finds `tools.mine` for a test, as `python -m pytest` would. The plugin's own code gets no such help from A0."""
+
+    def __init__(self, installed: Path) -> None:
+        self.root, self.installed = Path.cwd(), installed
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        importer = Path(next(file for file in callers if not file.startswith("<"))).resolve()
+        if importer.is_relative_to(self.installed) and "test" not in str(importer.relative_to(self.installed)):
+            return None
+        return PathFinder.find_spec(name, [str(self.root.joinpath(*name.split(".")[:-1]))])
+
+
 class Plugin:
     def __init__(self, request: Request) -> None:
         self.installed = Path(request["installed"])
@@ -97,7 +112,7 @@ def main() -> NoReturn:
     os.dup2(1, 2)
     os.environ["TMPDIR"] = tempfile.tempdir = str(WORK / "tmp")
     os.makedirs(tempfile.tempdir, exist_ok=True)
-    sys.meta_path.insert(0, A0Finder())
+    sys.meta_path[:] = [A0Finder(), *sys.meta_path, RepositoryFinder(Path(request["installed"]))]
     plugin, result = Plugin(request), WORK / "result.json"
 
     result.write_text('"started"')

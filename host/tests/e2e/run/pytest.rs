@@ -15,7 +15,7 @@ def crash():
 ";
 
 const SOUND: &str = "\
-import sys
+import pytest, sys
 from pathlib import Path
 from usr.plugins.demo.helpers import notes
 
@@ -25,18 +25,25 @@ def test_it_runs_in_a0_with_the_plugin_installed(word):
     assert Path('/tmp/installed').exists()
     assert notes.shout(word) == 'MILK'
 
+def test_only_a_test_imports_from_the_repositorys_root():
+    with pytest.raises(ModuleNotFoundError):
+        import usr.plugins.demo.tools.wrong
+    from tools import plain
+
 async def test_it_awaits(mocker):
     assert await mocker.AsyncMock(return_value=1)() == 1
 ";
 
-/// Its `conftest.py` puts its own `helpers` on the path, and its handler is named like a test.
+/// Its handler is named like a test.
 fn plugin() -> Sandbox {
     Sandbox::plugin()
         .with("helpers/__init__.py", "")
         .with("helpers/notes.py", NOTES)
         .with("hooks.py", "def install():\n    open('/tmp/installed', 'w').close()\n")
         .with("api/test_connection.py", "def test_connection(host):\n    pass\n")
-        .with("conftest.py", "import pytest\n\n@pytest.fixture\ndef word():\n    return 'milk'\n")
+        .with("tools/plain.py", "")
+        .with("tools/wrong.py", "import tools.plain\n")
+        .with("tests/conftest.py", "import pytest\n\n@pytest.fixture\ndef word():\n    return 'milk'\n")
         .with("tests/test_notes.py", format!("\u{feff}{}", SOUND.replace('\n', "\r\n")))
 }
 
@@ -46,7 +53,7 @@ fn each_ending_of_pytest_has_its_exit_code_and_the_kept_a0_stays_as_it_was() {
     let (_down, a0kit) =
         (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
     Output::of(&mut sandbox.booting("up --offline")).exits(0);
-    a0kit("test -q").exits(0).says("using the A0 that is running").says("2 passed");
+    a0kit("test -q").exits(0).says("using the A0 that is running").says("3 passed");
 
     a0kit("install").exits(0);
     let odd = |source: &str| {
@@ -58,6 +65,7 @@ fn each_ending_of_pytest_has_its_exit_code_and_the_kept_a0_stays_as_it_was() {
     odd("import os\ndef test_it():\n    os._exit(0)\n").exits(1).says("ended with 0 before");
     sandbox.write("tests/odd/conftest.py", "import absent\n");
     odd("").exits(1).says("No module named 'absent'");
+    a0kit("test -q -o pythonpath=. -k runs_in_a0 tests/test_notes.py").exits(0);
     a0kit("test --no-such-flag tests/test_notes.py").exits(2).says("unrecognized arguments");
 
     sandbox.write("helpers/more.py", "");
