@@ -31,6 +31,9 @@ pub const RETURNING_USER_SCRIPT: &str = include_str!("returning-user.js");
 /// Runs there too, and notes which timers could still change the page.
 pub const ACTIVITY_SCRIPT: &str = include_str!("activity.js");
 
+/// Has the web UI open the chat with this id.
+pub const SHOW_CHAT_SCRIPT: &str = "(id) => { setContext(id); }";
+
 /// Defines `protectUserData`, for the pages of somebody's own A0.
 pub const USER_DATA_SCRIPT: &str = include_str!("user-data.js");
 

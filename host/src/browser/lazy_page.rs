@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::OnceCell;
 
-use super::Browser;
 use super::page::Page;
 use super::watchdog::Freeze;
-use crate::a0::Client;
+use super::{ActionError, Browser};
+use crate::a0::{Client, SHOW_CHAT_SCRIPT};
 use crate::error::Result;
 use crate::util::mutex::lock;
 
@@ -24,6 +24,8 @@ struct State {
     /// One that has loaded A0 already.
     used: Option<Arc<Page>>,
     is_isolated: AtomicBool,
+    /// The chat to show once it is open.
+    chat: Mutex<Option<String>>,
     is_recording: AtomicBool,
     opening_time: Mutex<Duration>,
 }
@@ -57,6 +59,10 @@ impl LazyPage {
                 true => Page::open_isolated(browser, client).await?,
                 false => Page::open(browser, client).await?,
             };
+            let chat = lock(&self.0.chat).clone();
+            if let Some(chat) = chat {
+                show(&page, &chat).await?;
+            }
             if self.0.is_recording.load(Relaxed) {
                 // The clip leaves out the loading. The caller's next call reports a freeze.
                 page.unless_frozen(page.connect_driver()).await.unwrap_or(Ok(()))?;
@@ -72,6 +78,15 @@ impl LazyPage {
     pub(crate) fn isolate(&self) -> bool {
         let can_be = self.get().is_none();
         self.0.is_isolated.fetch_or(can_be, Relaxed) || can_be
+    }
+
+    /// Now, or else when it opens.
+    pub(crate) async fn show_chat(&self, chat: &str) -> Result<()> {
+        *lock(&self.0.chat) = Some(chat.into());
+        match self.get() {
+            Some(page) => show(page, chat).await,
+            None => Ok(()),
+        }
     }
 
     /// How long it took to open, if that was since the last call.
@@ -105,5 +120,13 @@ impl LazyPage {
             Some(page) => page.unless_frozen(work).await,
             None => Ok(work.await),
         }
+    }
+}
+
+/// If the page is broken or is not the web UI, the step that looks at it says so.
+async fn show(page: &Page, chat: &str) -> Result<()> {
+    match page.unless_frozen(page.evaluate(SHOW_CHAT_SCRIPT, &chat.into())).await {
+        Ok(Err(ActionError::Host(error))) => Err(error),
+        _ => Ok(()),
     }
 }

@@ -7,6 +7,7 @@ import * as lifecycle from "a0kit:hook/lifecycle@0.1.1";
 import * as switches from "a0kit:hook/plugin@0.1.1";
 import * as snapshots from "a0kit:hook/snapshots@0.1.1";
 
+import { Chat } from "./agent.ts";
 import { call } from "./calls.ts";
 import { Failure } from "./errors.ts";
 import { expectRead, type Output } from "./output.ts";
@@ -114,6 +115,8 @@ export const a0 = {
   http,
   container,
   plugin,
+  /** The chat of this hook or scenario. It opens with the first message. */
+  agent: new Chat(),
   page: new Page(),
   repo,
 

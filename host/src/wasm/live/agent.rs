@@ -28,7 +28,9 @@ impl wit::Host for State {
             }
             let (agent, chat) = (live.agent()?, Agent::new_id()?);
             live.note_chat(&chat);
-            accepted(agent.open(&chat).await).map(|()| chat)
+            accepted(agent.open(&chat).await)?;
+            live.page.show_chat(&chat).await?;
+            Ok(chat)
         };
         live.call((Grant::Agent, "new-chat"), "", done, opening).await
     }

@@ -1,5 +1,6 @@
 //! Guests in five languages: scaffolds, builds, test cases, and what a guest can reach.
 
+mod agent;
 mod cases;
 mod examples;
 mod frozen;

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from wit_world.imports import artifacts, exec, http, lifecycle, plugin, snapshots
 
+from ._agent import Chat
 from ._calls import call
 from ._output import Output, expect_read
 from ._page import Page
@@ -134,6 +135,10 @@ class A0:
     plugin = Plugin()
     page = Page()
     repo: Repo = REPO
+
+    def __init__(self) -> None:
+        self.agent = Chat()
+        """The chat of this hook or scenario. It opens with the first message."""
 
     @property
     def stage(self) -> str:

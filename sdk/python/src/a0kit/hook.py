@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 
 from ._a0 import A0, Response
+from ._agent import Chat
 from ._calls import Refused
 from ._judge import judge
 from ._output import Output
 from ._rules import Level, declare
 
-__all__ = ["A0", "Output", "Refused", "Response", "Stage", "hook", "live_rule"]
+__all__ = ["A0", "Chat", "Output", "Refused", "Response", "Stage", "hook", "live_rule"]
 
 Stage = Literal["install", "verify-installed", "uninstall", "verify-uninstalled"]
 Hook = TypeVar("Hook", bound=Callable[[A0], None])

@@ -49,9 +49,7 @@ impl Chat {
         if let Value::String(id) = browser::evaluate("() => getContext() || null", &Value::Null)? {
             return Ok(Self::adopt(&id)?);
         }
-        let chat = Self::adopt(&agent::new_chat()?)?;
-        browser::evaluate("(id) => { setContext(id); }", &chat.id().into())?;
-        Ok(chat)
+        Ok(Self::adopt(&agent::new_chat()?)?)
     }
 
     pub fn id(&self) -> &str {
