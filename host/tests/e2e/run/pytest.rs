@@ -43,7 +43,10 @@ fn plugin() -> Sandbox {
         .with("api/test_connection.py", "def test_connection(host):\n    pass\n")
         .with("tools/plain.py", "")
         .with("tools/wrong.py", "import tools.plain\n")
-        .with("tests/conftest.py", "import pytest\n\n@pytest.fixture\ndef word():\n    return 'milk'\n")
+        .with(
+            "tests/conftest.py",
+            "import pytest\n\n@pytest.fixture\ndef word():\n    return 'milk'\n",
+        )
         .with("tests/test_notes.py", format!("\u{feff}{}", SOUND.replace('\n', "\r\n")))
 }
 

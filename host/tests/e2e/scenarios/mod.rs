@@ -1,5 +1,6 @@
 //! Scenarios in real Chromium, on the stand-in.
 
+mod agent;
 mod faults;
 mod freezes;
 mod hollow;

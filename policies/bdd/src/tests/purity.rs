@@ -12,6 +12,7 @@ fn scenario(steps: &str) -> Fixture {
 fn selectors_and_internals_are_found() {
     let impure = [
         ("When I click #send", "#send"),
+        ("Then the reply box #answer contains \"Hi\"", "#answer"),
         ("* I press #submit", "#submit"),
         ("When I click #post-button to post", "#post-button"),
         ("When I open \".sidebar\"", ".sidebar"),
@@ -44,6 +45,9 @@ fn selectors_and_internals_are_found() {
 fn everyday_words_that_resemble_them_pass() {
     let pure = [
         "When I evaluate the answer",
+        "When the model calls \"browser\" with selector=\"#send\"",
+        "When the model calls 'browser' with:\n| script | document.title |",
+        "Then the tool's result does not contain \"innerHTML\"",
         "Given the container runs Alpine Linux",
         "When I post to #general",
         "Then the #dev-team channel shows it",

@@ -3,6 +3,7 @@
 //! Those that set the scene never fail without the plugin. If they did, every scenario that uses
 //! them would pass the red-proof, however little it asserts.
 
+mod agent;
 mod listing;
 mod navigation;
 mod page;
@@ -13,6 +14,7 @@ use a0kit_sdk::live::Result;
 use a0kit_sdk::live::browser::{self, button, field, role, text};
 use a0kit_sdk::live::steps::{Definition, Step};
 
+use self::agent::Subject::{Prompt, Reply, ToolResult};
 use self::scene::{act, go};
 
 const fn step(
@@ -103,4 +105,69 @@ pub const STEPS: &[Definition] = &[
         "A dotted key and JSON; asserted after Then, otherwise made so",
         plugin::setting,
     ),
+    step("I say {string}", "Sends the agent a message", agent::say),
+    step("I say:", "Sends it a doc string", agent::say),
+    step("the user says {string}", "Sends the agent a message", agent::say),
+    step("the user says:", "Sends it a doc string", agent::say),
+    step(
+        "the model calls {string}( with:)",
+        "A tool, with a table or JSON under the step",
+        agent::call,
+    ),
+    step("the model calls {string} with {}", r#"Such as text="milk", count=2"#, agent::call),
+    step(
+        "the model tries to call {string}( with:)",
+        "The same, but a refusal is the result",
+        agent::try_to_call,
+    ),
+    step(
+        "the model tries to call {string} with {}",
+        "The same, but a refusal is the result",
+        agent::try_to_call,
+    ),
+    step("the model answers {string}", "Its final answer", agent::answer),
+    step("the model answers:", "With a doc string", agent::answer),
+    step(
+        "the page sends the messages",
+        "The model's steps then wait for those",
+        agent::script_page,
+    ),
+    step("the tool('s) result contains {string}", "Of the latest call", |it| {
+        agent::contains(it, ToolResult)
+    }),
+    step(
+        "the tool('s) result contains:",
+        "Each line of a doc string, or each cell of a table",
+        |it| agent::contains(it, ToolResult),
+    ),
+    step("the tool('s) result does not contain {string}", "In exactly this letter case", |it| {
+        agent::lacks(it, ToolResult)
+    }),
+    step("the tool('s) result does not contain:", "None of those lines or cells", |it| {
+        agent::lacks(it, ToolResult)
+    }),
+    step("the reply contains {string}", "As the user gets it; ends the turn", |it| {
+        agent::contains(it, Reply)
+    }),
+    step("the reply contains:", "Each line of a doc string, or each cell of a table", |it| {
+        agent::contains(it, Reply)
+    }),
+    step("the reply does not contain {string}", "In exactly this letter case", |it| {
+        agent::lacks(it, Reply)
+    }),
+    step("the reply does not contain:", "None of those lines or cells", |it| {
+        agent::lacks(it, Reply)
+    }),
+    step("the prompt contains {string}", "All that the model last got", |it| {
+        agent::contains(it, Prompt)
+    }),
+    step("the prompt contains:", "Each line of a doc string, or each cell of a table", |it| {
+        agent::contains(it, Prompt)
+    }),
+    step("the prompt does not contain {string}", "In exactly this letter case", |it| {
+        agent::lacks(it, Prompt)
+    }),
+    step("the prompt does not contain:", "None of those lines or cells", |it| {
+        agent::lacks(it, Prompt)
+    }),
 ];

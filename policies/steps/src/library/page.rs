@@ -27,9 +27,14 @@ pub fn tick(step: &Step, ticked: bool) -> Result {
 }
 
 pub fn see_all(step: &Step) -> Result {
+    texts_under(step)?.into_iter().try_for_each(|it| text(it).expect_visible())
+}
+
+/// Each line of its doc string, and each cell of its table.
+pub fn texts_under(step: &Step) -> Result<Vec<&str>> {
     let lines = step.doc_string.iter().flat_map(|doc| doc.lines());
     let mut texts: Vec<_> = lines.chain(step.table.iter().flatten().map(String::as_str)).collect();
     texts.retain(|it| !it.trim().is_empty());
     expect(!texts.is_empty(), "a doc string or a table under the step")?;
-    texts.into_iter().try_for_each(|it| text(it).expect_visible())
+    Ok(texts)
 }

@@ -30,7 +30,7 @@ pub fn switch(enabled: bool) -> Result {
         return Ok(());
     }
     plugin::set_enabled(enabled)?;
-    navigation::reload()
+    reload_if_open()
 }
 
 pub fn setting(step: &Step) -> Result {
@@ -61,5 +61,10 @@ pub fn setting(step: &Step) -> Result {
         &mut within[name]
     }) = value;
     plugin::save_config(&config)?;
-    navigation::reload()
+    reload_if_open()
+}
+
+/// A page that opens later loads what was just saved.
+fn reload_if_open() -> Result {
+    if browser::is_open() { navigation::reload() } else { Ok(()) }
 }

@@ -3,13 +3,15 @@
 use a0kit_sdk::live::steps::{Step, StepKind};
 use a0kit_sdk::live::{Failure, Result, lifecycle};
 
+pub fn is_red_proof() -> bool {
+    lifecycle::stage() == "verify-uninstalled"
+}
+
 /// Going somewhere always sets the scene. `result` is how that went.
 pub fn go(result: Result) -> Result {
     match result {
         // The red-proof then goes on to the next step.
-        Err(Failure::Failed(why)) if lifecycle::stage() == "verify-uninstalled" => {
-            Err(Failure::Skipped(why))
-        }
+        Err(Failure::Failed(why)) if is_red_proof() => Err(Failure::Skipped(why)),
         result => result,
     }
 }

@@ -74,6 +74,12 @@ impl Step {
     }
 }
 
+/// Whether the scenario has no further step of this component.
+pub fn is_last() -> bool {
+    let options = crate::component::with_repo(|repo| repo.options::<Value>());
+    !options.is_ok_and(|options| options["more_steps"] == true)
+}
+
 /// Makes this crate a component with these steps, a `&[Definition]`. It may export rules as well.
 #[macro_export]
 macro_rules! export_steps {
@@ -116,11 +122,10 @@ pub fn run(definitions: &[Definition], index: u32, step: &Step) -> Result<(), st
     let Some(definition) = definitions.get(index as usize) else {
         return Err(steps::Failure::Other(format!("this component has no step {index}")));
     };
-    let run = |repo: &crate::Repo| {
+    let run = |_: &crate::Repo| {
         (definition.run)(step)?;
         // A later step of the scenario may still read what this one has run.
-        let has_more = repo.options::<Value>().is_ok_and(|options| options["more_steps"] == true);
-        if has_more { Ok(()) } else { demand_all_read() }
+        if is_last() { demand_all_read() } else { Ok(()) }
     };
     // That also sets the hook which reports a panic.
     crate::component::with_repo(run).map_err(|failure| match failure {

@@ -24,7 +24,8 @@ selector in the step's definition.
 The rule knows CSS and XPath selectors, Alpine's stores and directives, and the browser's and A0's \
 APIs. It lets through URLs, colours, file names, and `#channel` in a step about posting or \
 channels. A doc string may be honest content, so an API in one is only a warning, and only if it \
-names no media type.
+names no media type. What is said in a chat with the agent, such as the arguments of a tool, is \
+content too, so the bundled steps for that are not judged.
 
 Option `words`: more words to refuse. Option `allow`: phrases to let through.",
     levels: super::RECOMMENDED,
@@ -56,6 +57,9 @@ fn check(repo: &Repo) -> Outcome {
                     let placeholder = format!("<{}>", name.text);
                     let user =
                         scenario.steps.iter().find(|step| step.text.text.contains(&placeholder));
+                    if user.is_some_and(is_about_chat) {
+                        continue;
+                    }
                     let topic = Topic::of(user.map_or("", |step| &step.text.text));
                     rows.iter().for_each(|row| checker.text(&row.cells[column], topic));
                 }
@@ -63,6 +67,17 @@ fn check(repo: &Repo) -> Outcome {
         }
     }
     Ok(())
+}
+
+/// Whether it is one of the bundled steps whose values are what the user, the model or a tool says.
+fn is_about_chat(step: &Step) -> bool {
+    const CHECKED: [&str; 4] = ["the tool's result", "the tool result", "the reply", "the prompt"];
+    let words = step.text.text.split(['"', ':']).next().unwrap_or_default();
+    let words = words.split(" '").next().unwrap_or_default().trim_end();
+    let checked = words.strip_suffix(" contains").or(words.strip_suffix(" does not contain"));
+    matches!(words, "I say" | "the user says" | "the model answers")
+        || matches!(words, "the model calls" | "the model tries to call")
+        || checked.is_some_and(|it| CHECKED.contains(&it))
 }
 
 struct Checker<'a> {
@@ -73,6 +88,9 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn step(&self, step: &Step) {
+        if is_about_chat(step) {
+            return;
+        }
         let topic = Topic::of(&step.text.text);
         let cells = step.table.iter().flat_map(|row| &row.cells);
         [&step.text].into_iter().chain(cells).for_each(|text| self.text(text, topic));
