@@ -23,8 +23,11 @@ impl Instance {
                 return Ok(Some("no rule that cuts the network was selected when A0 booted"));
             }
         };
+        if self.is_cut().await? {
+            return Ok(None);
+        }
         // Only the tracer can tell when the network may come back.
-        if tracer.running().await?.is_none() {
+        if tracer.forget_tasks_of_a0().await?.is_none() {
             return Ok(Some("a0kit cannot cut the network if A0's Python is older than 3.12"));
         }
         let objection = self.container().cut_network(UI_PORT).await?;
@@ -51,7 +54,7 @@ impl Instance {
         self.container().reconnect().await.map(|()| None)
     }
 
-    pub async fn is_cut(&self) -> Result<bool> {
+    async fn is_cut(&self) -> Result<bool> {
         let can_be = self.network() == Network::Private && self.tracer().is_some();
         Ok(can_be && self.container().is_cut().await?)
     }

@@ -18,6 +18,9 @@ pub const USER_FOLDER: &str = "/a0/usr";
 
 pub const PLUGINS_FOLDER: &str = "/a0/usr/plugins";
 
+/// In a plugin, the file whose functions A0 calls when it installs or removes that plugin.
+pub const HOOKS_FILE: &str = "hooks.py";
+
 /// The agents and projects in [`USER_FOLDER`]. Each may have a `plugins` folder of its own.
 pub const SCOPES: [&str; 3] = ["agents/*", "projects/*/.a0proj", "projects/*/.a0proj/agents/*"];
 

@@ -107,6 +107,11 @@ impl Tracer<'_> {
         self.call("leftovers", json!({ "plugin": plugin })).await
     }
 
+    /// Of A0's own tasks, only later ones count as [`Self::running`].
+    pub(super) async fn forget_tasks_of_a0(&self) -> Result<Option<()>> {
+        self.call("forget_tasks_of_a0", json!({})).await
+    }
+
     /// The threads and tasks that could still act for a plugin, in words.
     pub(super) async fn running(&self) -> Result<Option<Vec<String>>> {
         self.call("running", json!({})).await

@@ -10,6 +10,7 @@ use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
 use super::{Case, Environment, Progress};
 use crate::a0::Tracer;
+use crate::a0::layout::HOOKS_FILE;
 use crate::check::Selected;
 use crate::error::{Error, Result};
 use crate::package::Package;
@@ -176,13 +177,14 @@ impl<'a> CaseRun<'a> {
     async fn uninstall(&mut self) -> Result<Option<Refused>> {
         let client = self.environment.client.with_time_limit(self.plan.hook_time());
         // A restart would end the very work that the uninstall has to be seen to stop.
-        let is_cut = self.environment.stays_cut().await?;
+        let has_hooks = self.context.packaged.iter().any(|path| path == HOOKS_FILE);
+        let is_cut = self.environment.stays_cut(has_hooks).await?;
         let mut answer = client.uninstall(&self.context.plugin).await?;
         if is_cut && answer.is_err() {
             self.environment.require_network(self.progress).await?;
             answer = client.uninstall(&self.context.plugin).await?;
         }
-        self.environment.stays_cut().await?;
+        self.environment.stays_cut(false).await?;
         let Err(refusal) = answer else { return Ok(None) };
         let refusal = self.environment.with_hook_exit(refusal, &self.context.plugin).await;
         self.context.refusals.insert("uninstall", refusal.message.clone());

@@ -9,10 +9,12 @@ use crate::error::Result;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 impl Environment {
-    /// Leaves it cut while the plugin has work running, and says whether it did.
-    pub(super) async fn stays_cut(&self) -> Result<bool> {
+    /// Leaves it cut while the plugin has work running, and says whether it did. It waits for that
+    /// work only if the network `is_wanted`.
+    pub(super) async fn stays_cut(&self, is_wanted: bool) -> Result<bool> {
         let Some(instance) = &self.instance else { return Ok(false) };
-        Ok(instance.reconnect(Duration::ZERO).await?.is_some())
+        let patience = if is_wanted { PATIENCE } else { Duration::ZERO };
+        Ok(instance.reconnect(patience).await?.is_some())
     }
 
     /// Restarts A0 if nothing else ends that work.

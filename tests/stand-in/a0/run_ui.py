@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import sys
 from http.server import ThreadingHTTPServer
 
 from helpers import extension, files, settings
@@ -28,6 +29,8 @@ def init_a0() -> None:
 
 
 if __name__ == "__main__":
+    if os.environ.get("STAND_IN_BOOT") == "old-python":
+        vars(sys).pop("monitoring")
     prepare()
     extension.call_extensions_sync("startup_migration")
     init_a0()

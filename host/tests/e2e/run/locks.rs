@@ -45,10 +45,16 @@ fn a_lock_on_the_released_bundle_runs_its_rules_and_its_steps() {
         .with_copy("host/tests/frozen/lock-1.0.1.json", "a0kit.lock")
         .with("a0kit.yml", "browser: { wait_seconds: 5 }\n")
         .with("tests/e2e/features/page.feature", feature)
+        .with(HOOK, "podman exec $A0_CONTAINER test ! -e /.a0kit/a0kit_monitor/tracer")
         .run("--locked")
         .exits(0);
     assert_eq!(output.json()["bundles"][0]["version"], "1.0.1");
-    for rule in ["install/page-errors", "behaviour/scenario", "behaviour/fake-green"] {
+    for rule in [
+        "install/page-errors",
+        "hook/verify-installed",
+        "behaviour/scenario",
+        "behaviour/fake-green",
+    ] {
         assert_eq!(output.result(rule)["status"], "pass", "{rule}");
     }
 }

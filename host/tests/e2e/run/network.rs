@@ -32,6 +32,8 @@ def install():
     from usr.plugins.demo import sender
     sys.connection = socket.create_connection(sender.SERVER)
 def uninstall():
+    from usr.plugins.demo import sender
+    assert sender.send('uninstall')
     vars(sys).pop('connection', None)
 ";
 
@@ -60,7 +62,7 @@ fn own_address(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn only_the_plugins_hook_reaches_the_server() {
+fn only_the_plugins_hooks_reach_the_server() {
     let sandbox = traced();
     let _kept = Kept(&sandbox);
     let host = own_address(&sandbox);
@@ -91,6 +93,14 @@ fn only_the_plugins_hook_reaches_the_server() {
         ],
     );
 
+    const NET_ADMIN: u64 = 1 << 12;
+    let capabilities = sandbox.read("artifacts/page/capabilities");
+    let capabilities = u64::from_str_radix(capabilities["CapBnd:".len()..].trim(), 16).unwrap();
+    assert_eq!(capabilities & NET_ADMIN, 0);
+
+    // With no hook, the thread still runs at the uninstall, which needs the network.
+    run(&sandbox, "trace,uninstall --case thread --keep").exits(0).says("restarting A0");
+
     tcp.set_nonblocking(true).unwrap();
     udp.set_nonblocking(true).unwrap();
     let read = |mut connection: std::net::TcpStream| {
@@ -100,11 +110,8 @@ fn only_the_plugins_hook_reaches_the_server() {
         Some(String::from_utf8_lossy(&message[..length]).into_owned())
     };
     let messages: Vec<_> = tcp.incoming().map_while(Result::ok).filter_map(read).collect();
-    assert_eq!(messages, ["page: hook", "thread: hook", "process: hook", "open: hook"]);
+    let cases = ["page", "thread", "process", "open"];
+    let hooks = cases.map(|case| format!("{case}: hook, uninstall")).join(", ");
+    assert_eq!(messages.join(", "), format!("{hooks}, uninstall"));
     assert!(udp.recv(&mut [0; 100]).is_err());
-
-    const NET_ADMIN: u64 = 1 << 12;
-    let capabilities = sandbox.read("artifacts/page/capabilities");
-    let capabilities = u64::from_str_radix(capabilities["CapBnd:".len()..].trim(), 16).unwrap();
-    assert_eq!(capabilities & NET_ADMIN, 0);
 }

@@ -53,6 +53,8 @@ fn each_exception_that_leaves_the_plugin_is_at_its_line_and_none_that_it_handles
         ("raises_in_task", with_fail("asyncio.create_task(fail())\nawait asyncio.sleep(0)").replace("handled", "lost")),
         ("raises_in_thread", in_thread("target=lambda: undefined")),
         ("raises_in_thread_start", format!("def work(): pass\n{}", in_thread("target=work, args=[1]"))),
+        ("passes_on", "extension.call_extensions_sync('no_kwargs', other=1)".into()),
+        ("passes_on_import", "import usr.plugins.demo.broken".into()),
         ("returns", "import types; return types.SimpleNamespace(message=1)".into()),
         ("swallowed", "for point in ('raises', 'no_kwargs', 'async', 'abstract', 'init'):\n    \
             await asyncio.wait([asyncio.create_task(asyncio.to_thread(extension.call_extensions_sync, point, more=1))])".into()),
@@ -113,7 +115,7 @@ fn each_exception_that_leaves_the_plugin_is_at_its_line_and_none_that_it_handles
 
     let report = run(&sandbox, "trace --offline").exits(0).json();
     insta::assert_snapshot!(findings(&report["plugins"][0]));
-    let ran = "27 of 31 entry points; not reached: `api/import_fails.py`, `api/not_compiled.py`, \
+    let ran = "29 of 33 entry points; not reached: `api/import_fails.py`, `api/not_compiled.py`, \
                `api/unused.py`, `extensions/python/never/_10.py`";
     for format in ["human", "markdown", "html"] {
         let shown =
@@ -173,4 +175,20 @@ fn it_sees_the_boot_that_a_case_asks_for() {
     let calls = list(&report["plugins"][0]["entry_points"]).iter();
     let calls: Vec<_> = calls.map(|it| format!("{} {}", it["calls"], text(&it["path"]))).collect();
     assert_eq!(calls, ["1 api/ping.py", "1 extensions/python/startup_migration/_10_demo.py"]);
+}
+
+#[test]
+fn an_older_python_skips_the_rules_that_need_the_tracer() {
+    let sandbox = traced().with("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: old-python }\n");
+    let output = run(&sandbox, "trace,residue").exits(0);
+    let reasons =
+        ["trace/calls", "residue/threads"].map(|rule| output.result(rule)["reason"].clone());
+    assert_eq!(
+        reasons,
+        [
+            "a0kit cannot cut the network if A0's Python is older than 3.12",
+            "the tracer needs Python 3.12, and A0's is older"
+        ]
+    );
+    assert_eq!(output.json()["plugins"][0]["entry_points"], Value::Null);
 }

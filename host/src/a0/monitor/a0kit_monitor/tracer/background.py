@@ -60,8 +60,17 @@ class Work:
 # It has all tasks, since one that A0 has started may run a plugin's code.
 _origins: WeakKeyDictionary[object, Origin | None] = WeakKeyDictionary()
 
+# A0's background tasks. They call extensions too, such as after a turn has answered.
+_deferred: WeakKeyDictionary[concurrent.futures.Future[object], None] = WeakKeyDictionary()
+
 
 def on_start(frame: FrameType, work: object) -> None:
+    if (
+        isinstance(work, concurrent.futures.Future)
+        and frame.f_back
+        and frame.f_back.f_code.co_filename == DEFERRED_TASK
+    ):
+        _deferred[work] = None
     origin = _origin(frame)
     if origin or asyncio.isfuture(work):
         _origins[work] = origin
@@ -71,13 +80,19 @@ def unfinished(plugin: str) -> list[list[Frame]]:
     return [work.stack for work in _all() if work.own_frames(folder_of(plugin))]
 
 
+def forget_tasks_of_a0() -> None:
+    _deferred.clear()
+
+
 def running() -> list[str]:
     """All that could still act for a plugin."""
-    return [
+    found = [
         f"the {work.kind} `{work.name}`"
         for work in _all()
         if work.own_frames(PLUGINS_FOLDER) or (work.origin and not (work.kind == "thread" and work.origin.is_shared))
     ]
+    futures = (reference() for reference in _deferred.keyrefs())
+    return found + ["a task of A0's" for future in futures if future and not future.done()]
 
 
 def leftovers(plugin: str, seconds: float) -> list[dict[str, object]]:

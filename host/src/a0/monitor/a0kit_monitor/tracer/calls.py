@@ -9,6 +9,7 @@ monitoring.start()
 
 entry_points_of, take = entry_points.of, events.take
 running, unfinished = background.running, background.unfinished
+forget_tasks_of_a0 = background.forget_tasks_of_a0
 
 
 def reset() -> None:

@@ -13,6 +13,8 @@ from .stack import Frame, at, is_a0s, is_plugins, works_for_plugin
 
 # The attribute of a logged exception that holds its number. Holding the exception would keep its frames alive.
 NUMBER = "_a0kit_event"
+# The attribute that holds the line at fault, where that is not in the traceback.
+CULPRIT = "_a0kit_culprit"
 MAX_FRAMES = 40
 MAX_MESSAGE = 4000
 
@@ -25,22 +27,22 @@ def on_raise(frame: FrameType, error: BaseException) -> None:
     if is_plugins(frame.f_code):
         take_back(error)
     elif frame.f_code.co_name == "source_to_code":
-        if (culprit := failed_calls.of_compiling(frame, error)) and _leaves(frame, error):
-            _log(error, culprit["path"], [culprit])
+        if culprit := failed_calls.of_compiling(frame, error):
+            _blame(culprit, frame, error)
     elif not (callee := error.__traceback__ and error.__traceback__.tb_next):
-        if (culprit := failed_calls.of_calling(frame, error)) and _leaves(frame, error):
+        if culprit := failed_calls.of_calling(frame, error):
             entry_points.count_first(culprit["path"])
-            _log(error, culprit["path"], [*_frames(error), culprit])
+            _blame(culprit, frame, error)
     elif is_plugins(callee.tb_frame.f_code):
         is_answer = callee.tb_frame.f_code.co_name in PROTOCOL_METHODS and not is_a0s(frame.f_code)
         if not is_answer and _leaves(frame, error):
-            _log(error, entry_points.file_of(callee.tb_frame), _frames(error))
+            _log(error, entry_points.file_of(callee.tb_frame))
 
 
 def on_unwind(frame: FrameType, error: BaseException) -> None:
     """The exception of a task reaches no further frame."""
     if is_plugins(frame.f_code) and frame.f_code.co_flags & inspect.CO_COROUTINE and _leaves(frame.f_back, error):
-        _log(error, entry_points.file_of(frame), _frames(error))
+        _log(error, entry_points.file_of(frame))
 
 
 def on_gather(frame: FrameType, results: "asyncio.Future[list[object]]") -> None:
@@ -71,22 +73,29 @@ def take_back(error: object) -> None:
             take_back(member)
 
 
+def _blame(culprit: Frame, receiver: FrameType, error: BaseException) -> None:
+    vars(error)[CULPRIT] = culprit
+    if _leaves(receiver, error):
+        _log(error, culprit["path"])
+
+
 def _leaves(receiver: FrameType | None, error: BaseException) -> bool:
     is_fault = isinstance(error, Exception | SystemExit) and not isinstance(error, StopIteration | StopAsyncIteration)
     return is_fault and NUMBER not in vars(error) and not works_for_plugin(receiver)
 
 
 def _frames(error: BaseException) -> list[Frame]:
-    return [at(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-
-
-def _log(error: BaseException, entry_point: str, frames: list[Frame]) -> None:
+    frames = [at(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     frames = [frame for frame in frames if not frame["path"].startswith("<frozen importlib")]
     del frames[MAX_FRAMES // 2 : -MAX_FRAMES // 2]
+    return [*frames, vars(error)[CULPRIT]] if CULPRIT in vars(error) else frames
+
+
+def _log(error: BaseException, entry_point: str) -> None:
     event = {
         "classes": [each.__name__ for each in type(error).__mro__[:-1]],
         "message": _message(error)[:MAX_MESSAGE].encode(errors="backslashreplace").decode(),
-        "frames": frames,
+        "frames": _frames(error),
         "entry_point": entry_point,
         "chat": _chat(),
     }
