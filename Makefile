@@ -13,7 +13,7 @@ A0KIT := $(CARGO_TARGET_DIR)/debug/a0kit
 FOR_GUESTS := CARGO_TARGET_DIR=$(A0KIT_GUEST_TARGET)
 GUEST_CARGO := PATH="$(A0KIT_GUEST_RUST)/bin:$$PATH" $(FOR_GUESTS) cargo
 BUILTIN := host/bundles/builtin.zip
-EXAMPLE := examples/plugins/greeter
+EXAMPLE := examples/plugins/pinned_notes
 # The modules of host/tests/e2e, at any depth, whose tests start a container or a browser, or build
 # guests of their own.
 SLOW := container:: contract:: engines:: faults:: guests:: html:: run:: scenarios::
