@@ -57,6 +57,23 @@ pub const HISTORY: &[&str] = &[
     "/a0/usr/chats/*/messages/*.txt",
 ];
 
+/// Where a tool or a handler puts what it makes for the user, or needs for a while.
+pub const FOR_THE_USER: &[&str] = &[
+    "/a0/tmp",
+    "/a0/usr/agents",
+    "/a0/usr/chats",
+    "/a0/usr/downloads",
+    "/a0/usr/knowledge",
+    "/a0/usr/memory",
+    "/a0/usr/projects",
+    "/a0/usr/scheduler",
+    "/a0/usr/skills",
+    "/a0/usr/uploads",
+    "/a0/usr/workdir",
+    "/root/.cache",
+    "/tmp",
+];
+
 /// Caches, logs and bookkeeping that A0 and the package managers write and delete at any time.
 pub const FILES: &[&str] = &[
     "/a0/usr/chats/*/.chat.json.*.tmp",

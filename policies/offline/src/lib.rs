@@ -11,7 +11,7 @@ use self::installers::Installer;
 pub const NOT_INSTALLED: &str = "is not installed in A0";
 
 /// How programs say that they cannot reach a host.
-const NO_NETWORK: &[&str] = &[
+pub const NO_NETWORK: &[&str] = &[
     "Cannot connect to proxy",
     "Could not resolve",
     "EAI_AGAIN",
@@ -71,6 +71,12 @@ pub fn report(repo: &Repo, findings: impl IntoIterator<Item = Finding>) -> Outco
     )))
 }
 
+pub fn is_offline() -> bool {
+    let routes = exec::read_file("/proc/net/route").ok().flatten();
+    // The first line names the columns.
+    routes.is_some_and(|it| String::from_utf8_lossy(&it).lines().count() <= 1)
+}
+
 #[derive(Clone, Copy, Default)]
 struct Situation {
     is_offline: bool,
@@ -84,10 +90,8 @@ struct Situation {
 
 impl Situation {
     fn of(repo: &Repo) -> Self {
-        let routes = exec::read_file("/proc/net/route").ok().flatten();
         let mut situation = Self {
-            // The first line names the columns.
-            is_offline: routes.is_some_and(|it| String::from_utf8_lossy(&it).lines().count() <= 1),
+            is_offline: is_offline(),
             install_was_cut_off: lifecycle::refusal("download").is_some(),
             ..Self::default()
         };

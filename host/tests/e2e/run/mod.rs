@@ -2,6 +2,7 @@
 
 mod agent;
 mod audit;
+mod automatic_use;
 mod check_image;
 mod examples;
 mod faults;

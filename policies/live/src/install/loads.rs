@@ -49,7 +49,9 @@ fn check(repo: &Repo) -> Outcome {
     let findings = imports.chain(chat).filter(is_new);
     let help = "fix it, or install what it needs in the `install` hook";
     offline::report(repo, findings.map(|finding| finding.help(help)))?;
-    failed.map(drop)
+    failed.map(drop)?;
+    // The plugin has now set itself up. What its own tests make it write is for the user.
+    if repo.under("tests/e2e/").is_empty() { Ok(()) } else { user_files::record(&[]) }
 }
 
 /// Why a chat did not open, if so.

@@ -15,6 +15,9 @@ and apt. A0's own files are compared entry by entry, and no value from them is s
 task counts, and so do a variable in `.env` or `secrets.env`, a text in the agent's memory, and \
 another plugin's config or switch, unless it is back at its default.
 
+What the plugin wrote for the user while it was used does not count either: in the work folder, a \
+chat, the memory, a project, the scheduler or a temporary folder, or at a path that a call named.
+
 The files of a package are left to `residue/packages`. To leave something on purpose, name it in \
 `a0kit.yml`, as a file, a folder or a glob. The summary then lists it:
 

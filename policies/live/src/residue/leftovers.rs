@@ -1,4 +1,4 @@
-//! The changes to files that neither A0 nor a package explains.
+//! The changes to files that are not A0's, a package's or the user's.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,11 +25,13 @@ pub struct Leftover {
 }
 
 impl Leftovers {
-    pub fn of(changes: &ContainerChanges, origins: &Origins) -> Self {
+    /// `for_user` are the paths that the plugin wrote for the user while it was used.
+    pub fn of(changes: &ContainerChanges, origins: &Origins, for_user: &BTreeSet<String>) -> Self {
         let expected = ExpectedChanges::of(changes);
         let (mut left, mut needed) = (BTreeMap::new(), BTreeSet::new());
         for file in &changes.files {
-            let entries = match file.owner.is_some() || expected.contains(file) {
+            let is_owned = file.owner.is_some() || for_user.contains(&file.path);
+            let entries = match is_owned || expected.contains(file) {
                 true => Some(Vec::new()),
                 false => entries::changed(file, origins, changes.restarted),
             };
@@ -135,7 +137,8 @@ mod tests {
         let (unlisted_files, packages, processes, listeners) = Default::default();
         let changes =
             ContainerChanges { files, unlisted_files, packages, processes, listeners, restarted };
-        let left = Leftovers::of(&changes, &Origins::default()).among(|path| path != "/data/kept");
+        let left = Leftovers::of(&changes, &Origins::default(), &BTreeSet::new());
+        let left = left.among(|path| path != "/data/kept");
         left.iter().map(|it| it.finding().message).collect()
     }
 

@@ -39,6 +39,9 @@ fn changes(repo: &Repo) -> Outcome<Rc<ContainerChanges>> {
 
 fn leftovers(repo: &Repo) -> Outcome<Rc<Leftovers>> {
     let changes = changes(repo)?;
-    let sort_out = || Ok(Rc::new(Leftovers::of(&changes, &Origins::ask(&changes.files)?)));
+    let sort_out = || {
+        let origins = Origins::ask(&changes.files)?;
+        Ok(Rc::new(Leftovers::of(&changes, &origins, &user_files::written()?)))
+    };
     Outcome::clone(&repo.memo("", sort_out))
 }
