@@ -32,7 +32,7 @@ pub use file::{Execution, File};
 pub use lineage::{Class, Lineage, Member};
 pub use model::Plugin;
 pub use names::Names;
-pub use overrides::{LoaderCall, Mismatch, Override, Passed};
+pub use overrides::{LoaderCall, Override, Passed};
 pub use points::Waiting;
 pub use prompts::{Description, Prompts, is_prompt};
 pub use resolved::{Resolved, Spelling, Target};

@@ -1,7 +1,8 @@
 //! The plugin's methods that A0 calls, and what it passes to them.
 
 use a0kit_sdk::{A0, Fact, Repo};
-use python::ast::{Parameters, StmtFunctionDef};
+use python::ast::StmtFunctionDef;
+use types::{Arguments, Mismatch, Signature};
 
 use super::{Definition, Entry, Lineage, Member, Plugin, Role};
 
@@ -23,13 +24,6 @@ pub struct Passed {
     pub keywords: Vec<String>,
     /// Whether further keywords come from a mapping.
     pub is_open: bool,
-}
-
-/// Why a call raises `TypeError`.
-pub enum Mismatch {
-    TooManyPositional,
-    Unexpected(String),
-    Missing(String),
 }
 
 /// A method of the plugin that takes the place of one that A0 calls.
@@ -73,26 +67,15 @@ impl Passed {
         }
     }
 
-    /// Binds the arguments as Python does. `implicit` counts `self` or `cls`.
-    pub fn mismatch(&self, parameters: &Parameters, implicit: usize) -> Option<Mismatch> {
-        let (count, by_position) = (implicit + self.positional, &parameters.posonlyargs);
-        if count > by_position.len() + parameters.args.len() && parameters.vararg.is_none() {
-            return Some(Mismatch::TooManyPositional);
-        }
-        if let Some(unfilled) = by_position.iter().skip(count).find(|it| it.default.is_none()) {
-            return Some(Mismatch::Missing(unfilled.name().to_string()));
-        }
-        let left = parameters.args.iter().skip(count.saturating_sub(by_position.len()));
-        let left: Vec<_> = left.chain(&parameters.kwonlyargs).collect();
-        let is_passed = |name: &str| self.is_open || self.keywords.iter().any(|it| it == name);
-        let missing = left.iter().find(|it| it.default.is_none() && !is_passed(it.name()));
-        let has_place = |keyword: &&String| {
-            parameters.kwarg.is_some() || left.iter().any(|it| it.name().as_str() == *keyword)
+    /// Why the call raises, with a missing argument first. `implicit` counts `self` or `cls`.
+    pub fn mismatch(&self, function: &StmtFunctionDef, implicit: usize) -> Option<Mismatch> {
+        let arguments = Arguments {
+            positional: implicit + self.positional,
+            keywords: self.keywords.iter().map(String::as_str).collect(),
+            more_positional: false,
+            more_keywords: self.is_open,
         };
-        let missing = missing.map(|it| Mismatch::Missing(it.name().to_string()));
-        missing.or_else(|| {
-            self.keywords.iter().find(|it| !has_place(it)).cloned().map(Mismatch::Unexpected)
-        })
+        Signature::of(function).mismatches(&arguments).pop()
     }
 }
 

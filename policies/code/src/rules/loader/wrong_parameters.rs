@@ -4,9 +4,10 @@ use a0kit_sdk::{A0, Finding, Outcome, Repo, Rule};
 use a0kit_text::is_typo;
 use python::ast::StmtFunctionDef;
 use python::{Module, span};
+use types::Mismatch;
 
 use crate::plugin::{
-    Body, Definition, Description, Lookup, Mismatch, Override, Passed, Plugin, Prompts, Role,
+    Body, Definition, Description, Lookup, Override, Passed, Plugin, Prompts, Role,
 };
 use crate::releases::{Support, lower_if_facts_are_inexact};
 
@@ -121,7 +122,10 @@ fn in_tool(callee: Callee, method: &Override, descriptions: &[Description]) -> O
         Some(Passed { keywords: keywords.collect(), ..Passed::default() })
     });
     // A0 takes `action` from a name such as `notes:list`.
-    let is_sure = |it: &Passed| !matches!(callee.mismatch(it), Some(Mismatch::Missing(name)) if name == "action");
+    let is_sure = |passed: &Passed| match callee.mismatch(passed) {
+        Some(Mismatch::Missing(names)) => names.iter().any(|name| &**name != "action"),
+        _ => true,
+    };
     let caller = "when the model follows the tool's prompt, A0";
     let mut calls = calls.filter(is_sure).chain([method.call.passed.clone()]);
     calls.find_map(|passed| callee.check(caller, &passed)).or_else(|| {
@@ -169,7 +173,7 @@ impl<'p> Callee<'p> {
     }
 
     fn mismatch(self, passed: &Passed) -> Option<Mismatch> {
-        passed.mismatch(&self.function.parameters, self.implicit)
+        passed.mismatch(self.function, self.implicit)
     }
 
     fn check(self, caller: &str, passed: &Passed) -> Option<Finding> {
@@ -179,16 +183,21 @@ impl<'p> Callee<'p> {
                 .span(self.path, span(name))
         };
         Some(match self.mismatch(passed)? {
-            Mismatch::Unexpected(keyword) => self
-                .with_kwargs(raises(format!("passes `{keyword}`, which `{name}` does not take"))),
-            Mismatch::Missing(parameter) => {
-                raises(format!("passes no `{parameter}` to `{name}`")).help(offer(passed))
+            Mismatch::TooMany { given, .. } => {
+                let help =
+                    format!("declare it as the base class does; with `self` it gets {given}");
+                raises(format!("passes more arguments than `{name}` takes")).help(help)
             }
-            Mismatch::TooManyPositional => {
-                let count = self.implicit + passed.positional;
-                raises(format!("passes more arguments than `{name}` takes"))
-                    .help(format!("declare it as the base class does; with `self` it gets {count}"))
+            Mismatch::UnknownKeyword(keyword) => {
+                let cause = format!("passes `{keyword}`, which `{name}` does not take");
+                self.with_kwargs(raises(cause))
             }
+            Mismatch::Missing(names) => {
+                let cause = format!("passes no `{}` to `{name}`", names.join("` and no `"));
+                raises(cause).help(offer(passed))
+            }
+            other => raises(format!("calls `{name}`, which {other}"))
+                .help("declare it as the base class does, with `self` first"),
         })
     }
 
