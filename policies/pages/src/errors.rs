@@ -86,7 +86,10 @@ impl Circumstances<'_> {
             _ if !["Error", "TypeError", "RangeError", "SyntaxError"].contains(&class) => {
                 Doubt("a0kit's browser has no devices and no permissions")
             }
-            (_, Situation::AsUser) | (State::Shown, Situation::Tour) => Error,
+            (_, Situation::AsUser) => Error,
+            // Nobody has seen the answers on the tour.
+            (_, Situation::Tour) if self.sources.makes_requests() => Doubt(REFUSED),
+            (State::Shown, Situation::Tour) => Error,
             (_, Situation::Tour) if class == "Error" && self.is_thrown_by_plugin(error) => Error,
             _ => Doubt("it may depend on the data, or on what has loaded by then"),
         }

@@ -24,9 +24,9 @@ An uncaught exception or rejection counts if it is new. A `console.error` counts
 comes from one of the plugin's files, which is how A0 reports an extension that failed.
 
 The rule fails for what breaks the plugin for everybody: a script that does not parse or load, a \
-name or a store that does not exist, and an Alpine expression that goes on throwing. It warns of an \
-error that may depend on the data or on timing. One that comes from a missing key or network does \
-not count.",
+name or a store that does not exist, and, if the plugin makes no requests, an Alpine expression that \
+goes on throwing. It warns of an error that may depend on the data or on timing. One that comes \
+from a missing key or network does not count.",
     bad: &[("extensions/webui/sidebar-end/greeting.html", "<script>greet();</script>\n")],
     good: &[(
         "extensions/webui/sidebar-end/greeting.html",

@@ -13,7 +13,19 @@ impl Request {
         self.url.starts_with('/')
     }
 
-    pub fn has_failed(&self) -> bool {
+    /// Whether the plugin asked for data or code, and did not get it.
+    pub fn is_refusal(&self, sources: &Sources) -> bool {
+        let is_decoration =
+            matches(r"\.(png|jpe?g|gif|svg|webp|ico|woff2?|ttf)$|//fonts\.", &self.url);
+        let is_plugins = || {
+            !self.is_on_a0()
+                || self.url.contains("plugins")
+                || sources.find(self.name(), None).is_some()
+        };
+        (self.is_declined || self.has_failed()) && !is_decoration && is_plugins()
+    }
+
+    fn has_failed(&self) -> bool {
         !(200..400).contains(&self.status)
     }
 

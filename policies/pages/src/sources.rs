@@ -198,6 +198,11 @@ impl Sources {
         urls.collect()
     }
 
+    pub fn makes_requests(&self) -> bool {
+        let calls = ["callJsonApi", "fetch", "fetchApi", "sendJsonData", "XMLHttpRequest"];
+        calls.iter().any(|call| self.find(call, None).is_some())
+    }
+
     /// Whether any file but `page` has this name in it.
     pub fn is_mentioned_beside(&self, page: &File, name: &str) -> bool {
         self.files.iter().any(|file| !ptr::eq(file, page) && file.find(name).is_some())

@@ -102,6 +102,19 @@ fn a_refusal_or_a_library_excuses_only_what_it_can_cause() {
 }
 
 #[test]
+fn on_the_tour_a_request_may_explain_a_broken_binding() {
+    let sources = sources(&[("webui/a.js", "status = await callJsonApi(URL);")]);
+    let all = Circumstances {
+        sources: &sources,
+        situation: Situation::Tour,
+        was_refused: false,
+        a0_scripts: &[],
+    };
+    let text = "TypeError: Cannot read properties of undefined (reading 'name')";
+    assert_eq!(letter(Some(all.judge(&PageError { state: State::Shown, ..thrown(text) }))), 'w');
+}
+
+#[test]
 fn an_error_is_placed_in_the_plugin() {
     let page = "<script>\n  greet();\n</script>\n<script type=\"module\">\n  a();\n  b();\n</script>\n<p x-text=\"c.d\">";
     let sources = sources(&[("webui/a.html", page), ("webui/a.js", "\n\nrun();")]);

@@ -58,10 +58,7 @@ impl<'a> Visit<'a> {
         }
         let name = page.map_or("the page".into(), |file| format!("`{}`", file.name));
         let mut faults = requests::judge(seen, self.sources, page, situation == Situation::AsUser);
-        let was_refused = seen
-            .requests
-            .iter()
-            .any(|it| it.is_declined || (it.has_failed() && !is_picture(&it.url)));
+        let was_refused = seen.requests.iter().any(|it| it.is_refusal(self.sources));
         // What follows from a failed request, or from a script that does not load, is no second fault.
         if !faults.iter().any(Fault::is_error) {
             let a0_scripts = &self.surroundings.scripts;
@@ -111,10 +108,6 @@ impl<'a> Visit<'a> {
         }
         Ok(faults)
     }
-}
-
-fn is_picture(url: &str) -> bool {
-    [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico"].iter().any(|it| url.ends_with(it))
 }
 
 /// What a page that throws nothing fails to show.

@@ -80,9 +80,8 @@ fn sound_pages_pass_and_their_save_leaves_nothing() {
 fn form_steps_find_each_kind_of_field_by_its_title() {
     let sandbox = Sandbox::empty();
     add(&sandbox, "titled", include_str!("pages/titled.txt"));
-    let output = sandbox
-        .run("--no-check --offline --only behaviour/scenario --only use/pages titled")
-        .exits(0);
+    let output =
+        sandbox.run("--no-check --only behaviour/scenario --only use/pages titled").exits(0);
     assert_eq!(output.result("behaviour/scenario")["status"], "pass");
     assert_eq!(output.result("use/pages")["status"], "pass");
 }

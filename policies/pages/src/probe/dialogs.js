@@ -64,9 +64,6 @@ function dialogs(plugin) {
     };
   };
 
-  /** @returns {HTMLElement[]} */
-  const ownButtons = () => [...root().querySelectorAll("button, [type=submit], [type=button], [role=button]")];
-
   return {
     /** The scripts that A0's page itself takes from other hosts, and the pages that it has buttons for. */
     surroundings: () => ({
@@ -100,7 +97,8 @@ function dialogs(plugin) {
     form: () => ({
       config: context().settings,
       fields: readFields(root()),
-      hasButtons: ownButtons().length > 0,
+      // Those in a template count too.
+      hasButtons: /<button|(@|x-on:|on)(click|mousedown|submit)/.test(root().innerHTML),
       profile: context().perAgentConfig ? context().agentProfiles.at(-1)?.key : undefined,
       isPerProject: context().perProjectConfig,
     }),
@@ -110,12 +108,16 @@ function dialogs(plugin) {
       return [edits, report(await watcher.settle())];
     },
 
-    /** Presses the page's own Save button if it has one, and then A0's. */
-    async save() {
-      const own = ownButtons().find((it) => /^(save\s*)?(save|apply)( (settings|changes|config|configuration))?$/i.test(it.innerText.trim()));
+    /**
+     * Presses the page's own Save button if it has one, and then A0's.
+     * @param {boolean} isConfigEdited If not, A0's would only undo what the page's own has saved.
+     */
+    async save(isConfigEdited) {
+      const own = [...root().querySelectorAll("button")].find((it) => /^(save\s*)?(save|apply)( (settings|changes|config|configuration))?$/i.test(it.innerText.trim()));
       if (own) await watcher.act(() => own.click()).then(watcher.settle);
       const button = modal.querySelector(String.raw`[\@click="context.save()"]`);
-      if (button?.checkVisibility()) await watcher.act(() => button.click());
+      if (own && !isConfigEdited && modal.isConnected) await global.closeModal();
+      else if (button?.checkVisibility()) await watcher.act(() => button.click());
       const seen = report(await watcher.settle());
       // A0 closes the dialog once it has saved, and empties the config under the page's feet.
       return modal.isConnected ? [false, seen] : [true, { ...seen, errors: [] }];

@@ -185,8 +185,8 @@ impl Probe {
     }
 
     /// Also says whether A0 saved.
-    pub fn save(&self) -> Result<(bool, Seen)> {
-        self.call("save", json!([]))
+    pub fn save(&self, edits: &[Edit]) -> Result<(bool, Seen)> {
+        self.call("save", json!([edits.iter().any(|edit| !edit.keys.is_empty())]))
     }
 
     /// `property` is that of A0's dialog.

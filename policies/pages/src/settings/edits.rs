@@ -77,7 +77,7 @@ impl<'a, 'b> Saved<'a, 'b> {
         let file = self.sources.served(&edit.component).unwrap_or(self.page);
         let attribute = |value: &str| {
             file.places(value).find(|it| {
-                it.before().ends_with(['"', '\''])
+                ["=\"", "='"].iter().any(|start| it.before().ends_with(start))
                     && it.after()[value.len()..].starts_with(['"', '\''])
             })
         };

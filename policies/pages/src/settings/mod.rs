@@ -33,7 +33,7 @@ fn try_out<'a>(visit: &Visit<'a>, page: &'a File, before: &Value) -> Result {
         return Ok(());
     }
     let sent = probe.form()?.config;
-    let (has_saved, seen) = probe.save()?;
+    let (has_saved, seen) = probe.save(&edits)?;
     if !has_saved {
         return judge_failed_save(visit, page, &seen, &opened);
     }
@@ -49,7 +49,7 @@ fn try_out<'a>(visit: &Visit<'a>, page: &'a File, before: &Value) -> Result {
     if !visit.judge(&probe.open_settings()?, Some(page), Situation::Edited)? {
         return Ok(());
     }
-    let was_refused = seen.requests.iter().any(|it| it.has_failed() || it.is_declined);
+    let was_refused = seen.requests.iter().any(|it| it.is_refusal(sources));
     let reopened = probe.form()?;
     let saved = Saved {
         sources,

@@ -38,7 +38,7 @@ pub fn try_out<'a>(
         return Ok(());
     }
     let stale = edits.iter().filter_map(|edit| stale(edit, global, &own, &chosen, kind));
-    if !visit.note(stale) || !visit.judge(&probe.save()?.1, page, Situation::Edited)? {
+    if !visit.note(stale) || !visit.judge(&probe.save(&edits)?.1, page, Situation::Edited)? {
         return Ok(());
     }
     let now = Scope::Global.read()?;
