@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use a0kit_sdk::live::Result;
+use a0kit_sdk::live::{Result, behaviour};
 use a0kit_text::nearest;
 
 use crate::errors::{self, Circumstances, REFUSED, Situation};
@@ -98,6 +98,11 @@ impl<'a> Visit<'a> {
             else {
                 continue;
             };
+            // An extension that throws in every dialog is for `install/page-errors` to judge.
+            let is_elsewhere = !is_loader && page.is_some_and(|it| it.name != place.file.name);
+            if is_elsewhere && came_on_tour(&error.text) {
+                continue;
+            }
             let cause = format!("the page throws an error: {}", errors::cause(error));
             let fault = Fault::new(circumstances.judge(error), place, cause)
                 .help(errors::help(error, self.sources));
@@ -110,8 +115,13 @@ impl<'a> Visit<'a> {
     }
 }
 
+fn came_on_tour(text: &str) -> bool {
+    let mut errors = behaviour::page_errors(true).into_iter().flatten();
+    errors.any(|it| it.scenario.is_none() && stack::headline(&it.message) == stack::headline(text))
+}
+
 /// What a page that throws nothing fails to show.
-pub fn missing_content<'a>(
+fn missing_content<'a>(
     seen: &Seen,
     page: &'a File,
     sources: &'a Sources,
