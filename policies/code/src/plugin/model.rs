@@ -15,7 +15,7 @@ pub struct Plugin {
     pub files: Vec<File>,
     pub names: Names,
     pub dependencies: Dependencies,
-    pub(super) python: Version,
+    pub python: Version,
     /// The index of each module's file.
     pub(super) modules: FxHashMap<String, usize>,
     pub(super) import_hacks: ImportHacks,

@@ -17,6 +17,7 @@ pub mod config {
 
 pub mod extension {
     pub mod async_at_sync_point;
+    pub mod colon_in_tool_name;
     pub mod no_class;
     pub mod shadows_builtin;
     pub mod unknown_point;
@@ -44,15 +45,21 @@ pub mod prompt {
 }
 
 pub mod python {
+    pub mod bypassed_method;
     pub mod hidden_install_failure;
     pub mod loopback_url;
     pub mod missing_program;
     pub mod syntax;
+    pub mod unawaited_coroutine;
     pub mod undeclared_dependency;
     pub mod undeclared_port;
+    pub mod undefined_name;
     pub mod unknown_attribute;
     pub mod unknown_hook;
     pub mod unresolved_import;
+    pub mod unsupported_operation;
+    pub mod wrong_argument_type;
+    pub mod wrong_arguments;
     pub mod wrong_own_name;
 }
 
@@ -65,6 +72,7 @@ pub mod skill {
 }
 
 pub mod tool {
+    pub mod method_always_none;
     pub mod no_class;
     pub mod undescribed;
 }
@@ -76,7 +84,13 @@ pub const ALL: &[Rule] = &[
     layout::outside_plugin::RULE,
     python::syntax::RULE,
     python::unresolved_import::RULE,
+    python::undefined_name::RULE,
     python::unknown_attribute::RULE,
+    python::wrong_arguments::RULE,
+    python::wrong_argument_type::RULE,
+    python::unawaited_coroutine::RULE,
+    python::unsupported_operation::RULE,
+    python::bypassed_method::RULE,
     python::wrong_own_name::RULE,
     python::undeclared_dependency::RULE,
     python::unknown_hook::RULE,
@@ -88,7 +102,9 @@ pub const ALL: &[Rule] = &[
     extension::unknown_point::RULE,
     extension::no_class::RULE,
     extension::async_at_sync_point::RULE,
+    extension::colon_in_tool_name::RULE,
     extension::shadows_builtin::RULE,
+    tool::method_always_none::RULE,
     tool::undescribed::RULE,
     tool::no_class::RULE,
     api::no_class::RULE,

@@ -139,7 +139,7 @@ fn a_missing_attribute_is_found_through_aliases_and_classes() {
     for code in [
         "from agent import AgentContext\nAgentContext.absent()",
         "import helpers.settings\nhelpers.settings.absent()",
-        "import helpers.settings as s\ndef f(): return s.absent.deeper",
+        "import helpers.settings as s\ndef f(): return s.absent.deeper\nf()",
         "from tools.response import ResponseTool as T\nT.absent",
         "from helpers import plugins\nplugins.files.absent",
     ] {

@@ -14,6 +14,7 @@ mod open_handlers;
 mod own_name;
 mod prompts;
 mod settings;
+mod types;
 mod unbuilt;
 
 use a0kit_sdk::Rule;

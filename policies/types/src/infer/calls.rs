@@ -6,7 +6,7 @@ use python::ast::{Expr, ExprCall};
 
 use super::annotations::typing_name;
 use crate::outline::receiver;
-use crate::{Name, Place, Program, Receiver, Signature, Type};
+use crate::{Kind, Name, Place, Program, Receiver, Signature, Type};
 
 pub struct Callee {
     /// The dotted name of the function. For a class it is that of its `__init__`.
@@ -14,6 +14,8 @@ pub struct Callee {
     /// Without `self`, if Python passes that.
     pub signature: Signature,
     pub is_bound: bool,
+    /// Whether Python passes `self` and no parameter takes it.
+    pub lacks_self: bool,
     /// The class that is called, if one is.
     pub class: Option<Name>,
 }
@@ -32,6 +34,7 @@ impl<'a> Program<'a> {
                         name,
                         signature,
                         is_bound: true,
+                        lacks_self: false,
                         class: Some(class.clone()),
                     });
                 }
@@ -40,7 +43,9 @@ impl<'a> Program<'a> {
         };
         let signature =
             if is_bound { function.signature.bound() } else { function.signature.clone() };
-        Some(Callee { name: function.name.clone(), signature, is_bound, class })
+        let first = function.signature.parameters.first();
+        let lacks_self = is_bound && first.is_none_or(|it| it.kind > Kind::MorePositional);
+        Some(Callee { name: function.name.clone(), signature, is_bound, lacks_self, class })
     }
 
     pub(super) fn result_of(&self, place: Place, call: &'a ExprCall) -> Type {

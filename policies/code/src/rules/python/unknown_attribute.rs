@@ -1,100 +1,206 @@
 //! `python/unknown-attribute`
 
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use python::ast::{Expr, ExprAttribute};
-use python::{Module, Site, join, span};
+use python::{FxHashMap, FxHashSet, join};
+use types::{ANY_CLASS, Name, Origin, Type};
 
-use crate::plugin::{File, Plugin, Target};
-use crate::releases;
+use crate::plugin::Plugin;
+use crate::releases::Support;
+use crate::typed::{Code, Failure, Findings, Spot, Subject, last_parts};
 
 pub const RULE: Rule = Rule {
     id: "python/unknown-attribute",
-    summary: "An attribute of an A0 module or class does not exist",
+    summary: "A module, a class or an object lacks an attribute",
     explanation: "\
 The line raises `AttributeError` when it runs, often long after the plugin has loaded. Correct the \
 name, or say which releases of A0 the plugin needs.
 
-Names are followed through imports, aliases, scopes and base classes. Attributes of instances and \
-other values are not known, and so not checked. Nor is one that the plugin sets itself, tests with \
-`hasattr`, or reads under `except AttributeError`.",
-    levels: Levels::all(Level::Warn),
-    bad: &[("tools/show.py", "from helpers import settings\n\nsettings.get_setings()\n")],
-    good: &[("tools/show.py", "from helpers import settings\n\nsettings.get_settings()\n")],
+a0kit checks A0's code, the plugin's own and common parts of the standard library. It checks an \
+object only if its class is plain to see, as with `self.agent` and what hangs from it, \
+`loop_data`, an annotated parameter or the result of a call.
+
+An attribute is not reported if the plugin sets it, tests it with `hasattr`, reads it under \
+`except AttributeError`, or catches the error and has a fallback. A handler that only ignores or \
+logs the error is no fallback, because the feature then never works.",
+    bad: &[(
+        "tools/show.py",
+        "from helpers.tool import Tool\n\nclass Show(Tool):\n    async def execute(self, **kwargs):\n        self.agent.log.log(type=\"info\")\n",
+    )],
+    good: &[(
+        "tools/show.py",
+        "from helpers.tool import Tool\n\nclass Show(Tool):\n    async def execute(self, **kwargs):\n        self.agent.context.log.log(type=\"info\")\n",
+    )],
     check,
     ..Rule::STATIC
 };
 
 fn check(repo: &Repo) -> Outcome {
-    let (plugin, a0) = (Plugin::load(repo)?, repo.a0());
-    for (file, module) in plugin.code() {
-        let mut seen = python::FxHashSet::default();
-        for &(attribute, site) in &module.attributes {
-            let Some((name, is_optional)) = name_in_a0(file, module, attribute, site) else {
-                continue;
-            };
-            if module.handler(site, &["AttributeError"]).is_some() || !seen.insert(name.clone()) {
-                continue;
-            }
-            let support = plugin.names.support(a0, &name);
-            if support.is_everywhere(a0)
-                || name.split('.').skip(1).any(|it| is_handled(&plugin, it))
-            {
-                continue;
-            }
-            if !is_optional && site.guard.is_none() && !site.conditional {
-                support.bound(a0, || format!("uses `{name}`"), &file.path, span(attribute).start);
-            }
-            let Some((owner, part)) = plugin.names.first_missing(a0, &name) else { continue };
-            let help = match (support.in_words(a0), plugin.names.suggest(a0, owner, part)) {
-                (Some(others), _) => {
-                    format!("it is in A0 {others}: require that, or test with `hasattr`")
-                }
-                (None, Some(near)) => format!("did you mean `{near}`?"),
-                (None, None) => {
-                    "look up its name in A0's source; no known release has this one".into()
-                }
-            };
-            let target = releases::target(a0);
-            let message = format!("`{owner}` has no `{part}` in {target}, so this line raises");
-            repo.report(Finding::new(message).span(&file.path, span(attribute)).help(help));
+    let plugin = Plugin::load(repo)?;
+    let code = &Code::new(repo, &plugin);
+    let tested: FxHashSet<_> =
+        code.probes.iter().flat_map(|it| &it.tested).map(String::as_str).collect();
+    let called: FxHashSet<_> =
+        code.files.iter().flat_map(|it| &it.1.calls).map(|it| it.name).collect();
+    let (mut findings, mut releases) = (Findings::default(), FxHashMap::default());
+    for spot in code.spots() {
+        let Some(read) = read(spot) else { continue };
+        let (owner, name) = (code.type_of(spot, &read.value), read.attr.as_str());
+        let Some(owner_name) = name_of(&owner) else { continue };
+        let probes = code.probes(spot);
+        if tested.contains(name) || probes.fetches(spot.module, spot.node.site, name) {
+            continue;
         }
+        let cause = join(owner_name, name);
+        let in_a0 =
+            *releases.entry(cause.clone()).or_insert_with(|| Releases::of(code, &owner, name));
+        let may_skip = || probes.may_skip(spot.module, spot.node.site, &read.value);
+        if let Some(Releases { having, lacking }) = in_a0
+            && having != Support::NONE
+            && lacking != Support::NONE
+        {
+            if may_skip() {
+                continue;
+            }
+            spot.bound(code, Support::ALL.without(lacking), || format!("uses `{cause}`"));
+        }
+        if code.program.attribute(&owner, name).is_some() || is_mixin(code, &called, read, &owner) {
+            continue;
+        }
+        findings.add(spot, cause, || {
+            let finding = missing(code, spot, &owner, name, in_a0.map(|it| it.having))?;
+            let is_a0s = code.program.origin(owner_name) == Origin::A0;
+            Some(match () {
+                _ if may_skip() => {
+                    finding.lower("the code tests the object first, and may never get here")
+                }
+                _ if is_a0s && !plugin.depends_on.is_empty() && finding.lowered.is_none() => {
+                    finding.lower("a plugin that this one depends on may add it")
+                }
+                _ => finding,
+            })
+        });
     }
+    findings.report(repo);
     Ok(())
 }
 
-/// The dotted name of a chain that starts at a working import of A0, and whether the plugin
-/// can do without that import.
-fn name_in_a0(
-    file: &File,
-    module: &Module,
-    chain: &ExprAttribute,
-    site: Site,
-) -> Option<(String, bool)> {
-    let mut root = &*chain.value;
-    while let Expr::Attribute(inner) = root {
-        root = &inner.value;
-    }
-    let at = module.imported(&root.as_name_expr()?.id, site.scope)?;
-    let (import, resolved) = (&module.imports[at], &file.resolved[at]);
-    if resolved.target != Target::A0 || !resolved.support.on_target || site.typing_only {
-        return None;
-    }
-    let name = join(&module.qualify(&chain.value, site.scope)?, &chain.attr);
-    Some((name, module.catches_failure_of(import) || import.site.conditional))
+/// The attribute that a spot reads, as `a.b += 1` does too.
+fn read<'p>(spot: Spot<'p>) -> Option<&'p ExprAttribute> {
+    let is_update = spot.node.parent.is_none() && spot.node.statement.is_aug_assign_stmt();
+    spot.node.expr.as_attribute_expr().filter(|it| it.ctx.is_load() || is_update)
 }
 
-/// Whether the plugin sets an attribute of this name on something imported, or asks for it by name.
-fn is_handled(plugin: &Plugin, attribute: &str) -> bool {
-    plugin.parsed().any(|(_, module)| {
-        let sets = module.stores.iter().any(|store| {
-            matches!(store.target, Expr::Attribute(it) if it.attr.as_str() == attribute)
-                && module.qualify(store.target, store.scope).is_some()
-        });
-        let mut asking =
-            module.calls.iter().filter(|it| matches!(it.name, "hasattr" | "getattr" | "setattr"));
-        sets || asking.any(|call| {
-            call.argument("name", 1)
-                .is_some_and(|name| module.text(name, call.site.scope) == attribute)
-        })
+fn name_of(owner: &Type) -> Option<&Name> {
+    match owner.present() {
+        Type::Instance { class: name, .. } | Type::Class(name) | Type::Module(name) => Some(name),
+        Type::Function { function, .. } => Some(&function.name),
+        _ => None,
+    }
+}
+
+/// A class that the plugin never calls may be combined with others where that cannot be seen.
+fn is_mixin(code: &Code, called: &FxHashSet<&str>, read: &ExprAttribute, owner: &Type) -> bool {
+    let is_self = matches!(&*read.value, Expr::Name(it) if it.id == "self" || it.id == "cls");
+    let is_unused = |class: &Name| {
+        code.program.origin(class) == Origin::Program && !called.contains(last_parts(class, 1))
+    };
+    is_self && code.program.owners(owner).iter().all(is_unused)
+}
+
+/// The releases whose class or module certainly has an attribute, and certainly lacks it.
+#[derive(Clone, Copy)]
+struct Releases {
+    having: Support,
+    lacking: Support,
+}
+
+impl Releases {
+    /// None unless the attribute would have to come from A0.
+    fn of(code: &Code, owner: &Type, name: &str) -> Option<Self> {
+        let mut owners = code.program.owners(owner);
+        let is_open = owners.iter().any(|it| **it == *ANY_CLASS);
+        owners.retain(|it| code.program.origin(it) == Origin::A0);
+        if is_open || owners.is_empty() || name.contains("__") || code.program.provides(owner, name)
+        {
+            return None;
+        }
+        let facts = |name: &str| {
+            [code.a0.lookup("declaration", name), code.a0.lookup("symbol", name)].concat()
+        };
+        let (mut having, mut alike) = (Support::of(&facts(&join(ANY_CLASS, name))), Support::ALL);
+        for owner in &owners {
+            having = having | Support::of(&facts(&join(owner, name)));
+            // Where the class has other bases, or the module other sources, nothing is certain.
+            let own = facts(owner).into_iter().find(|fact| fact.on_target);
+            alike = alike
+                & Support::of(
+                    own.filter(|it| it.detail == "module" || it.detail.starts_with("class"))
+                        .as_ref(),
+                );
+        }
+        let is_elsewhere = !having.on_target && code.program.attribute(owner, name).is_some();
+        (!is_elsewhere).then(|| Self { having, lacking: alike.without(having) })
+    }
+}
+
+fn missing(
+    code: &Code,
+    spot: Spot,
+    owner: &Type,
+    name: &str,
+    in_a0: Option<Support>,
+) -> Option<Finding> {
+    let owner_name = name_of(owner)?;
+    let subject = in_a0.map_or(Subject::Fixed, Subject::A0);
+    let shown = match owner.present() {
+        Type::Module(name) if !name.starts_with("usr.plugins.") => format!("`{name}`"),
+        Type::Function { .. } => format!("the function `{}`", last_parts(owner_name, 1)),
+        _ => format!("`{}`", last_parts(owner_name, 1)),
+    };
+    let others = code.program.attributes(owner);
+    let is_offered = |it: &&str| *it != name && (name.starts_with('_') || !it.starts_with('_'));
+    let near = a0kit_text::nearest(name, others.iter().map(String::as_str).filter(is_offered));
+    let help = match (in_a0.and_then(|it| it.in_words(code.a0)), near) {
+        (Some(releases), _) => {
+            format!("it is in A0 {releases}: require that, or test with `hasattr`")
+        }
+        _ if matches!(owner.present(), Type::Function { .. }) => {
+            format!("call it first: `{}().{name}`", last_parts(owner_name, 1))
+        }
+        _ if let Some(holder) = holder(code, owner, &others, name) => {
+            format!("did you mean `{holder}.{name}`?")
+        }
+        (_, Some(near)) => format!("did you mean `{near}`?"),
+        _ if owner.is_a("dict") => format!("read a key with `[\"{name}\"]` or `.get(\"{name}\")`"),
+        _ if in_a0.is_some() => {
+            "look up its name in A0's source; no known release has this one".into()
+        }
+        _ => format!("correct the name, or use an attribute that {shown} has"),
+    };
+    let is_own = code.program.origin(owner_name) == Origin::Program;
+    let target = if is_own { String::new() } else { subject.on_target(code) };
+    let fault = format!("{shown} has no `{name}`{target}");
+    let finding =
+        spot.judge(code, Failure { exception: "AttributeError", fault, help, subject })?;
+    Some(match in_a0 {
+        Some(support) if !near.is_some_and(|near| a0kit_text::is_typo(name, near)) => {
+            support.lower_if_maybe_new(code.a0, finding)
+        }
+        _ => finding,
+    })
+}
+
+/// The attribute of an object of A0 that has the missing one, as `agent.context` has `log`.
+fn holder<'o>(
+    code: &Code,
+    owner: &Type,
+    attributes: &'o [String],
+    name: &str,
+) -> Option<&'o String> {
+    let is_a0s = |ty: &Type| ty.class().is_some_and(|it| code.program.origin(it) == Origin::A0);
+    attributes.iter().filter(|_| owner.class().is_some()).find(|attribute| {
+        let held = code.program.attribute(owner, attribute).filter(is_a0s);
+        held.is_some_and(|held| code.program.attribute(&held, name).is_some_and(|it| it.is_known()))
     })
 }
