@@ -42,3 +42,4 @@ mod support;
 mod unchecked;
 mod user_files;
 mod waivers;
+mod web_ui;

@@ -27,6 +27,12 @@ const RULES: &[Rule] = &[
     // These are exported here so that the bundle holds the JavaScript parser once.
     webui::rules::webui::syntax::RULE,
     webui::rules::webui::unresolved_import::RULE,
+    webui::rules::webui::unknown_endpoint::RULE,
+    webui::rules::webui::unknown_store::RULE,
+    webui::rules::webui::unknown_member::RULE,
+    webui::rules::webui::unknown_name::RULE,
+    webui::rules::webui::unknown_setting::RULE,
+    webui::rules::webui::missing_await::RULE,
     webui::rules::webui::plain_http::RULE,
     webui::rules::security::unsafe_html::RULE,
 ];

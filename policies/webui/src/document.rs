@@ -145,7 +145,10 @@ impl Document {
     }
 
     fn fault(&self, subject: &str, position: &Position, fault: Fault) -> Finding {
-        let message = format!("{subject} does not parse, so it never runs: {}", fault.message);
+        // The parser would quote what Alpine puts after the expression.
+        let is_cut_off = position.lead > 0 && fault.offset >= position.lead + position.span.len();
+        let reason = if is_cut_off { "it is not complete" } else { &fault.message };
+        let message = format!("{subject} does not parse, so it never runs: {reason}");
         let finding = Fault { offset: position.offset(fault.offset), ..fault }.finding(&self.path);
         if finding.lowered.is_some() { finding } else { Finding { message, ..finding } }
     }

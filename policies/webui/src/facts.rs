@@ -2,6 +2,7 @@
 
 use a0kit_sdk::{A0, Finding};
 use a0kit_text::{is_typo, nearest};
+use syntax::paths;
 
 /// Which A0s have a name.
 #[derive(Clone, Copy)]
@@ -26,7 +27,9 @@ impl Support {
 
     /// Completes the finding on a name that the target lacks. `known` are those that it has.
     pub fn explain(self, a0: A0, finding: Finding, name: &str, known: &[String]) -> Finding {
-        let near = nearest(name, known.iter().map(String::as_str));
+        let near = nearest(stem(name), known.iter().map(|it| stem(it)));
+        let near = known.iter().filter(|it| Some(stem(it)) == near);
+        let near = near.max_by_key(|it| paths::parent(it) == paths::parent(name));
         let finding = match (a0.releases_in_words(self.releases), near) {
             (Some(others), _) => {
                 finding.help(format!("it is in A0 {others}: require that, or do without"))
@@ -39,6 +42,11 @@ impl Support {
             _ => a0.lower_if_maybe_new(finding, self.releases),
         }
     }
+}
+
+/// Of a URL only this tells what was meant, since folders and extensions are much alike.
+fn stem(name: &str) -> &str {
+    paths::file_name(name).split('.').next().unwrap_or(name)
 }
 
 /// What follows `prefix` in the names of one kind that the target has.

@@ -11,6 +11,8 @@ mod markup;
 mod outline;
 pub mod rules;
 mod site;
+#[cfg(test)]
+mod tests;
 
 pub use document::Document;
 pub use outline::{ANY, Definitions, Export, Outline};

@@ -71,5 +71,5 @@ fn includes(from: &File, to: &File) -> bool {
 
 fn shows(from: &File, to: &File, usage: Usage) -> bool {
     let mut references = from.outline.refers.all.iter();
-    references.any(|it| it.usage == usage && it.url.ends_with(&to.inner))
+    references.any(|it| it.usage == usage && it.url.contains(&to.inner))
 }

@@ -6,8 +6,9 @@ use syntax::paths;
 
 use super::file::is_served;
 use super::{File, Site};
+use crate::facts::{self, Support};
 use crate::outline::Usage;
-use crate::{Export, facts};
+use crate::{ANY, Export};
 
 pub(crate) enum Destination {
     /// A path inside the plugin.
@@ -32,15 +33,18 @@ impl Site {
         match usage {
             Usage::Component | Usage::Modal if url.starts_with("components/") => from(""),
             Usage::Component | Usage::Modal => from("components"),
-            _ if !file.document.is_markup || !self.is_spliced(file) => from(&beside),
-            _ => match from(&beside) {
-                Some(Destination::Plugin(it))
-                    if file.document.is_whole_page() && self.serves(repo, &it) =>
-                {
-                    Some(Destination::Plugin(it))
-                }
-                _ => from(""),
-            },
+            _ if !file.document.is_markup => from(&beside),
+            // A page may be opened by itself, or be put into A0's.
+            _ => {
+                let bases = match (self.is_spliced(file), file.document.is_whole_page()) {
+                    (true, false) => ["", ""],
+                    (true, true) => ["", &beside],
+                    (false, _) => [&beside, ""],
+                };
+                let [likely, other] = bases.map(from);
+                let exists = |it: &Option<_>| it.as_ref().is_some_and(|it| self.exists(repo, it));
+                if !exists(&likely) && exists(&other) { other } else { likely }
+            }
         }
     }
 
@@ -63,6 +67,13 @@ impl Site {
         }
     }
 
+    fn exists(&self, repo: &Repo, destination: &Destination) -> bool {
+        match destination {
+            Destination::Plugin(inner) => self.serves(repo, inner),
+            Destination::A0(url) => Support::of(repo.a0(), "asset", url).on_target,
+        }
+    }
+
     pub fn serves(&self, repo: &Repo, inner: &str) -> bool {
         is_served(inner) && self.ships(repo, inner)
     }
@@ -81,7 +92,7 @@ impl Site {
                     .filter(|names| !names.is_empty())?
             }
         };
-        Some(names).filter(|names: &Vec<String>| names.iter().all(|it| it != crate::ANY))
+        Some(names).filter(|names: &Vec<String>| names.iter().all(|it| it != ANY))
     }
 
     /// What `file` gets when it imports `name` from `url`.

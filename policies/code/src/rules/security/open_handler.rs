@@ -60,6 +60,10 @@ const MAX_FUNCTIONS: usize = 32;
 fn check(repo: &Repo) -> Outcome {
     let (plugin, mut reported) = (Plugin::load(repo)?, FxHashSet::default());
     for (file, module) in plugin.parsed().filter(|(file, _)| file.inner.starts_with("api/")) {
+        // A0 checks the origin of a WebSocket by itself.
+        if module.imports.iter().any(|import| import.module == "helpers.ws") {
+            continue;
+        }
         for scope in module.scopes.iter().filter(|it| it.parent == Some(Module::TOP)) {
             let ScopeKind::Class(class) = scope.kind else { continue };
             let handler = Handler { plugin: &plugin, file, class: class.name.as_str() };

@@ -87,6 +87,9 @@ fn judge(repo: &Repo, site: &Site, reference: &Reference) -> Option<Finding> {
         Some(_) if site.python(repo).contains("/a0/api") => {
             finding.lower("the plugin's Python may copy its handler into A0")
         }
+        _ if reference.usage == Usage::Fetch && site.python(repo).contains(url) => {
+            finding.lower("a server of the plugin's own may answer it")
+        }
         Some(handler) => finding.help(suggest(handler)),
         None => {
             let finding = support.explain(a0, finding, endpoint, &facts::names(a0, "endpoint", ""));

@@ -31,19 +31,26 @@ typo. Names that start with a capital or with `$` are not checked.",
 };
 
 /// A browser's globals that start with a small letter, but for the `on…` and `webkit…` ones.
-const BROWSER: &str = "addEventListener alert arguments atob blur btoa caches \
-    cancelAnimationFrame cancelIdleCallback chrome clearInterval clearTimeout close closed confirm \
-    console cookieStore createImageBitmap crossOriginIsolated crypto customElements decodeURI \
-    decodeURIComponent devicePixelRatio dispatchEvent document documentPictureInPicture encodeURI \
-    encodeURIComponent escape eval event external fetch find focus frameElement frames \
-    getComputedStyle getSelection history importScripts indexedDB innerHeight innerWidth isFinite \
-    isNaN isSecureContext length localStorage location matchMedia moveBy moveTo name navigation \
-    navigator open opener origin outerHeight outerWidth pageXOffset pageYOffset parseFloat parseInt \
-    performance postMessage print prompt queueMicrotask removeEventListener reportError \
+const BROWSER: &str = "\
+    addEventListener alert arguments atob blur btoa caches cancelAnimationFrame \
+    cancelIdleCallback captureEvents chrome clearInterval clearTimeout clientInformation close \
+    closed confirm console constructor cookieStore createImageBitmap credentialless \
+    crossOriginIsolated crypto customElements decodeURI decodeURIComponent devicePixelRatio \
+    dispatchEvent document documentPictureInPicture encodeURI encodeURIComponent escape eval \
+    event external fetch fetchLater find focus frameElement frames getComputedStyle \
+    getScreenDetails getSelection history importScripts indexedDB innerHeight innerWidth isFinite \
+    isNaN isSecureContext launchQueue length localStorage location locationbar matchMedia menubar \
+    moveBy moveTo name navigation navigator open opener origin originAgentCluster outerHeight \
+    outerWidth pageXOffset pageYOffset parseFloat parseInt performance personalbar postMessage \
+    print prompt queryLocalFonts queueMicrotask releaseEvents removeEventListener reportError \
     requestAnimationFrame requestIdleCallback resizeBy resizeTo scheduler screen screenLeft \
-    screenTop screenX screenY scroll scrollBy scrollTo scrollX scrollY sessionStorage setInterval \
-    setTimeout showDirectoryPicker showOpenFilePicker showSaveFilePicker speechSynthesis status \
-    stop structuredClone toolbar trustedTypes undefined unescape visualViewport";
+    screenTop screenX screenY scroll scrollbars scrollBy scrollTo scrollX scrollY sessionStorage \
+    setInterval setTimeout showDirectoryPicker showOpenFilePicker showSaveFilePicker \
+    speechSynthesis status statusbar stop structuredClone styleMedia toolbar trustedTypes \
+    undefined unescape viewport visualViewport";
+
+/// Bundled libraries look for these.
+const NODE: [&str; 6] = ["define", "exports", "global", "module", "process", "require"];
 
 fn check(repo: &Repo) -> Outcome {
     let site = Site::load(repo)?;
@@ -112,6 +119,8 @@ impl Judge<'_> {
         }
         // Methods may add to their component with `this.name = …`.
         if known.contains(name)
+            // Alpine gives it to the `:key` of any loop.
+            || name == "index" && access.directive == "bind"
             || !site.is_dialog(file)
             || !file.outline.is_complete()
             || !defines.data.is_empty() && defines.assigned.contains(name)
@@ -162,7 +171,7 @@ impl Judge<'_> {
             Some(url) => format!("import it from `{url}`"),
             None => format!(
                 "did you mean `{}`?",
-                nearest(name, declared).filter(|it| is_typo(name, it))?
+                nearest(name, declared).filter(|it| is_typo(name, it) && !NODE.contains(&name))?
             ),
         };
         let finding =

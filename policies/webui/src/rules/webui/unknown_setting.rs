@@ -170,5 +170,6 @@ impl Page<'_> {
             || ["def get_plugin_config", "def get_default_plugin_config", "save_plugin_config("]
                 .iter()
                 .any(|it| python.contains(it))
+            || self.site.shipped(self.repo).any(|inner| inner.contains("_plugin_config/"))
     }
 }

@@ -42,7 +42,8 @@ const STORE: (&str, &str) = (
 );
 
 /// Words that A0 puts at the end of some of its stores' names.
-const SUFFIXES: [&str; 2] = ["Prototype", "Store"];
+const SUFFIXES: [&str; 2] = [PROTOTYPE, "Store"];
+const PROTOTYPE: &str = "Prototype";
 
 fn check(repo: &Repo) -> Outcome {
     let site = Site::load(repo)?;
@@ -168,12 +169,16 @@ impl Store<'_> {
             _ if support.releases != 0 && self.is_guarded() => return None,
             _ if has_dependencies => finding.lower("a plugin in `depends_on` may create it"),
             (_, Some(own)) if support.releases == 0 && !self.is_guarded() => {
-                finding.help(format!("the plugin's store is called `{own}`"))
+                let finding = finding.help(format!("the plugin's store is called `{own}`"));
+                let (own, name) = (stem(own).to_lowercase(), stem(name).to_lowercase());
+                let is_akin = own.contains(&name) || name.contains(&own);
+                if is_akin { finding } else { a0.lower_if_maybe_new(finding, 0) }
             }
             _ if is_optional => {
                 finding.lower("the page tests for it, and another plugin may create it")
             }
-            (Some(_), _) if file.is_settings_page() && name.starts_with("plugin") => finding,
+            // A0 only makes copies of a prototype.
+            (Some(near), _) if near.ends_with(PROTOTYPE) => finding,
             (Some(near), _) => finding.help(format!("did you mean `{near}`?")),
             (None, _) => support.explain(a0, finding, name, &known),
         })

@@ -19,10 +19,11 @@ use crate::site::Site;
 /// Parts of the name of a function that makes text safe.
 const SANITISERS: [&str; 6] = ["clean", "encode", "esc", "purify", "safe", "saniti"];
 /// Ends of the name of a member that is a number, or is meant to be HTML.
-const HARMLESS: [&str; 11] = [
+const HARMLESS: [&str; 12] = [
     "count",
     "fixed",
     "html",
+    "id",
     "index",
     "indexof",
     "length",
