@@ -108,6 +108,11 @@ impl Type {
         }
     }
 
+    /// Whether it is an instance of a class that is not built in.
+    pub fn is_object(&self) -> bool {
+        self.class().is_some_and(|class| !is_builtin(class))
+    }
+
     pub fn is_known(&self) -> bool {
         *self != Self::Unknown
     }

@@ -88,6 +88,7 @@ fn a_caught_attribute_error_counts_only_if_nothing_makes_up_for_it() {
             ("try: a = self.agent.label()\nexcept Exception: a = 'none'", ""),
             ("a = 'none'\ntry: a = self.agent.label()\nexcept Exception: pass", ""),
             ("try: return self.agent.label()\nexcept Exception: pass\nreturn 'none'", ""),
+            ("try: self.agent.label(); return\nexcept Exception: pass\nprint(text)", ""),
             ("try: self.agent.label()\nexcept AttributeError: pass", ""),
             ("if hasattr(self.agent, 'label'): self.agent.label()", ""),
             ("self.agent.context.id if hasattr(self.agent, 'context') else self.agent.id", "1?"),
@@ -106,6 +107,8 @@ fn classes_that_may_have_more_than_is_seen_are_left_alone() {
         ("class A:\n  def load(self, d): self.__dict__.update(d)\nA().b", false),
         ("class A:\n  def load(self, k): setattr(self, k, 1)\nA().b", false),
         ("class A:\n  def f(self): self.a, self.b = 1, 2\nA().b", false),
+        ("class A:\n  a: str\n  def f(self): self.a = parse(self.a)\nA().a.b", false),
+        ("class A:\n  def f(self): self.a = ''\nit = A(); it.a = make(); it.a.b", false),
         ("from lib import model\n@model\nclass A: pass\nA().b", false),
     ] {
         assert_eq!(!tool(code).passes(ATTRIBUTE), is_reported, "{code}");
@@ -119,6 +122,16 @@ fn a_fault_in_code_that_nothing_runs_is_a_warning() {
     let importing = "from usr.plugins.demo.helpers import a";
     assert_eq!(helper(importing).places(ATTRIBUTE), ["helpers/a.py:1?"]);
     assert_eq!(helper(&format!("{importing}; a.f()")).places(ATTRIBUTE), ["helpers/a.py:1"]);
+}
+
+#[test]
+fn a_script_may_import_its_neighbour_under_a_name_that_a0_or_python_has() {
+    let script = ("server/app.py", "import models, secrets\nmodels.User, secrets.load");
+    let started = plugin(&[script, ("hooks.py", "start('server/app.py')")]);
+    assert_eq!(started.places(ATTRIBUTE).len(), 2);
+    assert!(
+        started.files(&[("server/models.py", ""), ("server/secrets.py", "")]).passes(ATTRIBUTE)
+    );
 }
 
 #[test]
@@ -203,7 +216,7 @@ fn a_wrong_type_is_an_error_only_where_it_must_fail() {
             ("a = kwargs.get('a') or []\nif isinstance(a, str): json.loads(a)", ""),
             ("self.agent.hist_add_user_message('hello')", "1"),
             ("json.load(text), time.sleep('1')", "1 1"),
-            ("notes.pin(['a'])", "1?"),
+            ("notes.pin(['a']), Tool.add_progress('a', 'b')", "1? 1?"),
             ("plugins.get_plugin_config(self.agent)", "1?"),
             ("a = []\nif text: a = ', '.join(a)\nelse: a = ''\nResponse(a, False)", ""),
             ("notes.pin(None), time.sleep(1), Response(text, 0), json.loads(b'1')", ""),

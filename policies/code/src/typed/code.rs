@@ -9,7 +9,7 @@ use python::{FxHashMap, FxHashSet, Import, Module, Node, ScopeKind, join};
 use types::{Name, Place, Program, Type};
 
 use super::probes::Probes;
-use crate::plugin::{File, Plugin, Resolved, Target};
+use crate::plugin::{Execution, File, Plugin, Resolved, Target};
 
 pub struct Code<'p> {
     pub program: Program<'p>,
@@ -34,10 +34,22 @@ impl<'p> Code<'p> {
     pub fn new(repo: &'p Repo, plugin: &'p Plugin) -> Self {
         let (a0, files) = (repo.a0(), plugin.parsed().collect::<Vec<_>>());
         let known = repo.memo("", || {
+            let stems: FxHashSet<_> =
+                files.iter().map(|(file, _)| last_part(&file.name.dotted)).collect();
+            let target = |file: &File, import: &Import, resolved: &Resolved| {
+                // A script finds the plugin's files before those of A0 and of Python.
+                let may_be_own = file.execution != Execution::Loaded
+                    && matches!(resolved.target, Target::A0 | Target::Library)
+                    && [last_part(import.module), import.member()]
+                        .iter()
+                        .any(|it| stems.contains(it));
+                let name = bound(import, resolved)?;
+                Some(if may_be_own { join(&plugin.package, &name) } else { name })
+            };
             let inputs = files.iter().map(|&(file, module)| types::File {
                 name: &file.name.dotted,
                 module,
-                imports: file.imports().map(|(import, resolved)| bound(import, resolved)).collect(),
+                imports: file.imports().map(|(import, it)| target(file, import, it)).collect(),
             });
             Program::new(inputs.collect(), arguments(a0, plugin, &files), Some(a0)).knowledge()
         });
@@ -93,6 +105,10 @@ impl<'p> Code<'p> {
     pub fn type_of(&self, spot: Spot<'p>, expr: &'p Expr) -> Type {
         self.program.type_of(spot.place, expr)
     }
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
 }
 
 /// The absolute name of what an import binds, unless the import fails.

@@ -197,8 +197,8 @@ impl Program<'_> {
             || ty.class().is_some_and(|class| self.origin(class) == Origin::A0);
         let owners = owners.into_iter().filter(|owner| owner.is_some() || !is_settled);
         let values = owners.filter_map(|owner| assigned.get(&owner.cloned())).flatten();
-        // An unknown value is taken to fit an object, but not to be like the function it replaces.
-        let is_object = ty.class().is_some();
+        // An unknown value is taken to fit an object, but not a placeholder or a function.
+        let is_object = ty.is_object() || is_settled && ty.class().is_some();
         Type::union(
             [ty].into_iter().chain(values.filter(|it| it.is_known() || !is_object).cloned()),
         )

@@ -127,8 +127,11 @@ impl<'a> Program<'a> {
             });
         };
         match (self.in_body(place, name), self.field(place, name)) {
+            // A field of a built-in type is often converted, as from a text to a date.
             (Some(shared), Some(field))
-                if self.is_declared(place, name) && !field.ty.is_known() =>
+                if self.is_declared(place, name)
+                    && !field.ty.is_known()
+                    && shared.ty.is_object() =>
             {
                 Some(shared)
             }

@@ -137,7 +137,10 @@ fn failure(plugin: &Plugin, spot: Spot, name: &str, fault: &Fault) -> Failure {
             let visible = scopes
                 .filter(|it| !matches!(it.kind, ScopeKind::Class(_)))
                 .flat_map(|it| it.bindings.keys());
-            let help = match a0kit_text::nearest(name, visible.copied()) {
+            let help = match a0kit_text::nearest(
+                name,
+                visible.copied().chain(["False", "None", "True"]),
+            ) {
                 _ if plugin.python.provides(name) => format!("add `import {name}`"),
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "define it, import it, or pass it as an argument".into(),

@@ -161,6 +161,8 @@ fn missing(
     let others = code.program.attributes(owner);
     let is_offered = |it: &&str| *it != name && (name.starts_with('_') || !it.starts_with('_'));
     let near = a0kit_text::nearest(name, others.iter().map(String::as_str).filter(is_offered));
+    let is_own = code.program.origin(owner_name) == Origin::Program;
+    let is_called = matches!(spot.node.parent, Some(Expr::Call(it)) if *it.func == *spot.node.expr);
     let help = match (in_a0.and_then(|it| it.in_words(code.a0)), near) {
         (Some(releases), _) => {
             format!("it is in A0 {releases}: require that, or test with `hasattr`")
@@ -172,13 +174,15 @@ fn missing(
             format!("did you mean `{holder}.{name}`?")
         }
         (_, Some(near)) => format!("did you mean `{near}`?"),
-        _ if owner.is_a("dict") => format!("read a key with `[\"{name}\"]` or `.get(\"{name}\")`"),
+        _ if owner.is_a("dict") && !is_called => {
+            format!("read a key with `[\"{name}\"]` or `.get(\"{name}\")`")
+        }
+        _ if is_own => "define it, or correct the name".into(),
         _ if in_a0.is_some() => {
             "look up its name in A0's source; no known release has this one".into()
         }
         _ => format!("correct the name, or use an attribute that {shown} has"),
     };
-    let is_own = code.program.origin(owner_name) == Origin::Program;
     let target = if is_own { String::new() } else { subject.on_target(code) };
     let fault = format!("{shown} has no `{name}`{target}");
     let finding =

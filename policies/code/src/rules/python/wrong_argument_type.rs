@@ -3,7 +3,7 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use python::ast::{BoolOp, Expr, ExprCall};
 use python::{Binding, join, span};
-use types::{ANY_CLASS, Callee, Name, Origin, Parameter, Type, is_builtin};
+use types::{ANY_CLASS, Callee, Name, Origin, Parameter, Receiver, Type, is_builtin};
 
 use crate::plugin::Plugin;
 use crate::releases::{Support, lower_if_facts_are_inexact};
@@ -41,7 +41,7 @@ fn check(repo: &Repo) -> Outcome {
     let (readers, mut findings) = (Readers::new(code), Findings::default());
     for spot in code.spots() {
         let Some(call) = spot.node.expr.as_call_expr() else { continue };
-        let Some(callee) = code.program.callee(spot.place, call) else { continue };
+        let Some(callee) = code.program.callee(spot.place, call).map(with_self) else { continue };
         let element = element_parameter(code, spot, call, &callee);
         for (parameter, value) in callee.signature.pairs(&call.arguments) {
             let parameter = element.as_ref().unwrap_or(parameter);
@@ -64,6 +64,18 @@ fn check(repo: &Repo) -> Outcome {
     }
     findings.report(repo);
     Ok(())
+}
+
+/// A method that is called on its class takes an instance first, which `PrintStyle.print("a")` forgets.
+fn with_self(mut callee: Callee) -> Callee {
+    if let (false, Receiver::Instance) = (callee.is_bound, callee.signature.receiver)
+        && let Some((class, _)) = callee.name.rsplit_once('.').filter(|it| !is_builtin(it.0))
+        && let Some(first) =
+            callee.signature.parameters.first_mut().filter(|it| *it.name == *"self")
+    {
+        first.annotation = Type::instance(class);
+    }
+    callee
 }
 
 /// The parameter of `append`, typed as the list is.

@@ -19,7 +19,7 @@ pub(super) struct Attempt<'a> {
     pub next: Option<&'a Stmt>,
     /// Whether it assigns a variable that already has a value.
     pub has_default: bool,
-    /// Whether it returns a value.
+    /// Whether it returns a value, or skips the code after it when it succeeds.
     pub returns: bool,
 }
 

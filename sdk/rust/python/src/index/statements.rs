@@ -209,8 +209,10 @@ impl<'a> Indexer<'a, '_> {
         let outer = self.flow.begin_attempt();
         self.at(Site { guard: Some(guard), ..self.site }, |this| this.visit_body(body));
         let has_default = self.flow.end_attempt(outer);
-        let attempt =
-            Attempt { body, next, has_default, returns: self.scope().returns.len() > returns };
+        let leaves =
+            matches!(body.last(), Some(Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_)));
+        let returns = leaves || self.scope().returns.len() > returns;
+        let attempt = Attempt { body, next, has_default, returns };
         let judged = |(handler, clause)| Handler { recovery: attempt.recovery(clause), ..handler };
         self.module.guards[guard].handlers = handlers.into_iter().map(judged).collect();
         guard
