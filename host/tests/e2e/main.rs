@@ -39,6 +39,7 @@ mod shipping;
 mod standard;
 mod stored;
 mod support;
+mod types;
 mod unchecked;
 mod user_files;
 mod waivers;

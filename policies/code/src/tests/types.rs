@@ -293,6 +293,7 @@ fn a_name_needs_a_value_when_it_is_read() {
     ] {
         assert_eq!(!tool(code).passes(NAME), is_reported, "{code}");
     }
+    assert!(tool("class Colour: ...\ncolour = 1\ncolor").advice(NAME).ends_with("mean `colour`?"));
     assert_eq!(tool("absent").bounds(NAME), ["none"]);
 }
 

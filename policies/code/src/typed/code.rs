@@ -1,6 +1,6 @@
 //! Runs inference on the plugin, once for all rules.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use a0kit_sdk::{A0, Repo};
@@ -11,6 +11,10 @@ use types::{Name, Place, Program, Type};
 use super::probes::Probes;
 use crate::plugin::{Execution, File, Plugin, Resolved, Target};
 
+/// Looking for a similar name takes time for each name that there is, so only so many findings of a
+/// rule get a suggestion.
+const MAX_SUGGESTIONS: usize = 50;
+
 pub struct Code<'p> {
     pub program: Program<'p>,
     pub a0: A0<'p>,
@@ -19,6 +23,7 @@ pub struct Code<'p> {
     /// One for each file.
     pub probes: Rc<Vec<Probes>>,
     words: OnceCell<FxHashSet<String>>,
+    suggestions: Cell<usize>,
 }
 
 /// An expression that runs, with its file.
@@ -62,6 +67,7 @@ impl<'p> Code<'p> {
             files,
             probes,
             words: OnceCell::new(),
+            suggestions: Cell::new(0),
         }
     }
 
@@ -85,6 +91,11 @@ impl<'p> Code<'p> {
 
     pub fn probes(&self, spot: Spot) -> &Probes {
         &self.probes[spot.place.file]
+    }
+
+    /// Counts one suggestion, and tells whether it may be made.
+    pub fn may_suggest(&self) -> bool {
+        self.suggestions.replace(self.suggestions.get() + 1) < MAX_SUGGESTIONS
     }
 
     /// Every name, attribute and text that the plugin reads or imports.

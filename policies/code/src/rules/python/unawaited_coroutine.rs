@@ -34,6 +34,9 @@ because other code may await it.",
     ..Rule::STATIC
 };
 
+/// Each assignment looks at every read of its variable, so their number must be bounded.
+const MAX_READS: usize = 32;
+
 /// A0 awaits these once, and uses what that gives.
 const AWAITED_BY_A0: [&str; 2] = ["execute", "process"];
 
@@ -91,9 +94,9 @@ fn is_never_awaited<'p>(code: &Code<'p>, readers: &Readers<'p>, spot: Spot<'p>) 
         _ => return is_used_up(code, spot, spot.node),
     };
     match target {
-        Expr::Name(name) => readers
-            .of(spot, &name.id)
-            .is_some_and(|reads| reads.iter().all(|read| is_used_up(code, spot, read))),
+        Expr::Name(name) => readers.of(spot, &name.id).is_some_and(|reads| {
+            reads.len() <= MAX_READS && reads.iter().all(|read| is_used_up(code, spot, read))
+        }),
         other => other.is_tuple_expr(),
     }
 }

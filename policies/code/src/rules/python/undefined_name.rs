@@ -56,7 +56,7 @@ fn check(repo: &Repo) -> Outcome {
             {
                 return None;
             }
-            let finding = spot.judge(code, failure(&plugin, spot, id, &fault))?;
+            let finding = spot.judge(code, failure(code, &plugin, spot, id, &fault))?;
             let site = spot.node.site;
             if site.scope == Module::TOP
                 && !site.conditional
@@ -129,18 +129,23 @@ fn may_be_imported(code: &Code, plugin: &Plugin, spot: Spot, name: &str) -> bool
     })
 }
 
-fn failure(plugin: &Plugin, spot: Spot, name: &str, fault: &Fault) -> Failure {
+/// A visible name that `name` may misspell. A variable comes before a class of nearly its name.
+fn similar<'p>(spot: Spot<'p>, name: &str) -> Option<&'p str> {
+    let scopes = spot.module.enclosing(spot.place.scope).map(|it| &spot.module.scopes[it]);
+    let scopes = scopes.filter(|it| !matches!(it.kind, ScopeKind::Class(_)));
+    let visible =
+        scopes.flat_map(|it| it.bindings.keys().copied()).chain(["False", "None", "True"]);
+    let is_capital = |name: &str| name.starts_with(char::is_uppercase);
+    let (alike, others): (Vec<_>, Vec<_>) =
+        visible.partition(|it| is_capital(it) == is_capital(name));
+    a0kit_text::nearest(name, alike).or_else(|| a0kit_text::nearest(name, others))
+}
+
+fn failure(code: &Code, plugin: &Plugin, spot: Spot, name: &str, fault: &Fault) -> Failure {
     let module = spot.module;
     let (fault, help, exception) = match fault {
         Fault::Undefined => {
-            let scopes = module.enclosing(spot.place.scope).map(|it| &module.scopes[it]);
-            let visible = scopes
-                .filter(|it| !matches!(it.kind, ScopeKind::Class(_)))
-                .flat_map(|it| it.bindings.keys());
-            let help = match a0kit_text::nearest(
-                name,
-                visible.copied().chain(["False", "None", "True"]),
-            ) {
+            let help = match code.may_suggest().then(|| similar(spot, name)).flatten() {
                 _ if plugin.python.provides(name) => format!("add `import {name}`"),
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "define it, import it, or pass it as an argument".into(),

@@ -158,7 +158,7 @@ fn missing(
         Type::Function { .. } => format!("the function `{}`", last_parts(owner_name, 1)),
         _ => format!("`{}`", last_parts(owner_name, 1)),
     };
-    let others = code.program.attributes(owner);
+    let others = if code.may_suggest() { code.program.attributes(owner) } else { Vec::new() };
     let is_offered = |it: &&str| *it != name && (name.starts_with('_') || !it.starts_with('_'));
     let near = a0kit_text::nearest(name, others.iter().map(String::as_str).filter(is_offered));
     let is_own = code.program.origin(owner_name) == Origin::Program;
