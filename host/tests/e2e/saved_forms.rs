@@ -3,9 +3,11 @@
 use crate::support::{MANIFEST, Sandbox};
 
 fn as_on_windows(path: &str, text: &str) -> String {
-    match path.ends_with(".gif") {
-        true => text.into(),
-        false => format!("\u{feff}{}", text.replace('\n', "\r\n")),
+    match path {
+        _ if path.ends_with(".gif") => text.into(),
+        // A0 drops a skill that has a byte order mark, so there it is a fault.
+        _ if path.ends_with("SKILL.md") => text.replace('\n', "\r\n"),
+        _ => format!("\u{feff}{}", text.replace('\n', "\r\n")),
     }
 }
 
