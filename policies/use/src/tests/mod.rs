@@ -12,7 +12,6 @@ fn fixture(files: &[(&str, &str)]) -> Fixture {
     Fixture::new().facts(FACTS).file("plugin.yaml", "name: demo\n").files(files)
 }
 
-#[expect(clippy::unwrap_used)]
 fn source(files: &[(&str, &str)]) -> Source {
     Source::read(&fixture(files).repo(), "demo".into()).unwrap()
 }
