@@ -52,12 +52,11 @@ fn no_plugin_passes_on_what_another_left_in_memory() {
     ];
     let (fleet, mut names) = (Sandbox::empty(), String::new());
     for (number, (code, _)) in leftovers.iter().enumerate() {
-        let files = [("hooks.py", &*installs(code)), ("vendored.py", "")];
+        // With a hook each, all need the scripted model, and so could share an A0.
+        let files = [("hooks.py", &*installs(code)), ("vendored.py", ""), (HOOK, "true\n")];
         add_plugin(&fleet, &format!("p{number}"), &files);
         names += &format!("p{number} ");
     }
-    // A plugin with a hook needs the scripted model, so the one before it must have that too.
-    fleet.write(&format!("p7/{HOOK}"), "true\n");
     let tidies =
         installs("import colorsys, agent\nos.environ['DEMO'] = '1'\ndel os.environ['DEMO']");
     add_plugin(&fleet, "tidy", &[("hooks.py", &tidies), NOTE_CONTAINER]);

@@ -72,7 +72,7 @@ fn residue_is_found_anywhere_and_each_case_answers_only_for_itself() {
         &[
             "added: fail residue/files: `/a0/logs/demo.log` is left behind",
             "added: fail residue/files: the folder `/opt/demo` is left behind, with: | data",
-            "edited: fail residue/files: `/a0/agent.py` stays changed, by these lines: | + \"\"\"Chaos * | - \"\"\"Chats *",
+            "edited: fail residue/files: `/a0/agent.py` stays changed, by these lines: | + \"\"\"Chaos* | - \"\"\"Chats*",
             "kept: waived residue/kept: the folder `/srv/notes` is left behind, with: | a | a/b",
             "secret: fail residue/files: `/a0/usr/.env` stays changed: the variable `DEMO_KEY` is new",
             "secret: waived residue/kept: the folder `/srv/notes` is left behind, *",

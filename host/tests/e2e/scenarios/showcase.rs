@@ -10,8 +10,8 @@ const BOXES: &str = r#"Feature: Boxes <b>
     Then the plugin is listed
 
   Scenario Outline: Logout
+    Given I open the web UI
     Then the plugin is <state>
-
     Examples:
       | state   |
       | enabled |
