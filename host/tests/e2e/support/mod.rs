@@ -10,11 +10,11 @@ mod sandbox;
 mod snapshot;
 pub mod test_guests;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 pub use background::Background;
 pub use output::Output;
@@ -26,7 +26,7 @@ pub const MANIFEST: &str =
 
 /// A path in this checkout.
 pub fn checkout(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap()).join("..").join(path)
 }
 
 /// A folder that outlives the tests, so that compiled components and built guests are reused.
