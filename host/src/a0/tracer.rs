@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::Monitor;
 use super::layout::STARTUP_EXTENSIONS;
-use crate::container::STATE_DIR;
 use crate::error::{Context, Result};
 use crate::report::EntryPoint;
 
@@ -75,13 +74,9 @@ pub struct Leftover {
 impl Tracer<'_> {
     /// Starts it in an A0 that has just booted. After a restart it starts by itself.
     pub(super) async fn start(&self) -> Result<()> {
-        let container = self.monitor.container;
-        for (module, source) in PACKAGE {
-            let path = format!("{STATE_DIR}/a0kit_monitor/tracer/{module}.py");
-            container.write_file(&path, source.as_bytes()).await?;
-        }
+        self.monitor.add_modules("tracer/", &PACKAGE).await?;
         let extension = format!("{STARTUP_EXTENSIONS}/_00_a0kit_tracer.py");
-        container.write_file(&extension, STARTUP.as_bytes()).await?;
+        self.monitor.container.write_file(&extension, STARTUP.as_bytes()).await?;
         self.reset().await
     }
 

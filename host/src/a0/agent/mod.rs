@@ -14,7 +14,6 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Answer, Monitor, Refusal, Request};
-use crate::container::STATE_DIR;
 use crate::error::{Context, Error, Result};
 use crate::report::Entry;
 use crate::util::random;
@@ -34,6 +33,10 @@ const PACKAGE: [(&str, &str); 9] = [
 /// The module whose functions the host calls.
 const CONTROL: &str = "agent.control";
 
+/// The first sleeps for seconds after an error, and then hides it. The second looks for accounts at
+/// providers of models before each request, which takes a third of a turn's time.
+const SWITCHED_OFF: [&str; 2] = ["_error_retry", "_oauth"];
+
 /// The first turn loads A0's knowledge base, and much of its code.
 const FIRST_TURN_LIMIT: Duration = Duration::from_secs(180);
 
@@ -44,14 +47,13 @@ pub struct Agent<'a> {
 impl Agent<'_> {
     /// Points A0 at the scripted model, and warms it up.
     pub async fn set_up(&self) -> Result<()> {
-        for (module, source) in PACKAGE {
-            let path = format!("{STATE_DIR}/a0kit_monitor/agent/{module}.py");
-            self.monitor.container.write_file(&path, source.as_bytes()).await?;
-        }
+        self.monitor.add_modules("agent/", &PACKAGE).await?;
         let settings = self.monitor.call_with::<Value>(CONTROL, "set_up", json!({})).await?;
         let settings = json!({ "config": settings.map_err(cannot_play)? });
-        // It sleeps for seconds after an error, and then hides it. An A0 need not have it.
-        drop(self.monitor.client.set_enabled("_error_retry", false).await?);
+        for plugin in SWITCHED_OFF {
+            // An A0 need not have it.
+            drop(self.monitor.client.set_enabled(plugin, false).await?);
+        }
         let saved = self.post("/api/plugins/_model_config/model_config_set", &settings).await?;
         saved.map_err(cannot_play)?;
         self.warm_up().await

@@ -53,14 +53,21 @@ struct Unfinished {
 impl Monitor<'_> {
     /// Loads it into an A0 that has just booted, and waits until that has settled.
     pub(super) async fn start(&self, on_event: OnEvent<'_>) -> Result<()> {
-        for (module, source) in PACKAGE {
-            self.container.write_file(&path_of(module), source.as_bytes()).await?;
-        }
+        self.add_modules("", &PACKAGE).await?;
         self.container.write_file(&format!("{API_FOLDER}/a0kit.py"), HANDLER.as_bytes()).await?;
         if let Err(refusal) = self.call::<()>("stacks", "watch").await? {
             tracing::warn!("a0kit cannot look into this A0's process: {refusal}");
         }
         self.settle(on_event).await
+    }
+
+    /// Writes modules, each a name and its source, under a prefix such as `agent/`.
+    pub(super) async fn add_modules(&self, prefix: &str, modules: &[(&str, &str)]) -> Result<()> {
+        for (module, source) in modules {
+            let path = path_of(&format!("{prefix}{module}"));
+            self.container.write_file(&path, source.as_bytes()).await?;
+        }
+        Ok(())
     }
 
     /// Waits for what A0 does in the background, which would otherwise look like a plugin's doing.

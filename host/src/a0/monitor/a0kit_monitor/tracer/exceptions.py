@@ -40,8 +40,8 @@ def on_raise(frame: FrameType, error: BaseException) -> None:
 
 
 def on_unwind(frame: FrameType, error: BaseException) -> None:
-    """The exception of a task reaches no further frame."""
-    if is_plugins(frame.f_code) and frame.f_code.co_flags & inspect.CO_COROUTINE and _leaves(frame.f_back, error):
+    """`frame` is the plugin's. The exception of a task reaches no further frame."""
+    if frame.f_code.co_flags & inspect.CO_COROUTINE and _leaves(frame.f_back, error):
         _log(error, entry_points.file_of(frame))
 
 

@@ -12,11 +12,14 @@ from types import CodeType, FrameType
 from typing import Any
 
 from . import background, entry_points, exceptions, loaded
-from .stack import is_a0s, is_plugins
+from .stack import PLUGINS_FOLDER, is_a0s, is_plugins
 
 # Python keeps the other ids for debuggers, profilers and coverage.
 TOOL = 4
 EVENTS, DISABLE = sys.monitoring.events, sys.monitoring.DISABLE
+
+# `os.getenv` and `os.path.exists` raise and catch many thousand times in a turn, and that event cannot be disabled.
+LOOKUPS = {"<frozen _collections_abc>", "<frozen genericpath>", "<frozen os>", "<frozen posixpath>"}
 
 LIBRARY_RETURNS: dict[CodeType, Callable[[FrameType, Any], None]] = {
     threading.Thread.start.__code__: lambda frame, _: background.on_start(frame, frame.f_locals["self"]),
@@ -32,8 +35,8 @@ def start() -> None:
     _listen(EVENTS.PY_START, _on_start)
     _listen(EVENTS.PY_RETURN, _on_return)
     _listen(EVENTS.CALL, _on_call)
-    _listen(EVENTS.RAISE, exceptions.on_raise)
-    _listen(EVENTS.PY_UNWIND, exceptions.on_unwind)
+    sys.monitoring.register_callback(TOOL, EVENTS.RAISE, _on_raise)
+    sys.monitoring.register_callback(TOOL, EVENTS.PY_UNWIND, _on_unwind)
     for code in LIBRARY_RETURNS:
         sys.monitoring.set_local_events(TOOL, code, EVENTS.PY_RETURN)
     sys.monitoring.set_events(TOOL, EVENTS.PY_START | EVENTS.RAISE | EVENTS.PY_UNWIND)
@@ -41,12 +44,27 @@ def start() -> None:
 
 def _listen(event: int, listener: Callable[..., object]) -> None:
     def callback(_code: CodeType, _offset: int, *details: object) -> object:
-        # An exception from here would be raised in the code that is watched.
-        with contextlib.suppress(Exception):
-            return listener(sys._getframe(1), *details)
-        return None
+        return _tell(listener, *details)
 
     sys.monitoring.register_callback(TOOL, event, callback)
+
+
+def _tell(listener: Callable[..., object], *details: object) -> object:
+    """Only a callback may call this, since the watched frame is the callback's caller."""
+    # An exception from here would be raised in the code that is watched.
+    with contextlib.suppress(Exception):
+        return listener(sys._getframe(2), *details)
+    return None
+
+
+def _on_raise(code: CodeType, _offset: int, error: BaseException) -> None:
+    if code.co_filename not in LOOKUPS:
+        _tell(exceptions.on_raise, error)
+
+
+def _on_unwind(code: CodeType, _offset: int, error: BaseException) -> None:
+    if code.co_filename.startswith(PLUGINS_FOLDER):
+        _tell(exceptions.on_unwind, error)
 
 
 def _on_start(frame: FrameType) -> object:
