@@ -49,6 +49,7 @@ fn no_plugin_passes_on_what_another_left_in_memory() {
             "import atexit\natexit.register(lambda: 1)",
             "code from `/a0/usr/plugins/p7/hooks.py` is still in use",
         ),
+        ("import logging\nlogging.getLogger().level = 5", "`logging.root.level` has changed"),
     ];
     let (fleet, mut names) = (Sandbox::empty(), String::new());
     for (number, (code, _)) in leftovers.iter().enumerate() {

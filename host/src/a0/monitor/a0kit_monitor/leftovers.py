@@ -28,9 +28,16 @@ class Namespace:
         self.label, self.owner, self.before = label, owner, attributes(owner)
         containers = (name for name in self.before.keys() - BOOKKEEPING if type(self.before[name]) in CONTAINERS)
         self.contents = {name: _content(self.before[name]) for name in containers}
+        # The attributes of the objects that it holds, such as a singleton or a logger.
+        self.objects = {name: found for name, value in self.before.items() if (found := _object_attributes(value))}
 
-    def changes(self, words: set[str]) -> Iterator[str]:
-        now = attributes(self.owner)
+    def changes(self, used: usage.Usage) -> Iterator[str]:
+        now, words = attributes(self.owner), used.words
+        for name, before in self.objects.items():
+            after = attributes(self.before[name])
+            for attribute in used.attributes.intersection(before.keys() | after.keys()):
+                if _differs(before.get(attribute, ABSENT), after.get(attribute, ABSENT)):
+                    yield f"`{self.label}.{name}.{attribute}` has changed"
         for name in (self.before.keys() | now.keys()) - BOOKKEEPING:
             old, new = self.before.get(name, ABSENT), now.get(name, ABSENT)
             if old is new:
@@ -68,7 +75,7 @@ class Baseline:
             if module is not self.modules.get(name) and not self._is_harmless(name, module):
                 yield f"the module `{name}` is still loaded"
         for namespace in self.namespaces:
-            yield from namespace.changes(self.usage.words)
+            yield from namespace.changes(self.usage)
         if any(self._lost_code()):
             if "usr" in sys.modules and "usr.plugins" not in sys.modules:
                 # A0 has unloaded the plugins, but for this name. The next import would replace it.
@@ -174,6 +181,14 @@ def attributes(owner: object) -> dict[str, Any]:
     except AttributeError:
         return {}
     return dict(found)
+
+
+def _object_attributes(value: object) -> dict[str, Any]:
+    return attributes(value) if type(value).__dictoffset__ and not issubclass(type(value), CODE) else {}
+
+
+def _differs(old: object, new: object) -> bool:
+    return old is not new and not (type(old) is type(new) and type(old) in SCALARS and old == new)
 
 
 def items(container: Iterable[object]) -> list[object]:
