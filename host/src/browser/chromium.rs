@@ -43,6 +43,8 @@ const FLAGS: &[&str] = &[
     "--password-store=basic",
     "--force-color-profile=srgb",
     "--lang=en-US",
+    // A script that hoards memory is stopped long before the machine has none.
+    "--js-flags=--max-old-space-size=1024",
     // No traffic of its own.
     "--disable-background-networking",
     "--disable-breakpad",

@@ -39,6 +39,8 @@ pub(super) struct EventLog {
     pub recording: Recording,
     /// The call frames at which the debugger has stopped the page.
     pub paused_at: Option<Vec<Value>>,
+    /// Those at which it has stopped a script that was about to run out of memory.
+    pub out_of_memory_at: Option<Vec<Value>>,
     has_dialog: bool,
 }
 
@@ -144,6 +146,9 @@ impl EventLog {
                 let first_line = event["startLine"].as_u64().unwrap_or_default() as usize;
                 let script = (self.path(&event["url"]), first_line);
                 self.document.scripts.insert(text(&event["scriptId"]).into(), script);
+            }
+            "Debugger.paused" if event["reason"] == "OOM" => {
+                self.out_of_memory_at = event["callFrames"].as_array().cloned();
             }
             "Debugger.paused" => self.paused_at = event["callFrames"].as_array().cloned(),
             "Page.javascriptDialogOpening" => self.has_dialog = true,

@@ -71,6 +71,11 @@ impl Watchdog {
         let seconds = self.limit.max(LEAST_SILENCE).as_secs();
         loop {
             sleep(TICK).await;
+            let out_of_memory_at = lock(&self.events).out_of_memory_at.take();
+            if let Some(frames) = out_of_memory_at {
+                let stack = self.stack(&frames).await;
+                return Freeze(format!("the page froze: it ran out of memory{stack}"));
+            }
             tokio::select! {
                 _ = self.page.call_untimed("Runtime.getIsolateId", json!({})) => continue,
                 () = self.count_seconds(seconds) => {}
@@ -106,11 +111,15 @@ impl Watchdog {
             sleep(TICK / 100).await;
             frames = self.pause().await?;
         }
+        Some(self.stack(&frames).await)
+    }
+
+    async fn stack(&self, frames: &[Value]) -> String {
         let mut stack = String::new();
         for frame in frames.iter().take(FRAMES) {
             stack += &self.describe(&frame["location"]).await;
         }
-        Some(stack)
+        stack
     }
 
     /// The call frames of the running script.
