@@ -31,6 +31,17 @@ fn a_function_that_resembles_a_hook_and_is_never_used_is_reported() {
 }
 
 #[test]
+fn the_advice_never_names_the_opposite_hook() {
+    let advice = |code: &str| hooks(code).advice(HOOK);
+    assert!(advice("def on_install(): ...").contains("did you mean `install`?"));
+    let beside_install = advice("def install(): ...\ndef on_install(): ...");
+    assert!(beside_install.contains("call it from `install`"), "{beside_install}");
+    for name in ["post_update", "deinstall"] {
+        assert!(advice(&format!("def {name}(): ...")).contains("A0 calls only `"), "{name}");
+    }
+}
+
+#[test]
 fn real_hooks_and_helpers_are_not() {
     for code in [
         "def install(): ...\ndef uninstall(): ...\ndef pre_update(): ...\ndef save_plugin_config(): ...",

@@ -73,17 +73,18 @@ fn check(repo: &Repo) -> Outcome {
         let typo = absent().find(|hook| is_typo(name, hook));
         let bare: Vec<_> = name.split('_').filter(|word| !HOOK_AFFIXES.contains(word)).collect();
         let meant = typo.or_else(|| absent().find(|hook| *hook == bare.join("_")));
-        let near = meant.or_else(|| nearest(name, hooks.iter().map(String::as_str)));
+        let defined = hooks.iter().find(|hook| is_typo(name, hook) || **hook == bare.join("_"));
+        // A near name is never suggested, as `uninstall` is the nearest to `on_install`.
+        let is_near = nearest(name, hooks.iter().map(String::as_str)).is_some();
         let elsewhere = Support::of(&a0.lookup("hook", name)).in_words(a0);
-        let help = match (elsewhere, near) {
-            (Some(others), _) => format!("only A0 {others} calls it"),
-            (None, Some(near)) => {
-                format!("did you mean `{near}`? A0 calls `{}`", hooks.join("`, `"))
+        let help = match (elsewhere, meant, defined) {
+            (Some(others), ..) => format!("only A0 {others} calls it"),
+            (None, Some(meant), _) => {
+                format!("did you mean `{meant}`? A0 calls `{}`", hooks.join("`, `"))
             }
-            (None, None) if resembles_a_hook(name) => {
-                format!("A0 calls `{}`", hooks.join("`, `"))
-            }
-            (None, None) => continue,
+            _ if !is_near && !resembles_a_hook(name) => continue,
+            (None, None, Some(hook)) => format!("call it from `{hook}`, or move its code there"),
+            (None, None, None) => format!("A0 calls only `{}`", hooks.join("`, `")),
         };
         let message = format!("{} has no hook `{name}`, so this never runs", releases::target(a0));
         let finding = Finding::new(message).span(&file.path, span(&function.name)).help(help);
