@@ -119,7 +119,7 @@ impl Facts {
         };
         let choices = || format!("the rules know {}", known.releases.join(", "));
         let number = release_number(wanted).ok_or_else(|| {
-            Error::usage(format!("`{wanted}` is no A0 release such as `2.6`")).help(choices())
+            Error::usage(format!("`{wanted}` is not an A0 release such as `2.6`")).help(choices())
         })?;
         let not_newer = |name: &String| release_number(name).is_some_and(|known| known <= number);
         let nearest = known.releases.iter().rposition(not_newer);

@@ -182,11 +182,11 @@ stored_choice! {
     Profile {
         /// What breaks a plugin for its users
         Plugin,
-        /// That, and the rules of the community index
+        /// Also what the plugin hub requires for a listing
         Hub,
-        /// That, and the standard's BDD gates; the rest of the standard warns
+        /// Also the devkit's rules for scenarios; the rest of its standard only warns
         Devkit,
-        /// The standard in full, with warnings as errors
+        /// The devkit's whole standard, with warnings as errors
         Strict,
     }
 }
@@ -198,7 +198,7 @@ stored_choice! {
         Http,
         /// Commands in its container
         Exec,
-        /// The plugin's switch and configuration
+        /// Switching the plugin on and off, and changing its config
         Plugin,
         /// What changed in the container
         Snapshots,

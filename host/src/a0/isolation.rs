@@ -16,11 +16,13 @@ impl Instance {
         let tracer = match (self.network(), self.tracer()) {
             (Network::Offline, _) => return Ok(None),
             (Network::Host, _) => {
-                return Ok(Some("a0kit cannot cut the network under `--network host`"));
+                return Ok(Some("a0kit cannot cut the network while A0 shares the host's"));
             }
             (Network::Private, Some(tracer)) => tracer,
             (Network::Private, None) => {
-                return Ok(Some("no rule that cuts the network was selected when A0 booted"));
+                return Ok(Some(
+                    "this A0 cannot go offline, as no rule needed that when it started",
+                ));
             }
         };
         if self.is_cut().await? {

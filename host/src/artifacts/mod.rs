@@ -55,7 +55,10 @@ impl Artifacts {
     pub(crate) fn claim(&self) -> Result<()> {
         if let Some(name) = reports::ALL.into_iter().find(|it| !reports::may_write(&self.dir, it)) {
             let path = self.root.join(name);
-            let message = format!("`{}` is not a report of a0kit's, so it stays", path.display());
+            let message = format!(
+                "`{}` was not written by a0kit, so a0kit does not replace it",
+                path.display()
+            );
             return Err(
                 Error::usage(message).help("rename it, or name another folder with `--artifacts`")
             );

@@ -24,7 +24,7 @@ pub(crate) fn attest(report: &Report, digest: Digest) -> Attestation<'_> {
     let mut objections = Vec::new();
     if report.request.command != "run" {
         objections.push(format!(
-            "the report is of `a0kit {}`, not of `a0kit run`",
+            "the report comes from `a0kit {}`, not from `a0kit run`",
             report.request.command
         ));
     }

@@ -13,6 +13,8 @@ use crate::stage::CHECK;
 use crate::util::digest::Digest;
 use crate::wasm::Compiler;
 
+const GO_THERE: &str = "run this command in the folder in which the report was made";
+
 /// One plugin, then and now.
 pub(crate) struct Replay {
     pub path: String,
@@ -71,12 +73,21 @@ fn require_harmless(reference: &str) -> Result<()> {
 async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay> {
     let path = Path::new(&then.path);
     if !path.exists() {
-        return Err(Error::usage(format!("`{}` is not here", then.path)))
-            .help("replay in the folder in which the report was made");
+        return Err(Error::usage(format!("`{}` is not here", then.path))).help(GO_THERE);
     }
     let mut subject = checker.open(path).await?;
     use_recorded_facts(checker, &mut subject, then).await;
     let mut now = subject.report();
+    let files = &then.inputs.files;
+    let gone = files.keys().filter(|path| subject.repo().entry(path).is_none()).count();
+    if let Some(name) = &then.name
+        && then.name != now.name
+        && gone * 2 > files.len()
+    {
+        let message =
+            format!("the report is about the plugin `{name}`, which is not in this folder");
+        return Err(Error::usage(message).help(GO_THERE));
+    }
     checker.run_static(&subject, &mut now).await?;
     subject.conclude(&mut now);
     let now = masked(&now)?;
@@ -90,7 +101,7 @@ async fn replay_plugin(checker: &Checker, then: &PluginReport) -> Result<Replay>
     let mut inputs = differences(&then.inputs, &now.inputs, &subject);
     // Facts that were read from an image do not name its release.
     if now.a0.release.is_some() && then.a0.release != now.a0.release {
-        inputs.push("the A0 that the rules judge against is another".into());
+        inputs.push("the rules now check against another release of A0".into());
     }
     // Saving the report in the repository is enough to change the listing.
     if inputs.is_empty() && !pairs.is_empty() && then.inputs.listing != now.inputs.listing {

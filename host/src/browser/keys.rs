@@ -60,7 +60,7 @@ fn parse(text: &str) -> Result<Vec<char>, String> {
         (None, Ok(letter)) if names.len() > 1 => Ok(letter.to_ascii_lowercase()),
         (None, Ok(letter)) => Ok(letter),
         (None, Err(_)) => Err(format!(
-            "`{name}` is no key; use a character or {}",
+            "`{name}` is not a key; use a character or {}",
             NAMED.map(|it| it.0).join(", ")
         )),
     };

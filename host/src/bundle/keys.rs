@@ -77,7 +77,7 @@ fn public_key(key: &str, file: Option<Vec<u8>>) -> Result<PublicKey> {
     let file = file.and_then(|bytes| a0kit_text::decode(bytes).ok());
     let last_line = file.as_deref().unwrap_or(key).trim().lines().last().unwrap_or_default();
     PublicKey::from_base64(last_line.trim()).map_err(|_| {
-        Error::usage(format!("`{key}` is no minisign public key"))
+        Error::usage(format!("`{key}` is not a minisign public key"))
             .help("give the `.pub` file, or its line that starts with `RW`")
     })
 }

@@ -61,7 +61,7 @@ impl Bundle {
     }
 
     fn unverified(label: &str, digest: Digest, bytes: Bytes, limit: u64) -> Result<Arc<Self>> {
-        let no_bundle = || format!("`{label}` is not a whole bundle");
+        let no_bundle = || format!("`{label}` is not a bundle, or is damaged");
         let archive = Archive::open(bytes).or_usage(no_bundle).help(PACK_AGAIN)?;
         let members = archive.members().or_usage(no_bundle).help(PACK_AGAIN)?;
         if members.iter().fold(0, |sum: u64, (_, size)| sum.saturating_add(*size)) > limit {
@@ -85,7 +85,10 @@ impl Bundle {
         for component in &self.manifest.components {
             let wasm = self.read(&component.file(), component.digest)?;
             if Shape::of(&component.name, &wasm)?.world != component.world {
-                let message = format!("`{}` is not of the world that is listed", component.name);
+                let message = format!(
+                    "`{}` is not the kind of component that the manifest lists",
+                    component.name
+                );
                 return Err(Error::usage(message).help(PACK_AGAIN));
             }
         }

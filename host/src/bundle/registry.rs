@@ -88,7 +88,7 @@ impl Registry {
             layer.digest.parse::<Digest>().ok()
         };
         let digest = layer(BUNDLE_TYPE).ok_or_else(|| {
-            Error::usage(format!("`{}` is no a0kit bundle", self.reference))
+            Error::usage(format!("`{}` is not an a0kit bundle", self.reference))
                 .help("publish it with `a0kit bundle push`")
         })?;
         let bundle = self.pull_digest(digest, limit).await?;

@@ -36,8 +36,9 @@ impl Source {
         } else if !names_a_host || text.ends_with(".zip") || base.join(text).exists() {
             Ok(Self::Local(text.into()))
         } else {
-            let name = ImageName::parse(text.trim_start_matches("oci://"))
-                .map_err(|_| Error::usage(format!("`{text}` is no OCI reference")).help(KINDS))?;
+            let name = ImageName::parse(text.trim_start_matches("oci://")).map_err(|_| {
+                Error::usage(format!("`{text}` is not an OCI reference")).help(KINDS)
+            })?;
             Ok(Self::Registry(reference(name)))
         }
     }

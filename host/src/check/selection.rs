@@ -49,15 +49,17 @@ pub(super) fn profile(repo: &Repo, options: &Options) -> Profile {
 pub(super) fn select(catalogue: &Catalogue, repo: &Repo, options: &Options) -> Result<Selection> {
     let is_known = |name: &str| catalogue.rules().any(|rule| rule.is_named_by(name));
     if let Some(name) = options.only.iter().find(|name| !is_known(name)) {
-        return Err(Error::usage(format!("`--only {name}` names no rule and no family"))
-            .help(rule::suggest(name, catalogue.rules())));
+        return Err(Error::usage(format!(
+            "`--only {name}` matches no rule and no family of rules"
+        ))
+        .help(rule::suggest(name, catalogue.rules())));
     }
     let mut selection = Selection { rules: Vec::new(), warnings: Vec::new() };
     // With `--bundle`, the configuration may well speak of rules that are not loaded.
     if options.bundles.bundles.is_empty() {
         let unknown = repo.config().rules.keys().filter(|name| !is_known(name));
         selection.warnings.extend(unknown.map(|name| {
-            Finding::warning(format!("`{name}` names no rule and no family"))
+            Finding::warning(format!("`{name}` matches no rule and no family of rules"))
                 .at(repo.settings.locate(&["rules", name]))
                 .help(rule::suggest(name, catalogue.rules()))
         }));

@@ -15,15 +15,15 @@ const ZIP_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// What `--format json` wrote
+    /// A JSON report, such as `artifacts/report.json`
     report: PathBuf,
-    /// Run the static rules again; exit 1 if their results differ
+    /// Check the files again, and exit with 1 if the results differ from the report's
     #[arg(long)]
     replay: bool,
-    /// Exit 0 only if this very zip passed a full run against a real A0
+    /// Exit with 0 only if the report shows that this zip passed a full run on a real A0
     #[arg(long, value_name = "ZIP")]
     package: Option<PathBuf>,
-    /// How to compile components that are not cached
+    /// How to compile rules that are not in the cache yet
     #[arg(long, env = "A0KIT_COMPILER", value_enum, default_value_t, hide_short_help = true)]
     compiler: Compiler,
     #[command(flatten)]

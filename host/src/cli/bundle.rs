@@ -24,16 +24,20 @@ const PASSWORD: &str = "A0KIT_KEY_PASSWORD";
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Make a bundle from a folder of components, or from a guest project
+    /// Make a bundle from a project with rules, or from a folder of `.wasm` files
     Pack {
+        /// The project or the folder
         dir: PathBuf,
+        /// Where to write the bundle
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
     },
-    /// Show a bundle's components, rules and requested grants
+    /// Show a bundle's components, rules and the permissions that it asks for
     Inspect {
+        /// A file, a folder, an OCI reference or `builtin`
         #[arg(value_name = "REF", default_value = builtin::NAME)]
         reference: String,
+        /// How to print it
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         format: Data,
         #[command(flatten)]
@@ -41,14 +45,16 @@ pub(super) enum Command {
     },
     /// Write the built-in bundle, or another one, to a file
     Export {
+        /// A file, a folder, an OCI reference or `builtin`
         #[arg(value_name = "REF", default_value = builtin::NAME)]
         reference: String,
+        /// Where to write the bundle
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
         #[command(flatten)]
         trust: Trust,
     },
-    /// Write `a0kit.lock`
+    /// Write `a0kit.lock`, so that the rules stay the same until you update them
     Pin(pins::PinArgs),
     /// Move each pin to the newest release of its major version, and show what changes
     Update(pins::Update),
@@ -60,8 +66,9 @@ pub(super) enum Command {
         #[arg(default_value = "minisign")]
         name: PathBuf,
     },
-    /// Write FILE.minisig; A0KIT_KEY_PASSWORD opens an encrypted key
+    /// Sign a bundle, into FILE.minisig; A0KIT_KEY_PASSWORD opens an encrypted key
     Sign {
+        /// The bundle
         file: PathBuf,
         /// A minisign secret key
         #[arg(long, value_name = "FILE")]
@@ -69,6 +76,7 @@ pub(super) enum Command {
     },
     /// Check a bundle's digests and its signature
     Verify {
+        /// A file, an OCI reference or `builtin`
         #[arg(value_name = "REF")]
         reference: String,
         #[command(flatten)]
@@ -76,6 +84,7 @@ pub(super) enum Command {
     },
     /// Publish a bundle, with its signature, in an OCI registry
     Push {
+        /// The bundle
         file: String,
         /// Such as `ghcr.io/owner/rules:1.0.0`
         #[arg(value_name = "REF")]
@@ -85,6 +94,7 @@ pub(super) enum Command {
     },
     /// Fetch a bundle from an OCI registry into the cache
     Pull {
+        /// Such as `ghcr.io/owner/rules:1.0.0`
         #[arg(value_name = "REF")]
         reference: String,
         /// Write it to this file too
@@ -195,7 +205,7 @@ async fn sign(file: &Path, key: &Path) -> Result<()> {
 
 fn verify(loaded: &Loaded) -> Result<()> {
     let key = loaded.signed_by.as_ref().ok_or_else(|| {
-        Error::usage(format!("no key vouches for `{}`", loaded.source))
+        Error::usage(format!("there is no key to verify `{}` with", loaded.source))
             .help("give the publisher's public key with `--key`, or under `keys` in a0kit.yml")
     })?;
     announce(&format!("{key} signed"), loaded)

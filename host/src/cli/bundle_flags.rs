@@ -17,7 +17,7 @@ pub(super) enum Data {
 
 #[derive(Default, clap::Args)]
 pub(super) struct Trust {
-    /// Demand a signature by this minisign public key, or key file [default: `keys` in a0kit.yml]
+    /// Require a signature by this minisign public key or key file [default: `keys` in a0kit.yml]
     #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
     keys: Vec<String>,
 }

@@ -26,7 +26,7 @@ const FIX_ROUNDS: usize = 8;
 pub(super) struct Args {
     #[command(flatten)]
     plugins: Plugins,
-    /// The report's format on standard output
+    /// How to print the report
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// Apply the fixes that are safe, then report what is left
@@ -47,7 +47,7 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agent Zero")]
 struct ImageFlags {
-    /// Judge against the A0 in this image. Its files are read, and A0 is not started
+    /// Check against the A0 in this image; a0kit reads its files and does not start it
     #[arg(long, value_name = "IMAGE", conflicts_with_all = ["a0_version", "a0_source"])]
     image: Option<String>,
     /// When to fetch the image

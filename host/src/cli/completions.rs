@@ -7,6 +7,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The shell that you use
     #[arg(ignore_case = true)]
     shell: Shell,
 }

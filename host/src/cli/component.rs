@@ -16,26 +16,30 @@ use crate::wasm::{Compiler, Runtime};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Compile a guest project in Rust, Python, JavaScript, Go or C
+    /// Compile a project with hooks, steps or rules to WebAssembly
     Build {
+        /// The project's folder
         #[arg(default_value = ".")]
         dir: PathBuf,
         /// A folder, or a `.wasm` file if the project has one component [default: DIR/dist]
         #[arg(long, short, value_name = "PATH")]
         output: Option<PathBuf>,
     },
-    /// Run a guest project against the fixtures in its `cases/`, with no A0
+    /// Run the test cases in a project's `cases/` folder; this needs no A0
     Test {
+        /// The project's folder
         #[arg(default_value = ".")]
         dir: PathBuf,
     },
     /// Write an SDK into DIR/.a0kit, for an editor or a type checker
     Sdk {
+        /// The project's folder
         #[arg(default_value = ".")]
         dir: PathBuf,
+        /// The language of your code
         #[arg(long, ignore_case = true)]
         lang: Language,
-        /// What the code is
+        /// What you are writing
         #[arg(long = "for", ignore_case = true, default_value = "hook")]
         role: Role,
     },

@@ -18,16 +18,16 @@ pub(super) struct Rules {
     /// Which rules run, and at which level [default: the repository's, else `plugin`]
     #[arg(long, ignore_case = true)]
     profile: Option<Profile>,
-    /// Run only this rule or family
+    /// Run only this rule, such as `manifest/name`, or this family, such as `manifest`
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     pub only: Vec<String>,
-    /// Judge against this release of A0 [default: the image's, `a0_version`, or the newest known]
+    /// Check against this A0 release [default: the image's, `a0_version`, or the newest known]
     #[arg(long, value_name = "X.Y")]
     a0_version: Option<String>,
-    /// Judge against the A0 checkout or fork in this folder
+    /// Check against the A0 checkout or fork in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "a0_version")]
     a0_source: Option<PathBuf>,
-    /// How to compile components that are not cached
+    /// How to compile rules that are not in the cache yet
     #[arg(long, env = "A0KIT_COMPILER", value_enum, default_value_t, hide_short_help = true)]
     compiler: Compiler,
     #[command(flatten)]
@@ -45,16 +45,16 @@ impl Rules {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Bundles")]
 pub(crate) struct Bundles {
-    /// Judge with this bundle, not the repository's: a file, a folder, an OCI reference or `builtin`
+    /// Use the rules of this bundle only: a file, a folder, an OCI reference or `builtin`
     #[arg(long = "bundle", value_name = "REF")]
     bundles: Vec<String>,
-    /// Let the hooks of a `--bundle` use this
+    /// Give the hooks of a `--bundle` this permission
     #[arg(long = "grant", value_name = "GRANT", value_delimiter = ',', ignore_case = true)]
     grants: Vec<Grant>,
-    /// Demand a signature by this minisign public key, or key file
+    /// Require a signature by this minisign public key or key file
     #[arg(long = "key", value_name = "KEY", env = "A0KIT_KEY", value_delimiter = ',')]
     keys: Vec<String>,
-    /// Demand an `a0kit.lock` that pins every bundle in use
+    /// Fail unless `a0kit.lock` pins every bundle in use
     #[arg(long)]
     locked: bool,
 }
@@ -86,18 +86,18 @@ pub(crate) struct Booting {
     /// When to fetch the image
     #[arg(long, env = "A0KIT_PULL", value_enum, default_value_t, ignore_case = true)]
     pull: Pull,
-    /// Leave the container and the browser no way out
+    /// Cut A0 and the browser off from the internet
     #[arg(long)]
     offline: bool,
     /// The container's network
     #[arg(long, env = "A0KIT_NETWORK", value_enum, default_value_t, ignore_case = true)]
     network: Network,
-    /// How long each of two attempts to boot may take
+    /// How long A0 may take to start; a0kit tries twice
     #[arg(long, env = "A0KIT_BOOT_TIMEOUT", value_name = "SECONDS")]
     #[arg(default_value_t = Boot::default().time_limit.as_secs())]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     boot_timeout: u64,
-    /// Install this plugin first, for `depends_on`; repeat it in the order that they need
+    /// First install this plugin, which yours depends on; repeat the flag for several
     #[arg(long, value_name = "PATH")]
     pub with: Vec<PathBuf>,
     #[command(flatten)]
@@ -125,13 +125,13 @@ impl From<Booting> for run::BootOptions {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Lifecycle")]
 pub(crate) struct Cases {
-    /// Only this case of `tests/e2e/cases.yaml`
+    /// Run only this case of `tests/e2e/cases.yaml`
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
-    /// Refuse whatever would run outside the sandbox and the container
+    /// Run none of the repository's code on this machine, such as `build` or Playwright steps
     #[arg(long)]
     pub no_host_code: bool,
-    /// The folder for the report and the evidence [default: `artifacts` in the repository]
+    /// Where to save the report, logs and screenshots [default: `artifacts` in the repository]
     #[arg(long, value_name = "DIR")]
     pub artifacts: Option<PathBuf>,
     #[command(flatten)]

@@ -16,7 +16,7 @@ use crate::util::escape::plain;
 
 #[derive(clap::Args)]
 pub(super) struct Init {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Which rules to follow [default: the repository's, else `plugin`]
@@ -32,7 +32,7 @@ pub(super) struct Init {
 
 #[derive(clap::Args)]
 pub(super) struct Sync {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Print the changes as a patch and write nothing; exit 1 if there are any
@@ -45,7 +45,7 @@ pub(super) struct Sync {
 
 #[derive(clap::Args)]
 pub(super) struct Badges {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Its name on GitHub [default: from the remote `origin`, else the manifest's `homepage`]

@@ -13,13 +13,13 @@ use crate::util::console;
 
 #[derive(clap::Args)]
 pub(super) struct Up {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Refuse to run the `build` of a `--with` plugin on this machine
     #[arg(long)]
     no_host_code: bool,
-    /// Demand an `a0kit.lock` that pins every bundle in use
+    /// Fail unless `a0kit.lock` pins every bundle in use
     #[arg(long)]
     locked: bool,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub(super) struct Up {
 /// The A0 that `up` left running.
 #[derive(clap::Args)]
 pub(super) struct Kept {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -95,7 +95,9 @@ impl Kept {
         let name = Package::name_of(&Repo::open(&self.path)?);
         let toggled =
             self.pool()?.require_running().await?.client.set_enabled(&name, enabled).await?;
-        toggled.or_usage(|| "cannot turn the switch").help("run `a0kit install` first")?;
+        toggled
+            .or_usage(|| "cannot switch the plugin on or off")
+            .help("run `a0kit install` first")?;
         console::note(&format!("`{name}` is {}", if enabled { "enabled" } else { "disabled" }));
         Ok(Exit::Pass)
     }

@@ -12,7 +12,7 @@ use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Run the plugin anew, even if its last run passed and nothing has changed since
+    /// Run the plugin again, even if its last run passed and nothing has changed since
     #[arg(long)]
     fresh: bool,
     #[command(flatten)]
@@ -43,8 +43,9 @@ impl Args {
         if report.exit() == Exit::Pass {
             let message =
                 "nothing was written: a scenario did not pass, or files changed meanwhile";
-            return Err(Error::no_verdict(message)
-                .help("pictures come only from a run in which the scenarios are judged and pass"));
+            return Err(Error::no_verdict(message).help(
+                "run it again; a0kit takes pictures only from a run in which the scenarios pass",
+            ));
         }
         console::note("nothing was written, because the run did not pass");
         Ok(report.exit())
@@ -58,10 +59,8 @@ impl Args {
         }
         match &plugins.paths[..] {
             [path] if plugins.is_single() && boot.images.len() <= 1 => Repo::open_unlisted(path),
-            _ => {
-                Err(Error::usage("pictures come from one plugin on one image")
-                    .help("give one of each"))
-            }
+            _ => Err(Error::usage("pictures come from one plugin on one image")
+                .help("give one path and at most one `--image`")),
         }
     }
 }

@@ -14,6 +14,7 @@ mod instance;
 mod media;
 mod new;
 mod new_plugin;
+mod overview;
 mod package;
 mod pins;
 mod plugins;
@@ -30,7 +31,7 @@ mod warm;
 use std::process::ExitCode;
 use std::thread::JoinHandle;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use futures_util::FutureExt;
 use tracing::level_filters::LevelFilter;
 
@@ -44,42 +45,44 @@ use crate::util::{console, secrets};
 /// Enough for the deepest YAML that is allowed. Untouched stack costs nothing.
 const STACK_BYTES: usize = 64 << 20;
 
-const EXIT_CODES: &str = "\
+const AFTER_HELP: &str = "\
+`a0kit COMMAND --help` shows the options of a command.
+
 Exit codes:
-  0    Pass; warnings are allowed
-  1    The plugin failed a rule
-  2    The command line, the configuration or the lock is wrong
-  3    No verdict: the engine, A0, the browser or a policy failed
+  0    The plugin passed, perhaps with warnings
+  1    The plugin failed
+  2    The command line, the configuration or the lock file is wrong
+  3    a0kit could not tell, because the container engine, A0, the browser or a rule broke
   130  Interrupted";
 
-/// Proves that an Agent Zero plugin installs, behaves and leaves nothing behind
+/// Finds the bugs in a plugin for Agent Zero (A0) before its users do
 #[derive(Parser)]
-#[command(name = "a0kit", version, after_help = EXIT_CODES, max_term_width = 100)]
+#[command(name = "a0kit", version, after_help = AFTER_HELP, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Log what a0kit and its guests do
+    /// Show more detail, and log what a0kit, its rules and your hooks do
     #[arg(long, short, global = true, help_heading = "Logging")]
     verbose: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the static rules, with no container and none of the plugin's code
+    /// Find mistakes in the plugin's files, without running any of them
     Check(check::Args),
-    /// Check the plugin, then install, verify and uninstall it in a fresh A0
+    /// Check the plugin, then install, use and uninstall it in a fresh A0
     Run(run::Args),
-    /// Run the repository's pytest files in A0's own Python, with the plugin installed
+    /// Run your pytest files in A0's own Python, with the plugin installed
     Test(test::Args),
-    /// Run the repository's `build` command
+    /// Run the `build` command of `a0kit.yml`
     Build(package::Build),
     /// Build the plugin and write its zip
     Package(package::Pack),
-    /// Boot an A0 that stays, for the stage commands below
+    /// Start an A0 that keeps running until `a0kit down`
     Up(instance::Up),
-    /// Package the plugin, install it there and apply a case's config
+    /// Install the plugin in the running A0
     Install(stage::Args),
-    /// Judge the installed plugin, and run its hook and its scenarios
+    /// Use the installed plugin, and run your hook and scenarios
     VerifyInstalled(stage::Args),
     /// Run the installed plugin's `scripts/doctor.py`
     Doctor(stage::Args),
@@ -87,34 +90,34 @@ enum Command {
     Enable(instance::Kept),
     /// Switch the installed plugin off
     Disable(instance::Kept),
-    /// Remove the plugin from that A0
+    /// Uninstall the plugin from the running A0
     #[command(visible_aliases = ["delete", "remove"])]
     Uninstall(stage::Args),
-    /// Look for what the plugin left behind, and run its hook
+    /// Look for what the plugin left behind, and run your hook
     VerifyUninstalled(stage::Args),
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),
-    /// Write `docs/media/installed.png` and `behaviour.gif` from a passing run
+    /// Write a screenshot and a GIF for the README into `docs/media/`
     Media(media::Args),
-    /// Write `docs/BEHAVIOUR.md` and its screenshots from a passing run
+    /// Write `docs/BEHAVIOUR.md`, which shows each scenario with a screenshot
     Docs(media::Args),
-    /// List the Gherkin steps that are ready to use
+    /// List the steps that you can use in a scenario
     Steps(steps::Args),
     /// List the rules and their levels
     Rules(rules::List),
-    /// Show a rule's manual
+    /// Explain a rule, with a bad and a good example
     Explain(rules::Explain),
-    /// Show which rule failed and why, replay a report, or hold a zip to it
+    /// Show what failed in a report, or compare it with today's files or a zip
     Audit(audit::Args),
     /// Merge and convert JSON reports
     #[command(subcommand)]
     Report(report::Command),
     /// Print the JSON Schema of a report, a configuration or a baseline
     Schema(schema::Args),
-    /// Start a plugin, a policy or a hook
+    /// Create a plugin, a hook, or a project for rules of your own
     #[command(subcommand)]
     New(new::Command),
-    /// Adopt a0kit in a plugin's repository
+    /// Set up a0kit in a plugin that you already have
     Init(init::Init),
     /// Refresh the files that `init` wrote
     Sync(init::Sync),
@@ -125,12 +128,12 @@ enum Command {
     /// Pack, sign, publish, pin and compare rule bundles
     #[command(subcommand)]
     Bundle(bundle::Command),
-    /// Build and test a hook or a policy
+    /// Build and test a project with hooks or rules
     #[command(subcommand)]
     Component(component::Command),
-    /// Extract what releases of A0 offer to plugins, for a bundle's `facts.tsv`
+    /// List what releases of A0 offer to plugins, for a bundle's `facts.tsv`
     Facts(facts::Args),
-    /// Optimise the rules now, so that later checks are as fast as they get
+    /// Compile the rules now, so that later checks are faster
     Warm(warm::Args),
 }
 
@@ -175,7 +178,6 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let parse = || Cli::parse_from(test::with_own_flags_first(std::env::args_os().collect()));
     // A panic is a0kit's fault, so it must not look like a verdict.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(parse()));
     let exit = match thread
@@ -190,6 +192,12 @@ pub fn main() -> ExitCode {
         Err(_) => Exit::NoVerdict,
     };
     ExitCode::from(exit as u8)
+}
+
+fn parse() -> Cli {
+    let words = test::with_own_flags_first(std::env::args_os().collect());
+    let matches = overview::with_groups(Cli::command()).get_matches_from(words);
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
 fn run(cli: Cli) -> Result<Exit> {

@@ -11,15 +11,17 @@ use crate::util::escape::plain;
 pub(super) enum Command {
     /// Write a small working plugin
     Plugin(super::new_plugin::Args),
-    /// Write a project with a static rule and its test cases
+    /// Write a project with a rule for `a0kit check`, and its test cases
     Policy(Guest),
-    /// Write a project with a hook and its test cases
+    /// Write a project with a hook for `a0kit run`, and its test cases
     Hook(Guest),
 }
 
 #[derive(clap::Args)]
 pub(super) struct Guest {
+    /// A new or empty folder
     dir: PathBuf,
+    /// The language to write it in
     #[arg(long, ignore_case = true, default_value = "python")]
     lang: Language,
 }
@@ -43,7 +45,7 @@ impl Guest {
             Role::Policy => format!(
                 "a0kit bundle pack {quoted} -o rules.zip\n  a0kit check --bundle rules.zip PLUGIN"
             ),
-            _ => "a0kit run    # with the project as tests/e2e/hooks/verify-installed".into(),
+            _ => "a0kit run    # runs it if its folder is tests/e2e/hooks/verify-installed".into(),
         };
         let text = format!("wrote {dir}; next:\n  a0kit component test {quoted}\n  {then}\n");
         output::print(&plain(&text)).map(|()| Exit::Pass)

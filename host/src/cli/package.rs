@@ -16,7 +16,7 @@ use crate::util::escape::inline;
 
 #[derive(clap::Args)]
 pub(super) struct Build {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Refuse to run `build` on this machine

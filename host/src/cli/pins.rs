@@ -18,14 +18,17 @@ use crate::util::escape::plain;
 
 #[derive(clap::Args)]
 pub(super) struct Diff {
+    /// A file, a folder, an OCI reference or `builtin`
     old: String,
+    /// The bundle to compare it with
     new: String,
-    /// Plugins to judge with both
+    /// Check these plugins with both bundles
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Judge them under this profile, not their own
+    /// Check them with this profile in place of their own
     #[arg(long, ignore_case = true)]
     profile: Option<Profile>,
+    /// How to print the differences
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Data,
     #[command(flatten)]
@@ -34,10 +37,10 @@ pub(super) struct Diff {
 
 #[derive(clap::Args)]
 pub(super) struct PinArgs {
-    /// Files, OCI references or `builtin`. All other bundles in force are pinned too
+    /// Files, OCI references or `builtin`. The other bundles in use are pinned too
     #[arg(value_name = "REF")]
     references: Vec<String>,
-    /// Let their hooks use this
+    /// Give their hooks this permission
     #[arg(long = "grant", value_name = "GRANT", value_delimiter = ',', ignore_case = true)]
     grants: Vec<Grant>,
     /// Pin this A0 image to the digest that it has in the container engine
@@ -52,7 +55,7 @@ pub(super) struct PinArgs {
     /// Drop the pin of the bundle with this name
     #[arg(long, value_name = "NAME")]
     remove: Vec<String>,
-    /// The repository
+    /// The plugin's repository
     #[arg(long, short = 'C', value_name = "DIR", default_value = ".")]
     dir: PathBuf,
     #[command(flatten)]
@@ -61,7 +64,7 @@ pub(super) struct PinArgs {
 
 #[derive(clap::Args)]
 pub(super) struct Update {
-    /// The repository
+    /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
     /// Show what would change, and leave the lock as it is

@@ -7,10 +7,10 @@ use crate::util::digest::Digest;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Plugins {
-    /// Repositories, folders or zips
+    /// One or more plugins, each a repository, a folder or a zip
     #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
-    /// Take only part I of N; `a0kit report merge` joins the reports
+    /// Split the plugins into N parts and take part I; `a0kit report merge` joins the reports
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<(usize, usize)>,
 }

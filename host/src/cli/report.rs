@@ -10,7 +10,7 @@ use crate::report::{self, Report};
 pub(super) enum Command {
     /// Join the reports of all shards into one
     Merge {
-        /// What `--format json` wrote
+        /// A JSON report, such as `artifacts/report.json`
         #[arg(required = true, value_name = "REPORT")]
         reports: Vec<PathBuf>,
         /// The format of the joined report
@@ -21,7 +21,7 @@ pub(super) enum Command {
     },
     /// Render a JSON report in another format
     Convert {
-        /// What `--format json` wrote
+        /// A JSON report, such as `artifacts/report.json`
         report: PathBuf,
         /// The format to render
         #[arg(long, value_enum, default_value_t, ignore_case = true)]

@@ -12,6 +12,7 @@ use crate::util::suggest::did_you_mean;
 
 #[derive(clap::Args)]
 pub(super) struct List {
+    /// How to print it
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: catalogue::Format,
     #[command(flatten)]
@@ -22,6 +23,7 @@ pub(super) struct List {
 pub(super) struct Explain {
     /// A rule's id, such as `manifest/name`, or a family
     rule: String,
+    /// How to print it
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: catalogue::Format,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The report's format on standard output
+    /// How to print the report
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// Run again at each save, in the same A0, until Ctrl-C
@@ -30,7 +30,7 @@ pub(super) struct WholeRun {
     /// Go on after a failed check or case
     #[arg(long, help_heading = "Lifecycle")]
     keep_going: bool,
-    /// Leave out the static rules
+    /// Skip the rules of `a0kit check`
     #[arg(long, help_heading = "Lifecycle")]
     pub no_check: bool,
     /// Leave A0 running, and use it again next time; `a0kit down` removes it

@@ -10,6 +10,7 @@ use crate::report::baseline::Baseline;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The file whose schema to print
     #[arg(ignore_case = true)]
     file: File,
 }

@@ -12,7 +12,7 @@ use crate::stage::{Stage, VERIFY_INSTALLED};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The report's format on standard output
+    /// How to print the report
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     #[command(flatten)]

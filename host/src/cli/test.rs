@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Refuse to run `build` on this machine
     #[arg(long)]
     no_host_code: bool,
-    /// Demand an `a0kit.lock` that pins every bundle in use
+    /// Fail unless `a0kit.lock` pins every bundle in use
     #[arg(long)]
     locked: bool,
     #[command(flatten)]

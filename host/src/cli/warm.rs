@@ -16,7 +16,7 @@ pub(super) struct Args {
     /// The repository whose rules to optimise
     #[arg(default_value = ".")]
     path: PathBuf,
-    /// Work off what other commands have queued, at idle priority
+    /// Compile what other commands have queued, at idle priority
     #[arg(long, hide = true)]
     queued: bool,
     #[command(flatten)]

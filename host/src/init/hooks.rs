@@ -93,8 +93,11 @@ pub(crate) fn add_stop_hook(plan: &mut Plan) -> Result<()> {
         })?;
         if !settings["hooks"]["Stop"].to_string().contains(STOP_HOOK.0) {
             let (at, addition) = insertion(file.text(), &entry).ok_or_else(|| {
-                file.error(0..0, format!("`{}` has no place for a stop hook", file.path))
-                    .help("make it an object, `hooks` an object and `hooks.Stop` a list")
+                file.error(
+                    0..0,
+                    format!("`{}` has a form to which a0kit cannot add a stop hook", file.path),
+                )
+                .help("make it an object, `hooks` an object and `hooks.Stop` a list")
             })?;
             file.splice(at..at, &addition);
         }

@@ -56,7 +56,7 @@ pub(crate) fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
     let mut plan = Plan::new(repo)?;
     if !settings::open(&plan)?.exists() {
         return Err(Error::usage(format!("`{}` has no `a0kit.yml`", repo.path.display()))
-            .help("adopt a0kit there first, with `a0kit init`"));
+            .help("run `a0kit init` there first"));
     }
     let profile = repo.config().profile.unwrap_or(Profile::Plugin);
     if follows_standard(profile) && !makefile::open(&plan)?.exists() {

@@ -31,7 +31,11 @@ impl<'a> Plan<'a> {
         const NEXT_STEP: &str = "replace the link with a file or folder of its own";
         let real = self
             .resolve(Path::new(path))
-            .or_usage(|| format!("`{path}` is behind a link to no file of this repository"))
+            .or_usage(|| {
+                format!(
+                    "`{path}` is behind a symbolic link that leads to no file of this repository"
+                )
+            })
             .help(NEXT_STEP)?;
         if self.is_foreign(&real) {
             let message = format!("`{path}` leads into Git's own files or a submodule");

@@ -77,7 +77,7 @@ pub(crate) fn write(dir: &Path, name: Option<String>, profile: Profile) -> Resul
 
 /// A fresh clone counts as empty.
 fn require_empty(dir: &Path) -> Result<()> {
-    const NEXT_STEP: &str = "name a new folder; `a0kit init` adopts a plugin that exists";
+    const NEXT_STEP: &str = "name a new folder; for a plugin that exists, run `a0kit init`";
     let entries = match fs::read_dir(dir) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
         entries => {

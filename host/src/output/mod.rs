@@ -34,7 +34,7 @@ use crate::util::secrets;
 choice! {
     #[derive(Default)]
     Format {
-        /// Findings in their source, and a summary
+        /// Each finding with its source line, and a summary
         #[default]
         Human,
         /// The whole report, from which the others are rendered

@@ -57,7 +57,7 @@ impl Tool {
         }
         let dir = self.command.as_std().get_current_dir().unwrap_or(Path::new("."));
         Err(Error::usage(format!("`{}` could not build `{}`", self.name(), dir.display()))
-            .help("mend what it reports above"))
+            .help("fix what it reports above"))
     }
 
     async fn finish(&mut self, permit: Permit, shows_progress: bool) -> Result<Output> {

@@ -88,7 +88,8 @@ pub(crate) struct Waiver {
 }
 
 fn day<'de, D: Deserializer<'de>>(input: D) -> Result<Option<jiff::civil::Date>, D::Error> {
-    let wrong = |text: &str| de::Error::custom(format!("`{text}` is no day written as YYYY-MM-DD"));
+    let wrong =
+        |text: &str| de::Error::custom(format!("`{text}` is not a date written as YYYY-MM-DD"));
     let text = Option::<String>::deserialize(input)?;
     text.map(|text| text.parse().map_err(|_| wrong(&text))).transpose()
 }

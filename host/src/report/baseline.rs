@@ -91,7 +91,7 @@ impl Baseline {
         });
         let rules: Vec<_> = stale.map(|result| &*result.rule).collect();
         let message =
-            format!("the baseline has entries for `{}` that accept nothing", rules.join("`, `"));
+            format!("the baseline lists findings of `{}` that no longer occur", rules.join("`, `"));
         let warning = Finding::warning(message).at(Place::file(FILE));
         (!rules.is_empty()).then(|| {
             warning.help("once the check passes, `a0kit check --write-baseline` drops them")

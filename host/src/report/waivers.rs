@@ -98,8 +98,9 @@ impl Waivers {
         };
 
         if named.is_empty() {
-            let warning =
-                Finding::warning(format!("the waiver for `{name}` names no rule and no family"));
+            let warning = Finding::warning(format!(
+                "the waiver for `{name}` matches no rule and no family of rules"
+            ));
             let help = rule::suggest(name, coverage.rules.iter().copied());
             return self.knows_every_rule.then(|| ("rule", warning.help(help)));
         }
@@ -152,7 +153,7 @@ fn scope(path: &str) -> Result<PathGlob> {
         path.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     if path.trim().is_empty() || parts.contains(&"..") {
         return Err(Error::usage(format!(
-            "a waiver's `path` names nothing in the repository: `{path}`"
+            "a waiver's `path` matches no file in the repository: `{path}`"
         ))
         .help(NEXT_STEP));
     }

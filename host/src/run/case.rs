@@ -199,8 +199,8 @@ impl<'a> CaseRun<'a> {
                 let message = format!("A0 refused to {stage} the plugin, so the run cannot go on");
                 let error = Error::no_verdict(message);
                 Err(match self.status {
-                    Status::Error => error.help("see why its rule gave no verdict"),
-                    _ => error.detail(refused.message).help("fix what A0 names"),
+                    Status::Error => error.help("see why the rule for this stage gave no verdict"),
+                    _ => error.detail(refused.message).help("fix the error that A0 reported"),
                 })
             }
             judged => Ok(judged),

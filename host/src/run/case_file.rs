@@ -43,7 +43,7 @@ pub(super) fn load(repo: &Repo, wanted: &[String]) -> Result<(Vec<Case>, Vec<Fin
     let names = || cases.iter().map(|case| case.name.as_str());
     if let Some(unknown) = wanted.iter().find(|&wish| !names().any(|name| name == wish)) {
         let all = format!("the cases are: {}", names().collect::<Vec<_>>().join(", "));
-        return Err(Error::usage(format!("`--case {unknown}` names no case")).help(did_you_mean(
+        return Err(Error::usage(format!("there is no case `{unknown}`")).help(did_you_mean(
             unknown,
             names(),
             &all,

@@ -43,8 +43,8 @@ pub(super) fn conclude(subject: &Subject, report: &mut PluginReport) {
     {
         let reason = first.reason.as_deref().unwrap_or_default();
         let error =
-            Error::no_verdict(format!("every live rule was skipped, the first as {reason}"));
-        report.error.get_or_insert(error.help("select rules that have something to judge"));
+            Error::no_verdict(format!("every rule was skipped; the first one because {reason}"));
+        report.error.get_or_insert(error.help("choose other rules with `--only` or `--profile`"));
     }
     subject.conclude(report);
 }

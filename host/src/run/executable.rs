@@ -35,7 +35,7 @@ impl Executable {
         repo.host_code.permit(
             &format!("run `{path}`"),
             Place::file(path),
-            "write it as a Wasm hook, turn its rule off, or drop the flag",
+            "write the hook in Python or JavaScript with a0kit's SDK, turn its rule off, or drop the flag",
         )
     }
 

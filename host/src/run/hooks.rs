@@ -14,7 +14,7 @@ use crate::place::{Place, Source};
 use crate::repo::Repo;
 use crate::rule::{After, Grant};
 use crate::stage::{self, Stage};
-use crate::toolchain::{Role, own, sources};
+use crate::toolchain::{Language, Role, own, sources};
 use crate::wasm::live::{Access, HookEnding, HookFinding, HookRun};
 use crate::wasm::{Guest, Program, Reported, Runtime, Spot, Stop};
 
@@ -143,9 +143,16 @@ fn warn_if_ignored(repo: &Repo, path: &str) -> Option<Finding> {
 async fn rules_for(stage: &str, mut guest: Guest) -> Result<Vec<String>, String> {
     let mut rules = guest.describe().await?;
     rules.retain(|rule| rule.runs_in(stage) || !stage::names().contains(&rule.stage.as_str()));
-    match rules.is_empty() {
-        true => Err(format!("it has no rule for the stage `{stage}`")),
-        false => Ok(rules.into_iter().map(|rule| rule.id).collect()),
+    Ok(rules.into_iter().map(|rule| rule.id).collect())
+}
+
+fn how_to_declare(path: &str) -> &'static str {
+    match Language::of(path) {
+        Some(Language::Python) => {
+            "put `@hook` above each test, after `from a0kit.hook import hook`"
+        }
+        Some(Language::Js) => "pass each test to `hook(…)`, which you import from `a0kit/hook`",
+        _ => "declare each test as in the project that `a0kit new hook DIR --lang LANG` writes",
     }
 }
 
@@ -157,14 +164,12 @@ impl Hook {
         program: Program,
     ) -> Result<Self> {
         let rules = rules_for(stage, runtime.guest(&program, subject.view.clone()).await?).await;
-        let rules = rules.map_err(|why| {
-            Error::usage(format!("`{}` cannot serve as this hook: {why}", program.name))
-                .at(Place::file(&program.name))
-                .help(
-                    "declare each test with `@hook` in Python, `hook(…)` in JavaScript or \
-                     `export_hook!` in Rust; in Go or C, describe a rule with an empty stage",
-                )
-        })?;
+        let path = &program.name;
+        let wrong = |what: String| Error::usage(format!("`{path}` {what}")).at(Place::file(path));
+        let rules = rules.map_err(|why| wrong(format!("does not load: {why}")))?;
+        if rules.is_empty() {
+            return Err(wrong(format!("declares no test for `{stage}`")).help(how_to_declare(path)));
+        }
         Ok(Self::Component(program, rules))
     }
 

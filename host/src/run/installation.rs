@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Environment;
+use super::{Environment, case_file};
 use crate::container::STATE_DIR;
 use crate::error::{Context, Error, Result};
 use crate::package::build;
 use crate::repo::Repo;
 use crate::report;
+use crate::stage::Stage;
 use crate::util::digest::Digest;
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +30,17 @@ impl Installation {
         let Some(instance) = &environment.instance else { return Ok(None) };
         let json = instance.container().read_file(&path()).await?;
         Ok(json.and_then(|json| serde_json::from_slice(&json).ok()))
+    }
+
+    /// The case that was installed. If it has been renamed since, the plugin can still be removed.
+    pub(super) fn case_for(&self, stage: &Stage, repo: &Repo) -> Result<Option<String>> {
+        let Self { case, .. } = self;
+        let exists = case_file::load(repo, &[])?.0.iter().any(|it| it.name == *case);
+        if !exists && stage.needs_build {
+            let message = format!("the plugin was installed for the case `{case}`, which is gone");
+            return Err(Error::usage(message).help("install it again for one of today's cases"));
+        }
+        Ok(exists.then(|| case.clone()))
     }
 
     /// A build may give other bytes each time, so the same sources count as the same package.

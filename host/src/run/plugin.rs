@@ -251,7 +251,7 @@ impl PluginRun<'_> {
         task.finish(status);
         match status {
             Status::Fail if !self.options.keep_going => {
-                Err(EarlyEnd::Failed("the check failed; `--keep-going` goes on all the same"))
+                Err(EarlyEnd::Failed("the check failed; pass `--keep-going` to start A0 anyway"))
             }
             status => Ok(status),
         }

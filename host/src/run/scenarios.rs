@@ -130,7 +130,8 @@ impl ScenarioRuns {
             Scenarios::NotRun => Ok(()),
             Scenarios::WithPlugin => runner.run_with_plugin(live, results).await,
             Scenarios::RedProof if left_residue => {
-                let why = "the plugin left something behind, which could keep a scenario green";
+                let why =
+                    "the plugin left something behind, which could make a scenario pass without it";
                 return Ok(ScenariosOutcome::Skipped(why));
             }
             Scenarios::RedProof => runner.red_proof(live, results).await,

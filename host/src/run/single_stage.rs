@@ -73,7 +73,7 @@ impl SingleStage<'_> {
                 last.require_current(package.digest, sources)?;
             }
             if self.options.names.is_empty() {
-                self.options.names.push(last.case.clone());
+                self.options.names.extend(last.case_for(self.stage, subject.repo())?);
             }
         }
         let folder =

@@ -36,7 +36,9 @@ pub(super) fn check(repo: &Repo, files: &BTreeSet<String>, hooks: &[&str]) -> Re
             return Err(error.at(Place::file(path)).help(next_step(path, hooks)));
         }
         if is_code(path) && !in_project {
-            let warning = Finding::warning(format!("`{path}` is no hook, and no hook names it"));
+            let warning = Finding::warning(format!(
+                "`{path}` is not a hook, and no hook imports or calls it"
+            ));
             warnings.push(warning.at(Place::file(path)).help(next_step(path, hooks)));
         }
     }

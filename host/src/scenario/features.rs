@@ -144,7 +144,7 @@ impl Features {
         if let Some(pick) = picks.iter().find(is_unknown) {
             let titles = self.scenarios.iter().map(|scenario| split_name(&scenario.name).0);
             let otherwise = format!("give part of a name in `{FEATURES}`, a @tag, or FILE:LINE");
-            return Err(Error::usage(format!("`--scenario {pick}` names no scenario"))
+            return Err(Error::usage(format!("`--scenario {pick}` matches no scenario"))
                 .help(did_you_mean(pick, titles, &otherwise)));
         }
         self.scenarios

@@ -99,7 +99,7 @@ impl Runner {
                 Some(Restart::Unreliable) => retries.count()?,
                 Some(Restart::Stalled) if stalls < MOST_STALLS => stalls += 1,
                 Some(Restart::Stalled) => {
-                    let why = "A0 or the machine keeps standing still, so a failure proves nothing";
+                    let why = "A0 or the machine keeps stalling, so a0kit cannot tell why a scenario fails";
                     return Err(Error::no_verdict(why).help("run again on a less busy machine"));
                 }
             }
@@ -289,7 +289,7 @@ impl<'a> Round<'a> {
                 }
             };
             if let Err(error) = answered {
-                return error.context("during the red-proof");
+                return error.context("while the scenarios ran without the plugin");
             }
         }
     }

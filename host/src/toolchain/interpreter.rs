@@ -15,9 +15,9 @@ use crate::util::digest::Digest;
 use crate::util::{cache, console, files};
 use crate::wasm::Program;
 
-const INSTALL_PYTHON: &str = "it takes Python 3.9 or later (`apt install python3-venv`), \
+const INSTALL_PYTHON: &str = "this needs Python 3.9 or later (`apt install python3-venv`), \
     and access to PyPI the first time";
-const INSTALL_NODE: &str = "it takes Node.js 20.19 or later (`micromamba install -c conda-forge \
+const INSTALL_NODE: &str = "this needs Node.js 20.19 or later (`micromamba install -c conda-forge \
     nodejs`), and access to npm's registry the first time";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Interpreter {
             intact.map(Into::into).ok_or_else(|| {
                 let _ = fs::remove_file(&file);
                 Error::no_verdict(format!("`{}` was damaged", file.display()))
-                    .help("run a0kit again, which builds it anew")
+                    .help("run a0kit again, which builds it again")
             })
         }))
     }
@@ -71,9 +71,7 @@ impl Interpreter {
     async fn build(self, world: World, file: &Path) -> Result<Digest> {
         let builder = self.builder().await?;
         let language = self.language();
-        console::note(&format!(
-            "building the {language} interpreter for {world} guests, only once"
-        ));
+        console::note(&format!("building the {language} interpreter for {world} code, only once"));
         // Node looks for packages in the folders above a script.
         let work = TempFolder::inside(&builder)?;
         let (work, world) = (work.path(), world.to_string());

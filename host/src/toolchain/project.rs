@@ -47,7 +47,7 @@ impl Project {
         if let [first, second, ..] = &mains[..] {
             let (dir, first, second) = (dir.display(), &first.file, &second.file);
             return Err(Error::usage(format!("`{dir}` holds both `{first}` and `{second}`"))
-                .help("give each guest a folder of its own"));
+                .help("give each project a folder of its own"));
         }
         let dir = dir.canonicalize().or_usage(|| format!("cannot open `{}`", dir.display()))?;
         let main = mains.pop().filter(|_| !is_rust);
@@ -56,8 +56,8 @@ impl Project {
 
     pub(crate) fn open(dir: &Path) -> Result<Self> {
         Self::find(dir)?.ok_or_else(|| {
-            Error::usage(format!("`{}` holds no guest project", dir.display())).help(
-                "it takes a `Cargo.toml`, or a file called `policy`, `hook` or `steps` that ends \
+            Error::usage(format!("`{}` holds no project with rules, hooks or steps", dir.display())).help(
+                "a project has a `Cargo.toml`, or a file called `policy`, `hook` or `steps` that ends \
                  in `.py`, `.js`, `.ts`, `.go` or `.c`; `a0kit new` writes one",
             )
         })

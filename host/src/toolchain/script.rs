@@ -56,7 +56,7 @@ impl Script {
         let (size, limit) = (self.json.len(), slot.len());
         let start = slot.get_mut(..size).ok_or_else(|| {
             Error::usage(format!("the source has {size} bytes, over the limit of {limit}"))
-                .help("move what the guest does not import out of its folder")
+                .help("move the files that it does not import out of its folder")
         })?;
         start.copy_from_slice(self.json.as_bytes());
         Ok(wasm)

@@ -45,6 +45,6 @@ pub(super) fn component(mut module: Vec<u8>, role: Role) -> Result<Vec<u8>> {
     wit_component::embed_component_metadata(&mut module, &resolve, world, StringEncoding::UTF8)
         .and_then(|()| ComponentEncoder::default().module(&module))
         .and_then(|encoder| encoder.adapter(adapter_name, adapter)?.validate(true).encode())
-        .or_usage(|| format!("the program is no whole {}", role.name()))
+        .or_usage(|| format!("the program is not a complete {}", role.name()))
         .help("define every export, as a project from `a0kit new` does")
 }

@@ -42,7 +42,10 @@ impl Destination {
                 is_stream: false,
             }),
             _ => {
-                let message = format!("`{}` exists and is not {kind}, so it stays", path.display());
+                let message = format!(
+                    "`{}` exists and is not {kind}, so a0kit does not replace it",
+                    path.display()
+                );
                 Err(Error::usage(message).help(NEXT_STEP))
             }
         }

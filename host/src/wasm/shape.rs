@@ -72,10 +72,9 @@ impl Shape {
             (false, true) => World::Extractor,
             (false, false) => {
                 let found = if exports.is_empty() { "nothing".into() } else { exports.join(", ") };
-                return Err(wrong(&format!("is a component of another world: it exports {found}"))
-                    .help(format!(
-                        "target `a0kit:policy/policy` or `a0kit:hook/hook`, and {BUILD_IT}"
-                    )));
+                return Err(wrong(&format!("was not built for a0kit: it exports {found}")).help(
+                    format!("target `a0kit:policy/policy` or `a0kit:hook/hook`, and {BUILD_IT}"),
+                ));
             }
         };
         let live = imported.iter().filter(|interface| interface.package == "a0kit:hook");

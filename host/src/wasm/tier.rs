@@ -58,7 +58,7 @@ impl Tier {
         self.linker
             .instantiate_pre(component)
             .or_usage(|| format!("`{}` imports what a0kit does not offer", program.name))
-            .help("a guest may import a0kit's interfaces and WASI 0.2 without `wasi:http`")
+            .help("a component may import a0kit's interfaces and WASI 0.2 without `wasi:http`")
     }
 }
 

@@ -59,6 +59,8 @@ fn a_replay_repeats_the_recorded_flags_where_the_plugin_is() {
     let elsewhere = Sandbox::empty()
         .with("report.json", plugin.read("report.json").replace("\".\"", "\"demo\""));
     elsewhere.a0kit("audit report.json --replay").exits(2).says("`demo` is not here");
+    let outside = Sandbox::empty().with("report.json", plugin.read("report.json"));
+    outside.a0kit("audit report.json --replay").exits(2).says("which is not in this folder");
 }
 
 #[test]
@@ -89,7 +91,7 @@ fn a_package_needs_a_full_run_of_that_very_zip_on_a_real_a0() {
         ("/plugins/0/package", "digest", json!(Digest::of("other")), "another zip was tested"),
         ("/plugins/0/target", "stand_in", json!(true), "the stand-in"),
         ("/plugins/0/target", "image_digest", json!(null), "a container that a0kit started"),
-        ("/request", "command", json!("install"), "not of `a0kit run`"),
+        ("/request", "command", json!("install"), "not from `a0kit run`"),
         ("/request", "only", json!(["install"]), "narrowed by `--only install`"),
         ("/request", "narrowed_by", json!(["--no-check"]), "narrowed by `--no-check`"),
         (

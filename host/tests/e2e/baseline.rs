@@ -53,7 +53,7 @@ fn a_finding_on_a_whole_file_survives_a_new_first_line() {
 #[test]
 fn entries_go_once_their_rule_finds_nothing() {
     let plugin = accepted(README).with("README.md", "Done.\n");
-    let stale = "the baseline has entries for `house/todo` that accept nothing";
+    let stale = "the baseline lists findings of `house/todo` that no longer occur";
     assert_eq!(warnings(&check(&plugin).exits(0)), [stale]);
     plugin.a0kit("check --only house/draft --write-baseline").says("accepts 1 finding");
     plugin.a0kit("check --only house --write-baseline").says("accepts 0 findings");

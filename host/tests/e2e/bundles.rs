@@ -282,7 +282,7 @@ fn once_a_key_is_configured_every_command_enforces_it() {
 fn keys_and_signatures_of_minisign_itself_work() {
     let plugin = todo_plugin();
     plugin.sh("minisign -G -W -p m.pub -s m.key; minisign -Sm house.zip -s m.key");
-    plugin.a0kit("bundle verify house.zip").exits(2).says("no key vouches");
+    plugin.a0kit("bundle verify house.zip").exits(2).says("no key to verify");
     plugin.a0kit("bundle verify house.zip --key m.pub").exits(0);
     plugin.a0kit("bundle sign house.zip --key m.key").exits(0);
     plugin.sh("minisign -Vm house.zip -p m.pub");

@@ -66,7 +66,7 @@ fn a_run_refuses_a_folder_in_which_a_report_is_the_users() {
     insta::assert_snapshot!(transcript(refusals));
 
     plugin.sh("rm artifacts/report.html");
-    plugin.untouched_by("run --case typo --pull never").exits(2).says("names no case");
+    plugin.untouched_by("run --case typo --pull never").exits(2).says("there is no case `typo`");
 }
 
 #[test]

@@ -151,7 +151,7 @@ impl Agent<'_> {
         })
     }
 
-    /// Gives final answers until the turn ends. None if the chat has had no message.
+    /// Gives final answers until the turn ends. None if no message has been sent in this chat.
     pub async fn finish(&self, chat: &str, limit: Duration) -> Result<Option<TurnState>> {
         self.call("finish", waiting(chat, limit)).await
     }

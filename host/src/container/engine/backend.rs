@@ -92,7 +92,7 @@ choice! {
     #[derive(Default, Serialize, Deserialize)]
     #[serde(rename_all = "kebab-case")]
     Network {
-        /// A network of its own with a way out; A0 is published on a free port of 127.0.0.1.
+        /// A network of its own with internet access; A0 is published on a free port of 127.0.0.1.
         #[default]
         Private,
         /// No network at all; a0kit relays a port of 127.0.0.1 to A0 for as long as it runs.

@@ -155,7 +155,7 @@ impl Pytest<'_> {
         };
         let refusal = environment.with_hook_exit(refusal, &package.name).await;
         let error = Error::no_verdict("A0 refused to install the plugin").detail(refusal.message);
-        Ok(Some(error.help("fix what A0 names; `a0kit run` says more")))
+        Ok(Some(error.help("fix the error that A0 reported; `a0kit run` says more")))
     }
 }
 

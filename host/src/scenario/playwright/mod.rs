@@ -107,7 +107,7 @@ impl Node {
 
     fn read<T: DeserializeOwned>(&self, answer: Result<Value>) -> Result<T> {
         let answer = answer.map_err(|error| self.process.explain(error))?;
-        serde_json::from_value(answer).or_no_verdict(|| "Node's answer makes no sense")
+        serde_json::from_value(answer).or_no_verdict(|| "cannot read Node's answer")
     }
 }
 
@@ -126,7 +126,7 @@ impl Playwright {
         let permit = repo.host_code.permit(
             &format!("run `{path}`"),
             Place::file(path),
-            "write the steps for Wasm, add `--no-browser`, or drop the flag",
+            "write the steps in Python, add `--no-browser`, or drop the flag",
         )?;
         repo.dir()?;
         let (browser, root) = (browser.clone(), repo.path.clone());

@@ -86,7 +86,7 @@ impl Case {
         match &case.stage {
             Some(stage) if !stage::names().iter().any(|it| it.eq_ignore_ascii_case(stage)) => {
                 let help = suggest::did_you_mean(stage, stage::names(), &stage::names().join(", "));
-                Err(wrong("stage", format!("`{stage}` is no stage")).help(help))
+                Err(wrong("stage", format!("`{stage}` is not a stage")).help(help))
             }
             _ => Ok(case),
         }

@@ -108,7 +108,7 @@ impl plugin::Host for State {
         let keys: Vec<_> = config.iter().flat_map(Map::keys).map(String::as_str).collect();
         let saving = async {
             let config = (config.as_ref()).map_err(|why| {
-                CallFailure::Refused(format!("the config is no JSON object: {why}"))
+                CallFailure::Refused(format!("the config is not a JSON object: {why}"))
             })?;
             if let Some(mut mock) = live.mock() {
                 mock.saved_config = config.clone();

@@ -41,7 +41,7 @@ impl wit::Host for State {
             // A0 names the chat's folder after it, and deletes that with the chat.
             if chat.is_empty() || !chat.chars().all(|it| it.is_alphanumeric() || "-_".contains(it))
             {
-                return Err(CallFailure::Refused(format!("`{chat}` is no id of a chat")));
+                return Err(CallFailure::Refused(format!("`{chat}` is not the id of a chat")));
             }
             if let Some(mut mock) = live.mock() {
                 return mock.agent().map(|agent| agent.adopt(&chat));
@@ -119,7 +119,8 @@ impl wit::Host for State {
                 return mock.agent()?.finish(&chat);
             }
             let state = live.agent_of(&chat)?.finish(&chat, limit).await?;
-            state.ok_or_else(|| CallFailure::Refused("the chat has had no message".into()))
+            state
+                .ok_or_else(|| CallFailure::Refused("no message has been sent in this chat".into()))
         };
         live.play("finish", "", finishing).await
     }
@@ -207,7 +208,9 @@ fn from_wit(reply: wit::Reply) -> Result<Reply, CallFailure> {
         wit::Reply::Raw(text) => Reply::Raw(text),
         wit::Reply::Call(wit::ToolCall { name, arguments }) => {
             let arguments = serde_json::from_str(&arguments).map_err(|why| {
-                CallFailure::Refused(format!("the arguments of `{name}` are no JSON object: {why}"))
+                CallFailure::Refused(format!(
+                    "the arguments of `{name}` are not a JSON object: {why}"
+                ))
             })?;
             Reply::Call { name, arguments }
         }

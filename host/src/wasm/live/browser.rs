@@ -183,7 +183,7 @@ impl browser::Host for State {
         let work = async |page: Arc<Page>| {
             if !Artifacts::is_valid_name(&file) {
                 return Err(ActionError::Invalid(format!(
-                    "`{name}` is no name for a file of evidence"
+                    "`{name}` cannot be the name of a file in the artifacts folder"
                 )));
             }
             page.ensure_loaded().await?;

@@ -37,7 +37,7 @@ fn a_wrong_case_file_is_an_error_at_its_place() {
     let faults = [
         ("findings:\n  - mesage: x\n", "case.yml:2:5"),
         ("findings: 3\n", "case.yml:1:11"),
-        ("stage: verify\n", "`verify` is no stage"),
+        ("stage: verify\n", "`verify` is not a stage"),
         ("format: 2\n", "upgrade a0kit"),
     ];
     for (case, fault) in faults {

@@ -11,7 +11,7 @@ fn a_file_that_is_no_hook_says_what_it_is_and_how_to_build_one() {
         (b"\0asm\x01\0\0\0", "is a core WebAssembly module, not a component"),
         (
             &ours.replace_all(&whole, b"other:policy/rules"),
-            "another world: it exports other:policy",
+            "not built for a0kit: it exports other:policy",
         ),
         (&whole[..whole.len() / 2], "is cut off or damaged"),
         (b"version 1\noid sha256:00\n", "is not WebAssembly"),

@@ -34,7 +34,7 @@ fn a_refused_install_fails_its_rule_and_is_no_pass_without_it() {
 
 #[test]
 fn a_run_in_which_no_live_rule_had_anything_to_judge_is_no_pass() {
-    plugin().run("--only hook").exits(3).says("every live rule was skipped");
+    plugin().run("--only hook").exits(3).says("every rule was skipped");
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_file_that_was_meant_as_a_hook_runs_or_is_an_error() {
             "*/verify_installed.py` would not run *",
             "fail; Git ignores `*/verify-installed.py`, so it runs here but not in a clone; *`False`*",
             "fail; *`False`*",
-            "pass; `tests/e2e/hooks/reset.sh` is no hook, and no hook names it",
+            "pass; `tests/e2e/hooks/reset.sh` is not a hook, and no hook imports or calls it",
             "pass",
             "*/verify-installed.wasm` was not built from what `*/verify-installed` holds now: *",
             "fail; *`False`*",

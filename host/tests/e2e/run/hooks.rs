@@ -141,5 +141,5 @@ fn a_hook_that_would_not_run_is_no_pass() {
     plugin().with(&format!("{HOOK}.wasm"), "text").run("").exits(2).says("is not WebAssembly");
     let misplaced =
         plugin().with("tests/e2e/hooks/verify-uninstalled.wasm", component("live-probe"));
-    misplaced.run("").exits(2).says("no rule for the stage `verify-uninstalled`");
+    misplaced.run("").exits(2).says("no test for `verify-uninstalled`");
 }

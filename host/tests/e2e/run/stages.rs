@@ -146,7 +146,7 @@ fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     assert_eq!(output.json()["request"]["narrowed_by"], serde_json::json!(["--no-check", "--url"]));
     Output::of(&mut attached("top --with base --only residue/files"))
         .exits(3)
-        .says("every live rule was skipped");
+        .says("every rule was skipped");
     let mut a0kit = Background::start(attached("slow --with base"));
     a0kit.await_lines(&ours.path("slow/started"), 1);
     a0kit.interrupt().exits(130);

@@ -34,8 +34,8 @@ fn misuse_the_page(_: &Step) -> Result {
         (text("Unseen").expect_visible(), "to be visible, found none"),
         (css("li[").hover(), "not a valid selector"),
         (browser::visit("//localhost/"), "not a path on A0"),
-        (browser::press("Control+Nope"), "`Nope` is no key"),
-        (browser::screenshot("../out"), "no name for a file"),
+        (browser::press("Control+Nope"), "`Nope` is not a key"),
+        (browser::screenshot("../out"), "cannot be the name of a file"),
         (browser::evaluate("() => missing", &json!(null)).map(drop), "threw ReferenceError"),
         (browser::wait_for("() => 0", &json!(null), "a number").map(drop), "the script returns 0"),
     ];

@@ -72,7 +72,7 @@ class Chat:
             self._reply = None
 
     def finish(self, seconds: float) -> State | None:
-        """None if the chat has had no message."""
+        """None if no message has been sent in this chat."""
         with changed:
             if not self.turn and not self._ending:
                 return None
