@@ -12,7 +12,9 @@ use super::{ActionError, Page, Wait, keys};
 use crate::error::Error;
 use crate::util::mutex::lock;
 
-const RETRY_PAUSE: Duration = Duration::from_millis(50);
+/// Between attempts. The pause grows with the wait, since a long one is mostly in vain.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// How long a busy page may take to answer one command, beyond the wait.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
@@ -155,7 +157,7 @@ impl Page {
             if is_last {
                 return outcome;
             }
-            tokio::time::sleep(RETRY_PAUSE).await;
+            tokio::time::sleep((started.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
         }
     }
 
