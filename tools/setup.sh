@@ -51,7 +51,7 @@ runtime = "runc"
 CONF
 
 [ "${1:-}" = test ] || exit 0
-apt_install docker-registry apache2-utils minisign shellcheck python3-venv time
+apt_install chromium-headless-shell docker-registry apache2-utils minisign shellcheck python3-venv time
 [ -x "$A0KIT_DEV/oras/bin/oras" ] || conda_install "$A0KIT_DEV/oras" oras
 python_install ruff==0.17.8 mypy==2.5.0 types-PyYAML pytest==9.2.0
 mkdir -p "$A0KIT_DEV/bin"

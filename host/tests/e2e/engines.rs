@@ -41,7 +41,8 @@ fn without_an_engine_or_an_image_there_is_no_verdict() {
             .says(&nowhere);
     }
 
-    let with_image = |flags: &str| plugin.a0kit(&format!("run --no-check --engine podman {flags}"));
+    let with_image =
+        |flags: &str| plugin.a0kit(&format!("run --only residue --engine podman {flags}"));
     with_image("--image 127.0.0.1:9/absent --pull never")
         .exits(3)
         .says("podman pull 127.0.0.1:9/absent:latest");
@@ -82,7 +83,7 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
     let mut command = run(&killed_plugin, "");
     command.env("TMPDIR", temporary.path(""));
     let (mut killed, mut live) =
-        (Background::start(command), Background::start(run(&live_plugin, "")));
+        (Background::start(command), Background::start(run(&live_plugin, "--network private")));
     killed.await_boot();
     live.await_boot();
     let dead = killed.pid();
@@ -120,7 +121,10 @@ fn dockers_api_gives_the_same_verdicts_and_offline_has_no_route_out() {
         command.env("A0KIT_ENGINE", "docker").env("DOCKER_HOST", &service.address);
         Background::start(command).finish().exits(1)
     };
-    assert_eq!(with_docker("").says("there is a way out").rules_that("fail"), ["install/refused"]);
+    assert_eq!(
+        with_docker("--network private").says("there is a way out").rules_that("fail"),
+        ["install/refused"]
+    );
     assert_eq!(
         with_docker("--offline").says(".gitignore` stays changed").rules_that("fail"),
         ["residue/files"]
@@ -140,9 +144,8 @@ fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_har
     let volumes = || local.sh("podman volume ls --quiet").stdout;
     let before = volumes();
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
-        let mut command = plugin.command(&format!(
-            "run --no-check --no-browser --offline --engine {engine} --image {image}"
-        ));
+        let mut command = plugin
+            .command(&format!("run --only residue --offline --engine {engine} --image {image}"));
         Output::of(command.env(variable, &service.address)).exits(0);
         assert_eq!(volumes(), before, "with {engine}");
     }
@@ -171,7 +174,7 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
         let logins = Sandbox::empty();
         let with_pull = |pull: &str| {
             let mut command = plugin.command(&format!(
-                "run --no-check --engine {engine} --image {image} --pull {pull}"
+                "run --only residue --engine {engine} --image {image} --pull {pull}"
             ));
             command
                 .env("REGISTRY_AUTH_FILE", logins.path("auth.json"))
@@ -194,5 +197,5 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
 }
 
 fn run(plugin: &Sandbox, flags: &str) -> Command {
-    plugin.booting(&format!("run --no-check --no-browser {flags}"))
+    plugin.booting(&format!("run --no-check {flags}"))
 }

@@ -13,7 +13,7 @@ fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
         ["readme/broken-link"]
     );
     Output::of(&mut repo.booting("media")).exits(0);
-    let output = repo.run("--locked").exits(0);
+    let output = repo.run_in_full("--locked").exits(0);
     for rule in ["readme/media", "install/doctor", "behaviour/scenario", "behaviour/fake-green"] {
         assert_eq!(output.result(rule)["status"], "pass", "{rule}");
     }

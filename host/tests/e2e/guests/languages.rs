@@ -46,10 +46,11 @@ fn a_new_hook_tells_a_sound_plugin_from_a_broken_one(language: &str) {
 
     sandbox.sh("cp -R sound broken");
     sandbox.write("broken/hooks.py", CARELESS_INSTALL);
-    let report = sandbox.run("--no-check --only hook sound broken").exits(1).json();
-    assert_eq!(verdict(&report["plugins"][0], "hook/verify-installed"), ["pass"]);
+    // A plugin that fails after another would be tried again in a fresh A0.
+    let report = sandbox.run("--no-check --only hook broken sound").exits(1).json();
+    assert_eq!(verdict(&report["plugins"][1], "hook/verify-installed"), ["pass"]);
     assert_eq!(
-        verdict(&report["plugins"][1], "hook/verify-installed"),
+        verdict(&report["plugins"][0], "hook/verify-installed"),
         ["fail", "the status of webui/main.html: expected 200, found 404"]
     );
 }

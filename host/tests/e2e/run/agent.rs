@@ -96,7 +96,7 @@ fn an_a0_that_cannot_play_a_turn_gives_no_verdict_and_only_a_rule_that_asks_star
         std::fs::read(checkout("host/tests/frozen/lock-1.0.1.json")).unwrap(),
     );
     sandbox.write(&format!("sound/{HOOK}"), "true\n");
-    sandbox.run("--no-check --with spoiler sound").exits(0);
+    sandbox.run_in_full("--no-check --with spoiler sound").exits(0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -1,6 +1,6 @@
 //! `a0kit audit` on the report of a live run.
 
-use crate::support::{Sandbox, custom_rules};
+use crate::support::custom_rules;
 
 #[test]
 fn a_live_run_is_waived_replayed_and_no_proof_on_the_stand_in() {
@@ -9,11 +9,11 @@ waivers:
   - {rule: residue/files, path: /a0/usr/*.txt, reason: a note for the user}
   - {rule: residue/settings, reason: needed once}
 ";
-    let plugin = Sandbox::plugin()
+    let plugin = super::plugin()
         .with("hooks.py", "def install():\n    open('/a0/usr/left.txt', 'w').close()\n")
         .with(".gitignore", "artifacts/\n*.zip\n")
         .with("a0kit.yml", config);
-    let output = plugin.run("").exits(0);
+    let output = plugin.run_in_full("").exits(0);
     assert_eq!(output.rules_that("waived"), ["residue/files"]);
     assert_eq!(
         custom_rules::warnings(&output),

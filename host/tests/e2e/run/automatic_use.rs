@@ -53,7 +53,9 @@ fn findings(plugins: &[(&str, Vec<File>)]) -> String {
         files.iter().for_each(|(path, text)| fleet.write(&format!("{name}/{path}"), text));
     }
     let names = Vec::from_iter(plugins.iter().map(|(name, _)| *name)).join(" ");
-    let report = fleet.run(&format!("--no-check --offline --no-browser {names}")).json();
+    let report = fleet
+        .run(&format!("--no-check --no-browser --only use,install,hook,uninstall,residue {names}"))
+        .json();
     let mut shown = String::new();
     for plugin in list(&report["plugins"]) {
         shown += &format!("\n# {}: {}\n", text(&plugin["name"]), text(&plugin["verdict"]));
@@ -147,7 +149,7 @@ fn a_plugin_is_not_blamed_for_what_the_run_lacks_or_made_up() {
 fn the_example_passes_and_all_its_code_runs() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/pinned_notes", ".");
     sandbox.write("a0kit.yml", "browser: { wait_seconds: 4 }\n");
-    let output = sandbox.run("--offline").exits(0);
+    let output = sandbox.run_in_full("").exits(0);
     let plugin = &output.json()["plugins"][0];
     assert_eq!(faults(plugin), [""; 0]);
     assert!(list(&plugin["entry_points"]).iter().all(|it| it["calls"] != 0), "{plugin:#}");

@@ -39,24 +39,33 @@ fn add_example(fleet: &Sandbox, folder: &str, example: &Value, config: &str) {
 }
 
 #[test]
-fn each_live_rule_fires_on_its_bad_example_and_passes_its_good_one() {
+fn each_live_rule_fires_on_its_bad_example() {
+    assert_examples("bad", &["waived", "warn", "fail"]);
+}
+
+#[test]
+fn each_live_rule_passes_its_good_example() {
+    assert_examples("good", &["pass"]);
+}
+
+/// Each rule must give its example of this kind one of these statuses.
+fn assert_examples(kind: &str, statuses: &[&str]) {
     let (fleet, rules) = (Sandbox::empty(), live_rules());
     let mut examples = Vec::new();
-    for (kind, statuses) in [("good", &["pass"][..]), ("bad", &["waived", "warn", "fail"])] {
-        for rule in &rules {
-            let id = text(&rule["id"]);
-            let folder = format!("{kind}/{id}");
-            add_example(&fleet, &folder, &rule[format!("{kind}_example")], &config(id, &rules));
-            examples.push((folder, id, statuses));
-        }
+    for rule in &rules {
+        let id = text(&rule["id"]);
+        let folder = format!("{kind}/{id}");
+        add_example(&fleet, &folder, &rule[format!("{kind}_example")], &config(id, &rules));
+        examples.push((folder, id));
     }
-    let folders = Vec::from_iter(examples.iter().map(|(folder, ..)| folder.as_str())).join(" ");
-    let report = fleet.run(&format!("--no-check --offline --trace off {folders}")).json();
+    let folders = Vec::from_iter(examples.iter().map(|(folder, _)| folder.as_str())).join(" ");
+    let ids = Vec::from_iter(rules.iter().map(|rule| text(&rule["id"]))).join(",");
+    let report = fleet.run(&format!("--only {ids} --trace off {folders}")).json();
     let plugins = list(&report["plugins"]);
     assert!(!rules.is_empty() && plugins.len() == examples.len(), "{report:#}");
 
     let mut untrue = Vec::new();
-    for ((folder, id, statuses), plugin) in examples.iter().zip(plugins) {
+    for ((folder, id), plugin) in examples.iter().zip(plugins) {
         let results =
             Vec::from_iter(list(&plugin["results"]).iter().filter(|it| it["rule"] == *id));
         let has = |status: &&str| results.iter().any(|result| result["status"] == *status);

@@ -18,7 +18,7 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     add_plugin(
         &fleet,
         "poisons",
-        &[("hooks.py", poisons), ("a0kit.yml", "rules: { install/loads: off, use/turn: off }\n")],
+        &[("hooks.py", poisons), ("a0kit.yml", "rules: { install/loads: off }\n")],
     );
     add_plugin(&fleet, "victim", &[note]);
     add_plugin(&fleet, "_memory", &[]);

@@ -10,7 +10,9 @@ fn a_pinned_image_is_used_and_no_other_under_its_name() {
     sandbox.sh(&format!("podman tag {} {name}", stand_in()));
     sandbox.a0kit(&format!("bundle pin --image {name} --pull never --engine podman")).exits(0);
     let locked = |flags: &str| {
-        let run = format!("run --only install --locked --pull never --engine podman {flags}");
+        let run = format!(
+            "run --only install/files --locked --offline --pull never --engine podman {flags}"
+        );
         Output::of(sandbox.command(&run).env_remove("A0_IMAGE"))
     };
     locked("").exits(0).says(&name);
@@ -46,7 +48,7 @@ fn a_lock_on_the_released_bundle_runs_its_rules_and_its_steps() {
         .with("a0kit.yml", "browser: { wait_seconds: 5 }\n")
         .with("tests/e2e/features/page.feature", feature)
         .with(HOOK, "podman exec $A0_CONTAINER test ! -e /.a0kit/a0kit_monitor/tracer")
-        .run("--locked")
+        .run_in_full("--locked")
         .exits(0);
     assert_eq!(output.json()["bundles"][0]["version"], "1.0.1");
     for rule in [

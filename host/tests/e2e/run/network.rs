@@ -57,7 +57,7 @@ fn own_address(sandbox: &Sandbox) -> String {
         HOOK,
         r#"podman exec "$A0_CONTAINER" grep host.containers /etc/hosts > artifacts/host"#,
     );
-    run(sandbox, "hook,trace --keep").exits(0);
+    run(sandbox, "hook,trace --keep --network private").exits(0);
     sandbox.read("artifacts/host").split_whitespace().next().unwrap().into()
 }
 
@@ -82,7 +82,7 @@ fn only_the_plugins_hooks_reach_the_server() {
     sandbox
         .write(CASES, format!("- {{ name: page, config: {{ script: \"{script}\" }} }}\n{cases}"));
 
-    let output = run(&sandbox, "hook,trace --keep").exits(0);
+    let output = run(&sandbox, "hook,trace --keep --network private").exits(0);
     let restarts = output.stderr.lines().filter_map(|it| it.split_once("restarting A0, as "));
     assert_lines(
         &restarts.map(|(_, why)| why.into()).collect::<Vec<_>>(),
@@ -99,7 +99,9 @@ fn only_the_plugins_hooks_reach_the_server() {
     assert_eq!(capabilities & NET_ADMIN, 0);
 
     // With no hook, the thread still runs at the uninstall, which needs the network.
-    run(&sandbox, "trace,uninstall --case thread --keep").exits(0).says("restarting A0");
+    run(&sandbox, "trace,uninstall --case thread --keep --network private")
+        .exits(0)
+        .says("restarting A0");
 
     tcp.set_nonblocking(true).unwrap();
     udp.set_nonblocking(true).unwrap();

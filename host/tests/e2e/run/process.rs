@@ -92,7 +92,8 @@ class Block(Extension):
     let sandbox = plugin()
         .with("extensions/python/agent_init/_10_block.py", blocks)
         .with("a0kit.yml", "limits: { hook_seconds: 5 }\n");
-    let output = Output::of(&mut sandbox.booting("run --only install/loads")).exits(1);
+    let output =
+        Output::of(&mut sandbox.booting("run --only install/loads --network private")).exits(1);
     insta::assert_snapshot!(transcript([output]));
 }
 

@@ -24,7 +24,9 @@ fn each_stage_is_a_command() {
     let (_down, a0kit) =
         (Down(&sandbox), |args: &str| sandbox.a0kit(&format!("{args} --engine podman")));
     a0kit("install").exits(2).says("run `a0kit up` first");
-    Output::of(&mut sandbox.booting("up")).exits(0).says("A0 is up at http://127.0.0.1:");
+    Output::of(&mut sandbox.booting("up --network private"))
+        .exits(0)
+        .says("A0 is up at http://127.0.0.1:");
     a0kit("enable").exits(2).says("run `a0kit install` first");
     a0kit("install --case second").exits(0);
     a0kit("install").exits(2).says("already installed");
@@ -121,7 +123,7 @@ fn watch_runs_again_at_a_save_in_the_same_a0() {
 fn at_a_url_a0kit_removes_what_it_added_and_nothing_else() {
     let theirs = plugin();
     let _down = Down(&theirs);
-    let up = Output::of(&mut theirs.booting("up")).exits(0).stdout;
+    let up = Output::of(&mut theirs.booting("up --network private")).exits(0).stdout;
     theirs.a0kit("install --engine podman").exits(0);
     let last_word = |line: usize| up.lines().nth(line).unwrap().rsplit(' ').next().unwrap();
     let ours = Sandbox::empty();

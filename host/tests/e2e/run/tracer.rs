@@ -113,7 +113,7 @@ fn each_exception_that_leaves_the_plugin_is_at_its_line_and_none_that_it_handles
     ];
     others.iter().for_each(|(path, text)| sandbox.write(path, text));
 
-    let report = run(&sandbox, "trace --offline").exits(0).json();
+    let report = run(&sandbox, "trace").exits(0).json();
     insta::assert_snapshot!(findings(&report["plugins"][0]));
     let ran = "29 of 33 entry points; not reached: `api/import_fails.py`, `api/not_compiled.py`, \
                `api/unused.py`, `extensions/python/never/_10.py`";
@@ -171,7 +171,7 @@ fn it_sees_the_boot_that_a_case_asks_for() {
     let sandbox = traced()
         .with("extensions/python/startup_migration/_10_demo.py", at_boot)
         .with(CASES, "- { name: boot, requires_reboot: true }\n");
-    let report = run(&sandbox, "trace --offline").exits(0).json();
+    let report = run(&sandbox, "trace").exits(0).json();
     let calls = list(&report["plugins"][0]["entry_points"]).iter();
     let calls: Vec<_> = calls.map(|it| format!("{} {}", it["calls"], text(&it["path"]))).collect();
     assert_eq!(calls, ["1 api/ping.py", "1 extensions/python/startup_migration/_10_demo.py"]);
@@ -180,7 +180,7 @@ fn it_sees_the_boot_that_a_case_asks_for() {
 #[test]
 fn an_older_python_skips_the_rules_that_need_the_tracer() {
     let sandbox = traced().with("a0kit.yml", "e2e_pod_env: { STAND_IN_BOOT: old-python }\n");
-    let output = run(&sandbox, "trace,residue").exits(0);
+    let output = run(&sandbox, "trace,residue --network private").exits(0);
     let reasons =
         ["trace/calls", "residue/threads"].map(|rule| output.result(rule)["reason"].clone());
     assert_eq!(

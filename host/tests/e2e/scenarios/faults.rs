@@ -51,13 +51,11 @@ fn trouble_in_the_red_proof_is_never_red() {
 #[test]
 fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
     let plugin = demo("Feature: F\n  Scenario: Greeting\n    Then I see \"Hello\"\n");
-    run(&plugin, "--chromium /nowhere/chromium")
-        .exits(3)
-        .says("no browser")
-        .says("apt install chromium");
-    run(&plugin, "--chromium false").exits(3).says("Chromium ended as it started");
+    let with = |chromium| run(&plugin, &format!("--only behaviour,install --chromium {chromium}"));
+    with("/nowhere/chromium").exits(3).says("no browser").says("apt install chromium");
+    with("false").exits(3).says("Chromium ended as it started");
     plugin.sh("printf '#!/bin/sh\necho No usable sandbox!' > denied; chmod +x denied");
-    run(&plugin, "--chromium ./denied").exits(3).says("denies that browser its sandbox");
+    with("./denied").exits(3).says("denies that browser its sandbox");
     run(&plugin, "--scenario Greting").exits(2).says("did you mean `Greeting`?");
     run(&plugin, "--serve cdn=.").exits(2).says("`cdn` is not an HTTP URL");
     let output = run(&plugin, "--no-browser --chromium /nowhere/chromium").exits(0);

@@ -22,7 +22,8 @@ const FEATURE: &str = r#"Feature: F
 #[test]
 fn a_frozen_page_fails_the_plugin_and_names_its_script() {
     let path = "extensions/webui/sidebar-end/greeting.html";
-    let output = run(&demo(FEATURE).with(path, OBSERVER), "").exits(1);
+    let flags = "--only behaviour,install,use/pages,residue --chromium chromium";
+    let output = run(&demo(FEATURE).with(path, OBSERVER), flags).exits(1);
     assert_findings(&output, "behaviour/scenario", &[&["line 3: ", "the page froze", "for (;;)"]]);
     assert_findings(&output, "install/page-freezes", &[&["line 4: ", "did not answer for 10 s"]]);
     assert_eq!(output.result("install/page-freezes")["findings"][0]["path"], path);

@@ -28,9 +28,9 @@ fn demo(feature: &str) -> Sandbox {
         .with("a0kit.yml", SHORT_WAITS)
 }
 
-/// The demo is no example to the static rules, and its pages need no network.
+/// The demo is no example to the static rules.
 fn booting(sandbox: &Sandbox, args: &str) -> Command {
-    sandbox.booting(&format!("{args} --offline --no-check"))
+    sandbox.booting(&format!("{args} --no-check"))
 }
 
 fn run(sandbox: &Sandbox, flags: &str) -> Output {

@@ -15,7 +15,7 @@ fn sound_scenarios_pass_go_red_and_leave_evidence() {
     let plugin = with_own_steps(&saved_on_windows)
         .with("tests/e2e/hooks/verify-installed.wasm", component("own-steps"))
         .with("default_config.yaml", "style: { tone: warm }\n");
-    let output = run(&plugin, "").exits(0);
+    let output = run(&plugin, "--only behaviour,install,hook").exits(0);
     for rule in ["scenario", "undefined-step", "fake-green", "weak-then"] {
         assert_eq!(output.result(&format!("behaviour/{rule}"))["status"], "pass");
     }
@@ -66,7 +66,7 @@ fn each_unsound_scenario_fails_its_own_rule() {
             "extensions/webui/page-head/broken.html",
             "<script>console.log('Probe disabled'); greet();</script>\n",
         );
-    let output = run(&plugin, "").exits(1);
+    let output = run(&plugin, "--only behaviour,install").exits(1);
     assert_findings(
         &output,
         "behaviour/scenario",

@@ -2,6 +2,7 @@
 
 pub mod a0;
 mod background;
+mod booting;
 pub mod custom_rules;
 mod output;
 pub mod podman;

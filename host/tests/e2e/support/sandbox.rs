@@ -6,7 +6,6 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use super::a0::stand_in;
 use super::{MANIFEST, Output, checkout, persistent_dir, through};
 
 /// A temporary folder.
@@ -111,18 +110,6 @@ impl Sandbox {
         let mut prlimit = Command::new("prlimit");
         prlimit.args([&format!("--data={}", 1 << 30), "--cpu=120"]);
         Output::of(&mut through(prlimit, &self.command(args)))
-    }
-
-    /// A command that boots the stand-in.
-    pub fn booting(&self, args: &str) -> Command {
-        let mut command = self.command(&format!("{args} --image {} --pull never", stand_in()));
-        command.env("A0KIT_ENGINE", "podman");
-        command
-    }
-
-    /// `a0kit run` on the stand-in, with the report as JSON.
-    pub fn run(&self, args: &str) -> Output {
-        Output::of(&mut self.booting(&format!("run --format json {args}")))
     }
 
     /// Another program in this folder, which must succeed.
