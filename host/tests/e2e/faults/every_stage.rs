@@ -10,7 +10,7 @@ use super::paused::{CHROMEDRIVER, CHROMIUM, DEFECT, Defect, NODE, Paused, Setup}
 use crate::support::{Background, Output, Sandbox, persistent_dir};
 
 /// With this variable set, each fault is injected at every stage where it can happen, and always
-/// with a browser running.
+/// with the usual browser running.
 const ALL_STAGES: &str = "A0KIT_TEST_ALL_STAGES";
 
 const STAGES: [Stage; 9] = [
@@ -39,7 +39,7 @@ struct Fault {
     stages: &'static [Stage],
     /// Where it is injected by default. Each stage is in the sample of several faults.
     sample: &'static [Stage],
-    /// Where it meets a browser by default: as that starts, and while it works.
+    /// Where it meets a browser by default.
     browser_at: &'static [Stage],
     prepare: fn(&mut Setup),
     /// Resumes the run too, unless the run is to stay there.
@@ -56,7 +56,7 @@ impl Fault {
     const NONE: Self = Self {
         stages: &STAGES,
         sample: &STAGES,
-        browser_at: &[Boot, Scenario, RedProof],
+        browser_at: &[Scenario, RedProof],
         prepare: |_| (),
         inject: |_| (),
         ends: |_| UNAFFECTED,
@@ -68,15 +68,19 @@ impl Fault {
     /// A run with a fault mostly waits for a time limit, so the next one starts meanwhile.
     #[expect(clippy::print_stdout, reason = "a failed test shows it, which names the stage")]
     fn check(self) {
-        let (stages, browser_at) = match env::var_os(ALL_STAGES) {
-            Some(_) => (self.stages, self.stages),
-            None => (self.sample, self.browser_at),
+        let is_thorough = env::var_os(ALL_STAGES).is_some();
+        let (stages, browser_at) = match is_thorough {
+            true => (self.stages, self.stages),
+            false => (self.sample, self.browser_at),
         };
         let inject = |&stage: &Stage| {
             let mut setup = Setup::new(match browser_at.contains(&stage) {
                 true => Defect::HollowScenario,
                 false => Defect::FailingHook,
             });
+            if is_thorough {
+                setup.use_usual_browser();
+            }
             (self.prepare)(&mut setup);
             let mut paused = setup.pause_at(stage);
             (self.inject)(&mut paused);
@@ -110,8 +114,14 @@ const A0_FAILS: Fault = Fault {
 
 #[test]
 fn ctrl_c() {
-    Fault { inject: |paused| paused.a0kit.press_ctrl_c(), ends: |_| INTERRUPTED, ..Fault::NONE }
-        .check();
+    Fault {
+        // It also meets a browser that is still starting.
+        browser_at: &[Boot, Scenario, RedProof],
+        inject: |paused| paused.a0kit.press_ctrl_c(),
+        ends: |_| INTERRUPTED,
+        ..Fault::NONE
+    }
+    .check();
 }
 
 #[test]
@@ -179,7 +189,7 @@ fn the_engines_socket_goes_away() {
     .check();
 }
 
-fn crash(inject: fn(&mut Paused), cause: &'static str, sample: &'static [Stage]) {
+fn crash(inject: fn(&mut Paused), cause: &'static str, sample: &'static [Stage]) -> Fault {
     Fault {
         stages: WITH_BROWSER,
         sample,
@@ -189,12 +199,12 @@ fn crash(inject: fn(&mut Paused), cause: &'static str, sample: &'static [Stage])
         cause,
         ..Fault::NONE
     }
-    .check();
 }
 
 #[test]
 fn chromium_crashes() {
-    crash(|paused| paused.crash(CHROMIUM), "Chromium", &[Boot, Scenario, RedProof]);
+    let fault = crash(|paused| paused.crash(CHROMIUM), "Chromium", &[Boot, Scenario, RedProof]);
+    Fault { prepare: Setup::use_usual_browser, ..fault }.check();
 }
 
 #[test]
@@ -203,12 +213,13 @@ fn chromedriver_crashes() {
         |paused| paused.crash(CHROMEDRIVER),
         "chromedriver",
         &[Install, Scenario, VerifyUninstalled],
-    );
+    )
+    .check();
 }
 
 #[test]
 fn node_crashes() {
-    crash(|paused| paused.crash(NODE), "Node crashed", &[Boot, VerifyInstalled, RedProof]);
+    crash(|paused| paused.crash(NODE), "Node crashed", &[Boot, VerifyInstalled, RedProof]).check();
 }
 
 #[test]

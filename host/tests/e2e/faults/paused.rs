@@ -126,6 +126,11 @@ impl Setup {
         Self { plugin, command, temporary: Disk::ordinary(), evidence: Disk::ordinary(), defect }
     }
 
+    /// Chromium itself, and not its headless shell.
+    pub fn use_usual_browser(&mut self) {
+        self.command.env_remove("A0KIT_CHROMIUM");
+    }
+
     /// Gives every rule, hook and step this long.
     pub fn limit_seconds(&self, seconds: u32) {
         let limits = format!("limits: {{ policy_seconds: {seconds}, hook_seconds: {seconds} }}\n");
