@@ -1,1 +1,2 @@
-greeting: Hello from {{title}}
+greeting: Hello
+user_name: friend

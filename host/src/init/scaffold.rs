@@ -1,4 +1,4 @@
-//! A new plugin: a greeting in the sidebar, which its API handler takes from its configuration.
+//! A new plugin with one of each usual part, all about a greeting.
 
 use std::path::Path;
 use std::{fs, io};
@@ -20,11 +20,16 @@ const FILES: &[(&str, &str)] = plugin_files![
     "README.md",
     "api/greeting.py",
     "default_config.yaml",
+    "extensions/python/system_prompt/_50_my_plugin.py",
     "extensions/webui/sidebar-end/greeting.html",
+    "helpers/greetings.py",
     "plugin.yaml",
+    "prompts/agent.system.tool.greet.md",
     "scripts/doctor.py",
     "tests/e2e/features/10-greeting.feature",
-    "webui/greeting.js",
+    "tools/greet.py",
+    "webui/config.html",
+    "webui/greeting-store.js",
 ];
 
 /// What the standard asks for on top.
@@ -38,6 +43,14 @@ const STANDARD_FILES: &[(&str, &str)] = plugin_files![
 const MEDIA: &str = "![The plugin's card](docs/media/installed.png)\n\n\
                      ![The greeting](docs/media/behaviour.gif)";
 const NO_MEDIA: &str = "`a0kit media` captures pictures for this section in `docs/media/`.";
+
+/// What Python and A0 write into the folder of an installed plugin.
+const IGNORED: &str = "__pycache__/\n/config.json\n/.toggle-*\n";
+
+/// Python's keywords in lower case. None of them can stand in an `import`.
+const KEYWORDS: &str = "and as assert async await break class continue def del elif else except \
+                        finally for from global if import in is lambda nonlocal not or pass raise \
+                        return try while with yield";
 
 /// The longest title that the community index takes.
 const LONGEST_NAME: usize = 50;
@@ -54,25 +67,31 @@ pub(crate) fn write(dir: &Path, name: Option<String>, profile: Profile) -> Resul
             "give `--name` up to {LONGEST_NAME} of a-z, 0-9 and `_`, with a letter first"
         )));
     }
-    let (standard, media, citation) = match follows_standard(profile) {
-        true => (STANDARD_FILES, MEDIA, "  # BEH-1"),
-        false => (&[][..], NO_MEDIA, ""),
-    };
-    let values = [
-        ("{{name}}", name.as_str()),
-        ("{{title}}", &title_of(&name)),
-        ("{{media}}", media),
-        ("{{citation}}", citation),
-    ];
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) {
+        return Err(Error::usage(format!("`{name}` is a keyword, so Python cannot import it"))
+            .help("give the plugin another name with `--name`"));
+    }
+    let is_standard = follows_standard(profile);
+    let (standard, media) = if is_standard { (STANDARD_FILES, MEDIA) } else { (&[][..], NO_MEDIA) };
+    // The name's placeholder is a word, so that the templates are valid Python.
+    let values = [("my_plugin", &*name), ("{{title}}", &title_of(&name)), ("{{media}}", media)];
+    let fill =
+        |text: &str| values.iter().fold(text.to_owned(), |text, (key, it)| text.replace(key, it));
     for (path, text) in FILES.iter().chain(standard) {
-        let text = values.iter().fold(text.to_string(), |text, (key, it)| text.replace(key, it));
-        files::write(&dir.join(path), text)?;
+        let text = if is_standard { fill(text) } else { without_citations(&fill(text)) };
+        files::write(&dir.join(fill(path)), text)?;
     }
     files::write(&dir.join("webui/thumbnail.png"), thumbnail::draw(&name)?)?;
-    files::write(&dir.join(".gitignore"), "__pycache__/\n")?;
+    files::write(&dir.join(".gitignore"), IGNORED)?;
     let settings = format!("{}profile: {profile}\na0_compat: upstream\n", embedded!("a0kit.yml"));
     files::write(&dir.join("a0kit.yml"), settings)?;
     Ok(name)
+}
+
+/// Only the standard has a specification for a scenario's title to cite.
+fn without_citations(text: &str) -> String {
+    let lines = text.lines().map(|line| line.split_once("  # BEH-").map_or(line, |it| it.0));
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A fresh clone counts as empty.

@@ -22,6 +22,12 @@ def check_config() -> None:
             raise TypeError(f"{key} should be like {default!r}")
 
 
+def check_loaded_files(page: Path) -> None:
+    address = rf"""(?:from |import |src=)["']/plugins/{PLUGIN.name}/(webui/[\w./-]+)["']"""
+    for file in re.findall(address, page.read_text("utf-8")):
+        (PLUGIN / file).stat()
+
+
 def checks() -> Iterator[tuple[str, Callable[[], object]]]:
     requirements = PLUGIN / "requirements.txt"
     listed = requirements.read_text("utf-8-sig") if requirements.exists() else ""
@@ -32,7 +38,8 @@ def checks() -> Iterator[tuple[str, Callable[[], object]]]:
     for folder in ("api", "extensions", "tools"):
         for path in sorted((PLUGIN / folder).rglob("*.py")):
             yield f"import {path.relative_to(PLUGIN)}", partial(runpy.run_path, str(path))
-    yield "sidebar extension", (PLUGIN / "extensions/webui/sidebar-end/greeting.html").stat
+    for path in sorted((PLUGIN / "extensions/webui").rglob("*.html")):
+        yield f"files of {path.relative_to(PLUGIN)}", partial(check_loaded_files, path)
 
 
 def main() -> int:

@@ -21,10 +21,13 @@ fn a_new_plugin_passes_without_a_warning() {
 }
 
 #[test]
-fn the_doctor_finds_a_missing_dependency_a_wrong_setting_and_a_broken_import() {
+fn the_doctor_finds_a_missing_dependency_a_wrong_setting_and_a_broken_import_and_needs_no_demo_file()
+ {
     let a0 = Sandbox::empty();
     a0.a0kit("new plugin usr/plugins/demo").exits(0);
     a0.write("helpers/api.py", "ApiHandler = Input = Output = Request = dict\n");
+    a0.write("helpers/extension.py", "Extension = dict\n");
+    a0.write("helpers/tool.py", "Response = Tool = dict\n");
     let plugins = |saved: &str| {
         let source = format!(
             "def get_default_plugin_config(_): return {{'greeting': 'Hi', 'delay': 1}}\n\
@@ -42,6 +45,12 @@ fn the_doctor_finds_a_missing_dependency_a_wrong_setting_and_a_broken_import() {
     let output = a0.shell(doctor).exits(1).says("FAIL dependency absent-one");
     let output = output.says("FAIL configuration").says("FAIL import tools/broken.py");
     assert_eq!(output.stdout.matches("FAIL").count(), 3);
+
+    plugins("None");
+    a0.sh("cd usr/plugins/demo; rm -r api helpers requirements.txt tools webui/*.js");
+    a0.shell(doctor).exits(1).says("FAIL files of extensions/webui/sidebar-end/greeting.html");
+    a0.sh("cd usr/plugins/demo; rm -r default_config.yaml extensions prompts webui");
+    a0.shell(doctor).exits(0);
 }
 
 #[test]
@@ -49,7 +58,8 @@ fn it_refuses_a_used_folder_and_a_bad_name() {
     let folder = Sandbox::empty().with("used/notes.txt", "mine").with("clone/.git/HEAD", "");
     folder.untouched_by("new plugin used").exits(2).says("is not empty");
     folder.untouched_by("new plugin used/notes.txt").exits(2).says("cannot use");
-    for args in ["3d", "grüße", "fine --name Bad", "fine --name ''", "fine --name ../up"] {
+    for args in ["3d", "import", "grüße", "fine --name Bad", "fine --name ''", "fine --name ../up"]
+    {
         folder.untouched_by(&format!("new plugin {args}")).exits(2).says("--name");
     }
     folder.a0kit("new plugin clone").exits(0).says("`clone`");
