@@ -1,7 +1,10 @@
 //! Secrets in a file of evidence, which must still open afterwards.
 
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
 use serde_json::Value;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
@@ -13,15 +16,15 @@ use super::text::mask;
 use crate::util::files::read_capped;
 
 /// A hook's zip may hold Playwright's traces, which are zips too.
-const ZIP_DEPTH: u32 = 2;
+const ARCHIVE_DEPTH: u32 = 2;
 const ENTRY_BYTES: u64 = 1 << 30;
 
 /// In binary data, a shorter match may be chance.
 const SHORTEST_IN_BINARY: usize = 8;
 
-/// Takes text, JSON, lines of JSON, a zip or anything else. A file without secrets stays the same.
+/// Takes text, JSON, lines of JSON, a zip, gzip or anything else. A file without secrets stays the same.
 pub(crate) fn mask_file(bytes: &[u8]) -> Vec<u8> {
-    mask_nested(bytes, ZIP_DEPTH)
+    mask_nested(bytes, ARCHIVE_DEPTH)
 }
 
 fn mask_nested(bytes: &[u8], depth: u32) -> Vec<u8> {
@@ -30,6 +33,12 @@ fn mask_nested(bytes: &[u8], depth: u32) -> Vec<u8> {
         && let Ok(zip) = mask_zip(bytes, depth - 1)
     {
         return zip;
+    }
+    if depth > 0
+        && bytes.starts_with(b"\x1f\x8b")
+        && let Ok(gzip) = mask_gzip(bytes, depth - 1)
+    {
+        return gzip;
     }
     match str::from_utf8(bytes) {
         Ok(text) => mask_text(text).into(),
@@ -57,6 +66,17 @@ fn mask_zip(bytes: &[u8], depth: u32) -> ZipResult<Vec<u8>> {
         }
     }
     Ok(if has_changed { copy.finish()?.into_inner() } else { bytes.into() })
+}
+
+fn mask_gzip(bytes: &[u8], depth: u32) -> io::Result<Vec<u8>> {
+    let content = read_capped(MultiGzDecoder::new(bytes), 0, ENTRY_BYTES)?;
+    let masked = mask_nested(&content, depth);
+    if masked == content {
+        return Ok(bytes.into());
+    }
+    let mut copy = GzEncoder::new(Vec::new(), Compression::fast());
+    copy.write_all(&masked)?;
+    copy.finish()
 }
 
 fn mask_text(text: &str) -> String {

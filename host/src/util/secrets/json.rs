@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::names::{certainty, holds_secret};
+use super::known;
+use super::names::{certainty, holds_secret, is_placeholder, looks_generated};
 use super::text::{learn_variable, mask};
 
 /// Learns the secrets at any depth, even in JSON that is kept in a string.
@@ -16,6 +17,20 @@ pub(crate) fn learn_json(value: &Value) {
         },
         Value::Number(number) => learn_variable(name, &number.to_string()),
         _ => {}
+    });
+}
+
+/// For what a user gives a plugin. A generated value is a secret under any name, and so is any value
+/// under one of `passwords`.
+pub(crate) fn learn_settings(value: &Value, passwords: &[String]) {
+    learn_json(value);
+    visit("", &mut value.clone(), &mut |name, scalar| {
+        let is_password = passwords.iter().any(|it| it.eq_ignore_ascii_case(name));
+        if let Some(text) = scalar.as_str()
+            && (looks_generated(text) || (is_password && !is_placeholder(text)))
+        {
+            known::add(text);
+        }
     });
 }
 

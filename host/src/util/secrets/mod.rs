@@ -13,6 +13,6 @@ mod patterns;
 mod text;
 
 pub(crate) use file::mask_file;
-pub(crate) use json::{learn_json, mask_json};
+pub(crate) use json::{learn_json, learn_settings, mask_json};
 pub(crate) use known::{add, add_quoted, values};
 pub(crate) use text::{learn_config, learn_source, learn_variable, mask};

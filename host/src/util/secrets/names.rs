@@ -93,6 +93,14 @@ pub(super) fn looks_random(value: &str) -> bool {
         && (has(u8::is_ascii_digit) || is_mixed)
 }
 
+/// Unlike the name of a model or a version, it has a long run of letters and digits.
+pub(super) fn looks_generated(value: &str) -> bool {
+    let mut runs = value.split(|it: char| !it.is_ascii_alphanumeric());
+    !value.contains(char::is_whitespace)
+        && !value.contains("://")
+        && runs.any(|run| run.len() >= 16 && looks_random(run))
+}
+
 /// Whether it says where the secret is, or that there is none.
 pub(super) fn is_placeholder(value: &str) -> bool {
     let is_name = |text: &str| text.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');

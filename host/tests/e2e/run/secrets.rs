@@ -12,6 +12,7 @@ const VARIABLES: &str = "e2e_pod_env:
   DEMO_DATABASE_URL: postgres://me:canary-3@db/x
   DEMO_PAT: canary-4
   DEMO_COLOUR: turquoise
+  DEMO_SHOP: canary6Xq81LmZ04pTw
 ";
 
 const PRINTS: &str = "import json, os, urllib.parse
@@ -24,6 +25,7 @@ def save_plugin_config(settings, **_):
 
 const WRITES: &str = "echo $CASE_CONFIG_JSON | tee $A0_REPORT_DIR/config.json
 mkdir $A0_REPORT_DIR/own; echo $A0_PASSWORD | tee password > $A0_REPORT_DIR/own/login
+echo $CASE_CONFIG_JSON | gzip > $A0_REPORT_DIR/config.gz
 ";
 
 const STEPS: &str = "import { Then, expect } from 'playwright-bdd';
@@ -61,8 +63,9 @@ pub fn contents(path: &Path) -> String {
 fn no_log_report_trace_picture_or_file_of_a_hook_holds_a_secret() {
     let sandbox = plugin()
         .with("a0kit.yml", VARIABLES)
-        .with(CASES, "- { name: real, config: { mail: { api_key: canary-5 } } }\n")
-        .with("default_config.yaml", "mail: { api_key: '' }\n")
+        .with(CASES, "- { name: real, config: { mail: { api_key: canary-5 }, pin: canary-7 } }\n")
+        .with("default_config.yaml", "mail: { api_key: '' }\npin: ''\n")
+        .with("webui/config.html", "<input x-model='config.pin' type='password'>\n")
         .with("hooks.py", PRINTS)
         .with(HOOK, WRITES)
         .with("tests/e2e/steps/a.ts", STEPS)
@@ -79,10 +82,9 @@ fn no_log_report_trace_picture_or_file_of_a_hook_holds_a_secret() {
     );
     let log = sandbox.read("artifacts/a0.log");
     assert!(log.contains("******** turquoise postgres://me:********@db/x"), "{log}");
-    assert_eq!(
-        sandbox.read("artifacts/real/config.json"),
-        "{\"mail\":{\"api_key\":\"********\"}}\n"
-    );
+    let config = "{\"mail\":{\"api_key\":\"********\"},\"pin\":\"********\"}\n";
+    assert_eq!(sandbox.read("artifacts/real/config.json"), config);
+    assert_eq!(sandbox.sh("zcat artifacts/real/config.gz").stdout, config);
     assert!(
         contents(&sandbox.path("artifacts/real/scenarios/key.trace.zip")).contains("\"Cookie\"")
     );
