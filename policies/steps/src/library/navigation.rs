@@ -42,6 +42,9 @@ fn card(title: &str) -> Locator {
 pub fn plugin_settings() -> Result {
     let title = listing::require_title()?;
     expect_card(&title)?;
+    // A0 loads the list twice, and the cards jump when its "Loading" line goes.
+    let is_loaded = "() => !Alpine.store('pluginListStore')?.loading";
+    browser::wait_for(is_loaded, &Value::Null, "the list of plugins to load")?;
     card(&title).find(browser::button("Config")).click()
 }
 
