@@ -18,10 +18,11 @@ const MAX_SUGGESTIONS: usize = 50;
 pub struct Code<'p> {
     pub program: Program<'p>,
     pub a0: A0<'p>,
-    /// The files that parse, numbered as in a [`Place`].
+    /// The files that parse and may run in A0's process, numbered as in a [`Place`].
     pub files: Vec<(&'p File, &'p Module<'p>)>,
     /// One for each file.
     pub probes: Rc<Vec<Probes>>,
+    plugin: &'p Plugin,
     words: OnceCell<FxHashSet<String>>,
     suggestions: Cell<usize>,
 }
@@ -37,10 +38,13 @@ pub struct Spot<'p> {
 
 impl<'p> Code<'p> {
     pub fn new(repo: &'p Repo, plugin: &'p Plugin) -> Self {
-        let (a0, files) = (repo.a0(), plugin.parsed().collect::<Vec<_>>());
+        // A script that only a person or a skill starts has a process of its own, and can be large.
+        let is_apart = |file: &File| file.execution == Execution::ByHand && !file.is_plugin_code();
+        let files: Vec<_> = plugin.parsed().filter(|(file, _)| !is_apart(file)).collect();
+        let a0 = repo.a0();
         let known = repo.memo("", || {
             let stems: FxHashSet<_> =
-                files.iter().map(|(file, _)| last_part(&file.name.dotted)).collect();
+                plugin.parsed().map(|(file, _)| last_part(&file.name.dotted)).collect();
             let target = |file: &File, import: &Import, resolved: &Resolved| {
                 // A script finds the plugin's files before those of A0 and of Python.
                 let may_be_own = file.execution != Execution::Loaded
@@ -66,6 +70,7 @@ impl<'p> Code<'p> {
             a0,
             files,
             probes,
+            plugin,
             words: OnceCell::new(),
             suggestions: Cell::new(0),
         }
@@ -100,7 +105,7 @@ impl<'p> Code<'p> {
 
     /// Every name, attribute and text that the plugin reads or imports.
     pub fn words(&self) -> &FxHashSet<String> {
-        let of_file = |&(_, module): &(_, &'p Module<'p>)| {
+        let of_file = |(_, module): (_, &'p Module<'p>)| {
             let attributes = module
                 .nodes
                 .iter()
@@ -109,7 +114,8 @@ impl<'p> Code<'p> {
                 .chain(module.strings.iter().map(|it| it.0))
                 .chain(module.imports.iter().map(Import::member))
         };
-        self.words.get_or_init(|| self.files.iter().flat_map(of_file).map(str::to_owned).collect())
+        self.words
+            .get_or_init(|| self.plugin.parsed().flat_map(of_file).map(str::to_owned).collect())
     }
 
     /// The type of an expression that stands in the same scope as `spot`.
