@@ -1,5 +1,6 @@
 //! The glue between rules and the `policy` world. Only the export macros use it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use bindings::a0kit::policy::{a0, findings, repo, settings};
@@ -76,22 +77,29 @@ pub fn describe(rule: &Rule) -> rules::Rule {
 }
 
 pub fn check(rules: &[Rule], id: &str) -> Outcome {
+    // An editor keeps the instance of a component that asks this, and names what was edited since.
+    if let Some(json) = settings::get("a0kit:changed") {
+        let changed: Vec<String> =
+            serde_json::from_str(&json).map_err(|error| Stop::Other(error.to_string()))?;
+        REPO.with_borrow_mut(|repo| repo.forget(&changed));
+    }
     match rules.iter().find(|rule| rule.id == id) {
         Some(rule) => with_repo(rule.check),
         None => Err(Stop::Other(format!("this component has no rule `{id}`"))),
     }
 }
 
+thread_local! {
+    static REPO: RefCell<Repo> = {
+        // A panic is only a trap to the host, so its message has to be sent first.
+        std::panic::set_hook(Box::new(|panic| repo::log(&panic.to_string())));
+        RefCell::new(Repo::new(Rc::new(Imports)))
+    };
+}
+
 /// Lends the one [`Repo`] of this instance, whose memos outlive a single rule.
 pub fn with_repo<T>(use_repo: impl FnOnce(&Repo) -> T) -> T {
-    thread_local! {
-        static REPO: Repo = {
-            // A panic is only a trap to the host, so its message has to be sent first.
-            std::panic::set_hook(Box::new(|panic| repo::log(&panic.to_string())));
-            Repo::new(Rc::new(Imports))
-        };
-    }
-    REPO.with(use_repo)
+    REPO.with_borrow(use_repo)
 }
 
 struct Imports;

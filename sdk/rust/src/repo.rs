@@ -18,6 +18,8 @@ pub struct Repo {
     entries: OnceCell<Vec<Entry>>,
     plugin_dir: OnceCell<Option<String>>,
     memos: RefCell<Memos>,
+    /// Those whose key is the one file that they depend on.
+    file_memos: RefCell<Memos>,
     /// The files that [`Self::text_lossy`] decoded itself. a0kit cannot count bytes in these.
     decoded: RefCell<BTreeMap<String, String>>,
 }
@@ -29,6 +31,7 @@ impl Repo {
             entries: OnceCell::new(),
             plugin_dir: OnceCell::new(),
             memos: RefCell::default(),
+            file_memos: RefCell::default(),
             decoded: RefCell::default(),
         }
     }
@@ -104,13 +107,21 @@ impl Repo {
     /// Computes a value once for all rules of this component, so that a file is parsed once.
     /// The type and `key` together name the value.
     pub fn memo<T: 'static>(&self, key: &str, compute: impl FnOnce() -> T) -> Rc<T> {
-        let key = (TypeId::of::<T>(), key.to_owned());
-        let known = self.memos.borrow().get(&key).cloned();
-        known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
-            let value = Rc::new(compute());
-            self.memos.borrow_mut().insert(key, value.clone());
-            value
-        })
+        remember(&self.memos, key, compute)
+    }
+
+    /// [`Self::memo`] for a value that depends on the content of no file but the one at `path`.
+    /// In an editor it is kept from one keystroke to the next, until that file changes.
+    pub fn memo_of_file<T: 'static>(&self, path: &str, compute: impl FnOnce() -> T) -> Rc<T> {
+        remember(&self.file_memos, path, compute)
+    }
+
+    /// Drops all that may depend on the content of these files.
+    pub(crate) fn forget(&mut self, changed: &[String]) {
+        self.entries.take();
+        self.memos.take();
+        self.file_memos.get_mut().retain(|(_, path), _| !changed.contains(path));
+        self.decoded.get_mut().retain(|path, _| !changed.contains(path));
     }
 
     /// Records a fault against the running rule.
@@ -150,6 +161,16 @@ impl Repo {
     pub fn a0(&self) -> A0<'_> {
         A0 { host: &*self.host }
     }
+}
+
+fn remember<T: 'static>(memos: &RefCell<Memos>, key: &str, compute: impl FnOnce() -> T) -> Rc<T> {
+    let key = (TypeId::of::<T>(), key.to_owned());
+    let known = memos.borrow().get(&key).cloned();
+    known.and_then(|value| value.downcast().ok()).unwrap_or_else(|| {
+        let value = Rc::new(compute());
+        memos.borrow_mut().insert(key, value.clone());
+        value
+    })
 }
 
 fn decode(bytes: &[u8]) -> String {

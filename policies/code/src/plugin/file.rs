@@ -1,5 +1,7 @@
 //! One Python file of the plugin.
 
+use std::rc::Rc;
+
 use a0kit_sdk::{Finding, Place, Repo};
 use python::{Fault, Import, Module, ModuleName, Source};
 use syntax::paths;
@@ -17,7 +19,7 @@ pub struct File {
     /// Its path in the plugin.
     pub inner: String,
     pub name: ModuleName,
-    pub source: Result<Source, Box<Fault>>,
+    pub source: Rc<Result<Source, Box<Fault>>>,
     pub execution: Execution,
     /// Whether another file of the plugin imports it.
     pub is_imported: bool,
@@ -43,7 +45,7 @@ pub enum Execution {
 
 impl File {
     pub fn module(&self) -> Option<&Module<'_>> {
-        self.source.as_ref().ok().map(Source::module)
+        (*self.source).as_ref().ok().map(Source::module)
     }
 
     /// Its name without the folder and `.py`.

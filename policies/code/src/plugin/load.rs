@@ -31,7 +31,7 @@ impl Plugin {
                 path: entry.path.clone(),
                 inner: inner.to_owned(),
                 name: ModuleName::new(&package, inner),
-                source: Source::read(repo, &entry.path, python),
+                source: repo.memo_of_file(&entry.path, || Source::read(repo, &entry.path, python)),
                 execution: Execution::Never,
                 is_imported: false,
                 is_named: false,

@@ -26,14 +26,15 @@ const SMALLEST_SIDE: u32 = 64;
 
 fn check(repo: &Repo) -> Outcome {
     let Some(path) = super::find(repo)? else { return skip("there is no thumbnail") };
-    let bytes = match repo.bytes(&path) {
-        Ok(bytes) => bytes,
+    let inspected = repo.memo_of_file(&path, || repo.bytes(&path).map(|it| image::inspect(&it)));
+    let image = match &*inspected {
+        Ok(image) => image,
         Err(error) => {
-            repo.report(Finding::unreadable(&path, &error));
+            repo.report(Finding::unreadable(&path, error));
             return Ok(());
         }
     };
-    let message = match image::inspect(&bytes) {
+    let message = match *image {
         None => "the thumbnail does not decode, so the card shows a broken image".into(),
         Some(Image { width, height, .. }) if width.min(height) < SMALLEST_SIDE => {
             format!("the thumbnail is only {width} by {height} pixels, so the card shows a smear")

@@ -24,7 +24,7 @@ names its encoding. The other Python rules judge the files that parse.",
 
 fn check(repo: &Repo) -> Outcome {
     for file in &Plugin::load(repo)?.files {
-        let Err(fault) = &file.source else { continue };
+        let Err(fault) = &*file.source else { continue };
         let finding = fault.finding.clone();
         file.exclude_all_releases(repo, &finding);
         repo.report(if fault.too_new {

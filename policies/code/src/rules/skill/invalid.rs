@@ -49,7 +49,8 @@ fn check(repo: &Repo) -> Outcome {
         }) {
             continue;
         }
-        let Some(finding) = fault(repo, &entry.path)? else { continue };
+        let found = repo.memo_of_file(&entry.path, || fault(repo, &entry.path));
+        let Some(finding) = Outcome::clone(&found)? else { continue };
         let mut strings = plugin.code().flat_map(|(_, module)| &module.strings);
         repo.report(match strings.any(|(text, _)| text.ends_with(FILE) && !text.contains(' ')) {
             true => finding.lower("the plugin may read its skills itself"),

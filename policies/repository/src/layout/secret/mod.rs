@@ -40,7 +40,13 @@ fn check(repo: &Repo) -> Outcome {
     // Of a link or a submodule, a clone holds only where it leads.
     for entry in repo.entries().iter().filter(|entry| entry.kind == Kind::File) {
         let inner = entry.path.strip_prefix(&folder).unwrap_or(&entry.path);
-        if let Err(error) = check_file(repo, inner, entry) {
+        let (findings, read) = &*repo.memo_of_file(&entry.path, || {
+            let mut found = Vec::new();
+            let read = check_file(repo, inner, entry, &mut found);
+            (found, read)
+        });
+        findings.iter().for_each(|finding| repo.report(finding.clone()));
+        if let Err(error) = read {
             let next_step = match error {
                 ReadError::TooLarge(_) => "raise `limits.file_bytes`, or remove the file",
                 _ => "make it readable, or remove it",
@@ -52,10 +58,17 @@ fn check(repo: &Repo) -> Outcome {
     if unread.is_empty() { Ok(()) } else { Err(Stop::Other(unread.join("\n"))) }
 }
 
-fn check_file(repo: &Repo, inner: &str, entry: &Entry) -> Result<(), ReadError> {
+fn check_file(
+    repo: &Repo,
+    inner: &str,
+    entry: &Entry,
+    found: &mut Vec<Finding>,
+) -> Result<(), ReadError> {
     let text = match repo.text(&entry.path) {
         Err(ReadError::NotUtf8(_)) => match repo.bytes(&entry.path)? {
-            bytes if binary::is_binary(&bytes) => return check_binary(repo, inner, entry, &bytes),
+            bytes if binary::is_binary(&bytes) => {
+                return check_binary(repo, inner, entry, &bytes, found);
+            }
             _ => repo.text_lossy(&entry.path)?,
         },
         read => read?,
@@ -66,10 +79,10 @@ fn check_file(repo: &Repo, inner: &str, entry: &Entry) -> Result<(), ReadError> 
     drop_overlaps(&mut secrets);
     // ASCII that is saved as UTF-16 without a byte order mark is valid UTF-8 too.
     if secrets.is_empty() && text.contains('\0') {
-        return check_binary(repo, inner, entry, text.as_bytes());
+        return check_binary(repo, inner, entry, text.as_bytes(), found);
     }
     for secret in secrets {
-        repo.report(finding(entry, &secret).span(&entry.path, secret.span).conceal());
+        found.push(finding(entry, &secret).span(&entry.path, secret.span).conceal());
     }
     Ok(())
 }
@@ -86,7 +99,13 @@ fn drop_overlaps(secrets: &mut Vec<Secret>) {
     });
 }
 
-fn check_binary(repo: &Repo, inner: &str, entry: &Entry, bytes: &[u8]) -> Result<(), ReadError> {
+fn check_binary(
+    repo: &Repo,
+    inner: &str,
+    entry: &Entry,
+    bytes: &[u8],
+    found: &mut Vec<Finding>,
+) -> Result<(), ReadError> {
     let mut secrets = binary::find(bytes, is_example_file(inner));
     let unpacked = archive::each_member(repo, inner, bytes, |name, content| {
         secrets.extend(binary::find(content, is_example_file(inner) || is_example_file(name)));
@@ -95,7 +114,7 @@ fn check_binary(repo: &Repo, inner: &str, entry: &Entry, bytes: &[u8]) -> Result
     // Without a line, two findings of one kind would read the same.
     secrets.sort_by_key(|secret| (secret.kind, secret.doubt));
     secrets.dedup_by_key(|secret| secret.kind);
-    secrets.iter().for_each(|secret| repo.report(finding(entry, secret).in_file(&entry.path)));
+    found.extend(secrets.iter().map(|secret| finding(entry, secret).in_file(&entry.path)));
     unpacked
 }
 
