@@ -5,23 +5,21 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use futures_util::future::try_join_all;
 use tokio::sync::OnceCell;
-use tracing::Instrument;
 
-use super::{Options, SELECT_OTHERS, Selected, Subject, releases, selection};
+use super::{Options, SELECT_OTHERS, Selected, Subject, components, releases, selection};
 use crate::bundle::{Catalogue, Loader};
 use crate::error::{Context, Error, Result};
 use crate::facts::{Facts, Table};
 use crate::package::left_out;
 use crate::process::HostCode;
-use crate::repo::Repo;
+use crate::repo::{Repo, Unsaved};
 use crate::report::baseline::Baseline;
 use crate::report::waivers::Waivers;
 use crate::report::{PluginReport, RuleResult, StageResult, Status};
 use crate::rule::{After, Level, Profile};
 use crate::stage::CHECK;
-use crate::wasm::{Outcome, Runtime, Stop, View};
+use crate::wasm::{Runtime, View};
 
 /// One per command, shared by all its repositories.
 pub(crate) struct Checker {
@@ -40,7 +38,17 @@ impl Checker {
 
     /// Reads a repository's configuration and lock, and selects its rules.
     pub(crate) async fn open(&self, path: &Path) -> Result<Subject> {
-        let repo = Repo::open(path)?.with_host_code(self.options.host_code);
+        self.open_repo(Repo::open(path)?).await
+    }
+
+    /// The same with an editor's texts. A check of it keeps what [`Subject::edited`] can use again.
+    pub(crate) async fn open_unsaved(&self, path: &Path, unsaved: Unsaved) -> Result<Subject> {
+        let subject = self.open_repo(Repo::open_unsaved(path, unsaved)?).await?;
+        Ok(Subject { kept: Some(Arc::default()), ..subject })
+    }
+
+    async fn open_repo(&self, repo: Repo) -> Result<Subject> {
+        let repo = repo.with_host_code(self.options.host_code);
         let catalogue = self.loader.catalogue(&repo).await?;
         self.prepare(repo, catalogue).await
     }
@@ -79,6 +87,7 @@ impl Checker {
             rules,
             runs_every_case: false,
             warnings,
+            kept: None,
         })
     }
 
@@ -123,11 +132,13 @@ impl Checker {
         let rules = subject.rules.iter().filter(|it| it.rule().is_static()).cloned();
         let (last, mut rules): (Vec<_>, Vec<_>) =
             rules.partition(|it| it.rule().after() == After::Everything);
-        let mut outcomes = self.run_side_by_side(subject, &rules).await?;
+        let Subject { view, kept, .. } = subject;
+        let mut outcomes = components::run(&self.runtime, view, &rules, kept.as_ref()).await?;
         let needs: Vec<_> =
             outcomes.iter_mut().flat_map(|it| std::mem::take(&mut it.needs)).collect();
         subject.view.excluded_releases.get_or_init(|| releases::excluded(&subject.view, &needs));
-        outcomes.extend(self.run_side_by_side(subject, &last).await?);
+        // These depend on the other rules' outcomes, so theirs are never kept.
+        outcomes.extend(components::run(&self.runtime, view, &last, None).await?);
         rules.extend(last);
         // Any rule's excerpt may show the line on which another found a secret.
         outcomes.iter().for_each(|outcome| subject.learn_secrets(outcome));
@@ -147,23 +158,6 @@ impl Checker {
         }
         report.results.extend(results);
         Ok(status)
-    }
-
-    /// One outcome for each of the rules. Each component runs in a task of its own.
-    async fn run_side_by_side(
-        &self,
-        subject: &Subject,
-        rules: &[Selected],
-    ) -> Result<Vec<Outcome>> {
-        let components =
-            rules.chunk_by(|a, b| a.member.component().digest == b.member.component().digest);
-        let tasks = components.map(|rules| {
-            let (runtime, view) = (self.runtime.clone(), subject.view.clone());
-            tokio::spawn(run_component(runtime, view, rules.to_vec()).in_current_span())
-        });
-        let outcomes =
-            try_join_all(tasks).await.or_no_verdict(|| "a0kit failed while a rule ran")?;
-        Ok(outcomes.into_iter().flatten().collect())
     }
 }
 
@@ -195,22 +189,4 @@ fn skip_if_already_failed(results: &mut [RuleResult], unread: &[Vec<String>]) {
             result.derive_status();
         }
     }
-}
-
-/// One outcome for each of the rules, which share a component.
-async fn run_component(
-    runtime: Arc<Runtime>,
-    view: Arc<View>,
-    rules: Vec<Selected>,
-) -> Vec<Outcome> {
-    let Some(first) = rules.first() else { return Vec::new() };
-    let mut guest = runtime.guest(&first.member.program(), view).await;
-    let mut outcomes = Vec::new();
-    for selected in &rules {
-        outcomes.push(match &mut guest {
-            Ok(guest) => guest.check(&selected.rule().id, &selected.options).await,
-            Err(error) => Outcome::stopped(Stop::Broke(error.to_string())),
-        });
-    }
-    outcomes
 }

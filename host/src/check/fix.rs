@@ -15,14 +15,21 @@ use crate::util::{files, text};
 /// One file before and after its edits, as it is saved.
 pub(crate) struct Fixed {
     pub path: String,
-    before: String,
-    after: String,
+    pub before: String,
+    pub after: String,
 }
 
 /// The edits of the findings that are not waived. A finding is left for another round when one of
 /// its edits overlaps an earlier one, and for good when one does not fit its file.
 pub(crate) fn plan(subject: &Subject, report: &PluginReport) -> Vec<Fixed> {
-    let findings = report.results.iter().flat_map(|result| &result.findings);
+    plan_for(subject, report.results.iter().flat_map(|result| &result.findings))
+}
+
+/// [`plan`] for some of the findings.
+pub(crate) fn plan_for<'a>(
+    subject: &Subject,
+    findings: impl Iterator<Item = &'a Finding>,
+) -> Vec<Fixed> {
     let mut files = BTreeMap::<&str, Option<Draft<'_>>>::new();
     for Finding { edits, .. } in findings.filter(|finding| finding.waived.is_none()) {
         let before: Vec<_> = edits.iter().map(|edit| count(&files, edit)).collect();

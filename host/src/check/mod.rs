@@ -2,6 +2,7 @@
 
 mod checker;
 mod compare;
+mod components;
 mod extraction;
 pub(crate) mod fix;
 mod options;

@@ -7,12 +7,13 @@ use std::sync::atomic::Ordering;
 use serde_json::Value;
 
 use super::Selected;
+use super::components::Kept;
 use super::selection::settings_for;
 use crate::bundle::Catalogue;
 use crate::error::{Error, Result};
 use crate::finding::{Edit, Finding};
 use crate::place::{Place, Source};
-use crate::repo::Repo;
+use crate::repo::{Repo, Unsaved};
 use crate::report::baseline::Baseline;
 use crate::report::waivers::{Coverage, Waivers};
 use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
@@ -31,11 +32,22 @@ pub(crate) struct Subject {
     pub(super) warnings: Vec<Finding>,
     pub(super) waivers: Arc<Waivers>,
     pub(super) baseline: Arc<Baseline>,
+    /// None unless an editor will have it checked again.
+    pub(super) kept: Option<Arc<Kept>>,
 }
 
 impl Subject {
     pub(crate) fn repo(&self) -> &Repo {
         &self.view.repo
+    }
+
+    /// The repository with other unsaved texts, whose check runs only the components that have read
+    /// a changed file. It takes the place of `self`. None if the repository must be opened again.
+    pub(crate) fn edited(&self, unsaved: &Unsaved) -> Option<Self> {
+        let (repo, changed) = self.repo().edited(unsaved)?;
+        let view = self.view.with_repo(Arc::new(repo));
+        self.kept.as_ref()?.follow(&view, &changed);
+        Some(Self { view, ..self.clone() })
     }
 
     /// The selected rules of a stage, in the order that they run.

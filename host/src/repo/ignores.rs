@@ -7,6 +7,7 @@ use cap_std::fs::Dir;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
+use super::Unsaved;
 use crate::error::{Context, Help, Result};
 use crate::util::files;
 
@@ -40,12 +41,14 @@ impl Ignores {
     }
 
     /// Adds the `.gitignore` of `dir`, which is at `path`.
-    pub(super) fn add_inner(&mut self, dir: &Dir, path: &Path) -> Result<()> {
-        if !dir.is_file(".gitignore") {
-            return Ok(());
-        }
-        let patterns = files::read_in(dir, ".gitignore", FILE_BYTES);
-        self.add(&Path::new(&self.prefix).join(path), &path.join(".gitignore"), patterns)
+    pub(super) fn add_inner(&mut self, dir: &Dir, path: &Path, unsaved: &Unsaved) -> Result<()> {
+        let file = path.join(".gitignore");
+        let patterns = match unsaved.get(&*file.to_string_lossy()) {
+            Some(text) => Ok(text.as_bytes().into()),
+            None if dir.is_file(".gitignore") => files::read_in(dir, ".gitignore", FILE_BYTES),
+            None => return Ok(()),
+        };
+        self.add(&Path::new(&self.prefix).join(path), &file, patterns)
     }
 
     fn add(&mut self, base: &Path, file: &Path, patterns: io::Result<Vec<u8>>) -> Result<()> {

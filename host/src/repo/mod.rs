@@ -2,6 +2,7 @@
 
 mod archive;
 mod config;
+mod edit;
 mod entry;
 mod git;
 mod ignores;
@@ -23,4 +24,5 @@ pub(crate) use entry::{Entry, Kind, MANIFEST, ReadError};
 pub(crate) use limits::Limits;
 pub(crate) use packing::Packing;
 pub(crate) use settings::Settings;
+pub(crate) use store::Unsaved;
 pub(crate) use tree::Repo;

@@ -57,6 +57,13 @@ impl Settings {
         file.map(|(document, _)| document.locate(path)).unwrap_or_default()
     }
 
+    /// The file in which to write `key`, which may not exist yet.
+    pub(crate) fn file_for(&self, key: &str) -> String {
+        let mut names = self.files.iter().map(|(document, _)| document.path());
+        let own = names.find(|name| !name.starts_with('.')).unwrap_or("a0kit.yml");
+        self.locate(&[key]).path.unwrap_or_else(|| own.into())
+    }
+
     fn require_reasons(&self) -> Result<()> {
         let Config { waivers, keeps, .. } = &self.config;
         let fault = |key, index: Option<usize>, message: &str, next_step: &str| match index {

@@ -112,7 +112,8 @@ impl Repo {
     fn ships(&self, entry: &Entry, named: &[Named]) -> bool {
         let Some(inner) = self.inside_plugin(&entry.path) else { return false };
         let sees_package = self.packing.rules_see_package;
-        if sees_package && matches!(&self.store, Some(Store::Zip(zip)) if zip.is_package) {
+        if sees_package && matches!(self.store.as_deref(), Some(Store::Zip(zip)) if zip.is_package)
+        {
             return true;
         }
         let is_excepted = || named.iter().any(|it| it.is_exception && it.glob.covers(&entry.path));

@@ -2,11 +2,12 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
 use super::git::Git;
-use super::store::Store;
+use super::store::{Store, Unsaved};
 use super::walk::{self, Listing};
 use super::{Config, Entry, Kind, Limits, MANIFEST, Packing, ReadError, Settings, layout};
 use crate::error::{Context, Error, Help, Result};
@@ -14,7 +15,7 @@ use crate::process::HostCode;
 use crate::util::yaml::Document;
 
 /// A Git checkout, a plain folder or a plugin's zip, as it was when it was opened.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Repo {
     /// As the user gave it.
     pub path: PathBuf,
@@ -33,11 +34,11 @@ pub(crate) struct Repo {
     /// What Git tracks and a sparse checkout lacks.
     pub(super) absent: Vec<String>,
     /// None for the empty repository, in which components describe themselves.
-    pub(super) store: Option<Store>,
+    pub(super) store: Option<Arc<Store>>,
 }
 
 /// What is known of the outputs of `build`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BuildState {
     /// Whether this command has run it.
     pub has_run: bool,
@@ -50,12 +51,17 @@ pub(crate) struct BuildState {
 impl Repo {
     /// Lists the files as Git does.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let mut repo = Self::open_unlisted(path)?;
+        Self::open_unsaved(path, Unsaved::new())
+    }
+
+    /// Opens a folder as it would be if an editor saved these texts.
+    pub(crate) fn open_unsaved(path: &Path, unsaved: Unsaved) -> Result<Self> {
+        let mut repo = Self::of_store(path, Store::open(path, unsaved)?)?;
         let mut listing = Listing::default();
-        match &repo.store {
-            Some(Store::Folder(dir)) => {
+        match repo.store.as_deref() {
+            Some(Store::Folder(dir, unsaved)) => {
                 let git = Git::find(path)?;
-                listing = walk::list(dir, git.as_ref(), repo.limits().files)?;
+                listing = walk::list(dir, unsaved, git.as_ref(), repo.limits().files)?;
                 repo.commit = git.and_then(|git| git.commit());
             }
             Some(Store::Zip(archive)) => listing.entries = archive.entries(),
@@ -98,9 +104,12 @@ impl Repo {
 
     /// Only the configuration and the lock, for commands that may run in any folder, however large.
     pub(crate) fn open_unlisted(path: &Path) -> Result<Self> {
-        let store = Store::open(path)?;
+        Self::of_store(path, Store::open(path, Unsaved::new())?)
+    }
+
+    fn of_store(path: &Path, store: Store) -> Result<Self> {
         let settings = Settings::load(&store)?;
-        Ok(Self { path: path.into(), settings, store: Some(store), ..Self::default() })
+        Ok(Self { path: path.into(), settings, store: Some(store.into()), ..Self::default() })
     }
 
     pub(crate) fn with_host_code(self, host_code: HostCode) -> Self {
@@ -117,8 +126,8 @@ impl Repo {
 
     /// The folder, for writes that cannot leave it. A zip has none.
     pub(crate) fn dir(&self) -> Result<&Dir> {
-        match &self.store {
-            Some(Store::Folder(dir)) => Ok(dir),
+        match self.store.as_deref() {
+            Some(Store::Folder(dir, _)) => Ok(dir),
             _ => Err(Error::usage(format!("`{}` is not a folder", self.path.display()))
                 .help("unpack the zip, and give its folder")),
         }

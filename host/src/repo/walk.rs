@@ -9,7 +9,7 @@ use cap_std::fs::Dir;
 
 use super::git::{Git, Index};
 use super::ignores::Ignores;
-use super::{Entry, Kind, MANIFEST};
+use super::{Entry, Kind, MANIFEST, Unsaved};
 use crate::error::{Context, Help, Result};
 
 #[derive(Default)]
@@ -22,7 +22,12 @@ pub(super) struct Listing {
 }
 
 /// Stops as soon as it has more than `limit` entries.
-pub(super) fn list(root: &Dir, git: Option<&Git>, limit: usize) -> Result<Listing> {
+pub(super) fn list(
+    root: &Dir,
+    unsaved: &Unsaved,
+    git: Option<&Git>,
+    limit: usize,
+) -> Result<Listing> {
     let (Index { tracked, absent }, mut ignores) = match git {
         Some(git) => (git.index()?, git.ignores()?),
         None => (Index::default(), Ignores::new(String::new(), false)),
@@ -35,14 +40,24 @@ pub(super) fn list(root: &Dir, git: Option<&Git>, limit: usize) -> Result<Listin
     // A stack and not recursion: the depth is the stranger's choice.
     let mut pending = vec![Folder { path: PathBuf::new(), ignored, ignore_files: ignores.depth() }];
     let mut walk = Walk { tracked, ignores, found: Listing { absent, ..Listing::default() } };
+    // Each file that only an editor has so far, with the nearest folder above it that exists.
+    let new = unsaved.keys().filter(|path| root.symlink_metadata(path).is_err());
+    let exists = |folder: &&Path| root.is_dir(Path::new(".").join(folder));
+    let new: Vec<_> = new.map(|path| (path, Path::new(path).ancestors().find(exists))).collect();
     while let Some(folder) = pending.pop().filter(|_| walk.found.entries.len() <= limit) {
         const NEXT_STEP: &str = "make the folder readable, or name it in `.gitignore`";
         let path = Path::new(".").join(&folder.path);
         let cannot = || format!("cannot list `{}`", path.display());
         let dir = root.open_dir(&path).or_usage(cannot).help(NEXT_STEP)?;
         walk.ignores.truncate(folder.ignore_files);
-        walk.ignores.add_inner(&dir, &folder.path)?;
+        walk.ignores.add_inner(&dir, &folder.path, unsaved)?;
+        for (path, _) in new.iter().filter(|(_, above)| *above == Some(folder.path.as_path())) {
+            walk.add_new(path, &folder);
+        }
         pending.extend(walk.visit(&dir, &folder, limit).or_usage(cannot).help(NEXT_STEP)?);
+    }
+    for entry in walk.found.entries.iter_mut().filter(|entry| entry.kind == Kind::File) {
+        entry.size = unsaved.get(&entry.path).map_or(entry.size, |text| text.len() as u64);
     }
     let submodules = walk.tracked.into_iter().filter(|&(_, is_submodule)| is_submodule);
     let submodules = submodules.map(|(path, _)| Entry::new(path, Kind::Submodule, 0, false));
@@ -95,6 +110,19 @@ impl Walk {
             }
         }
         Ok(below)
+    }
+
+    /// Records a file that is not on disk, and nor are the folders between `folder` and it.
+    fn add_new(&mut self, path: &str, folder: &Folder) {
+        let ends = path.match_indices('/').map(|(end, _)| end);
+        let mut between = ends.filter(|&end| end > folder.path.as_os_str().len());
+        let ignored = folder.ignored
+            || between.any(|end| self.ignores.names(&path[..end], true))
+            || self.ignores.names(path, false);
+        match ignored && !self.tracked.contains_key(path) {
+            true => self.found.ignored.push(path.into()),
+            false => self.found.entries.push(Entry::new(path.into(), Kind::File, 0, false)),
+        }
     }
 
     fn holds_tracked(&self, folder: &str) -> bool {

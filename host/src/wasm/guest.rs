@@ -32,6 +32,8 @@ pub(crate) struct Guest {
     hidden: BTreeSet<String>,
     /// As the last call left them, even if it crashed.
     failed_reads: FailedReads,
+    /// The listed files that any call has asked for.
+    reads: BTreeSet<String>,
 }
 
 /// How a call ended when the guest did not return.
@@ -54,12 +56,27 @@ impl Guest {
             running: None,
             hidden: BTreeSet::new(),
             failed_reads: FailedReads::default(),
+            reads: BTreeSet::new(),
         }
     }
 
     /// Sets what later calls may reach of a running A0.
     pub(crate) fn connect(&mut self, live: Access) {
         self.live = Some(live);
+    }
+
+    /// Has later calls judge `view`, which differs only in the content of the `changed` files.
+    /// Returns whether an earlier call has read one of them.
+    pub(crate) fn follow(&mut self, view: Arc<View>, changed: &[String]) -> bool {
+        match self.running.as_mut().map(|(store, _)| store.data_mut()) {
+            Some(State { view: seen, changed: Some(untold), .. }) => {
+                *seen = view.clone();
+                untold.extend(changed.iter().cloned());
+            }
+            _ => self.running = None,
+        }
+        self.view = view;
+        changed.iter().any(|path| self.reads.contains(path))
     }
 
     /// Whether the last call trapped or passed a limit.
@@ -194,6 +211,7 @@ impl Guest {
         });
         let called = called.await;
         self.failed_reads = store.data().failed_reads.clone();
+        self.reads.append(&mut store.data_mut().reads);
         let (cause, timed_out) = match called {
             Ok(Ok((value, instance))) => {
                 let outcome = mem::take(&mut store.data_mut().outcome);

@@ -34,6 +34,10 @@ const ASSUMED_SETTING: &str = "a0kit:a0-assumed";
 /// The known releases on which the plugin does not load, each with the reason.
 const EXCLUDED_SETTING: &str = "a0kit:a0-excluded";
 
+/// The files that were edited since the guest last asked, if any were. A guest that asks promises
+/// to forget what it knew of them, and so may keep its instance between an editor's keystrokes.
+const CHANGED_SETTING: &str = "a0kit:changed";
+
 /// More edits than this are no safe fix.
 const EDITS_PER_FINDING: usize = 100;
 
@@ -52,14 +56,14 @@ impl repo::Host for State {
 
     fn read(&mut self, path: String) -> Result<Vec<u8>, repo::ReadError> {
         let read = self.view.read(&path);
-        self.failed_reads.record(&path, &read);
+        self.record_read(path, &read);
         Ok(read?)
     }
 
     fn read_text(&mut self, path: String) -> Result<String, repo::ReadError> {
         let decode = |bytes| a0kit_text::decode(bytes).map_err(ReadError::NotUtf8);
         let read = self.view.read(&path).and_then(decode);
-        self.failed_reads.record(&path, &read);
+        self.record_read(path, &read);
         Ok(read?)
     }
 
@@ -74,6 +78,13 @@ impl repo::Host for State {
 }
 
 impl State {
+    fn record_read<T>(&mut self, path: String, read: &Result<T, ReadError>) {
+        self.failed_reads.record(&path, read);
+        if self.view.repo.entry(&path).is_some() {
+            self.reads.insert(path);
+        }
+    }
+
     fn amend(&mut self, finding: &Resource<findings::Finding>, change: impl FnOnce(&mut Reported)) {
         if let Some(reported) = self.outcome.findings.get_mut(finding.rep() as usize) {
             change(reported);
@@ -176,6 +187,10 @@ impl settings::Host for State {
             }
             super::SCRIPT_SETTING => self.script.as_deref().map(str::to_owned),
             UNBUILT_SETTING => Some(serde_json::json!(self.view.repo.unbuilt()).to_string()),
+            CHANGED_SETTING => {
+                let changed = self.changed.replace(Default::default());
+                serde_json::to_string(&changed.filter(|paths| !paths.is_empty())?).ok()
+            }
             ASSUMED_SETTING => self.view.facts.assumed.then(|| "true".into()),
             EXCLUDED_SETTING => serde_json::to_string(self.view.excluded_releases.get()?).ok(),
             _ => self.view.settings.get(&key).map(ToString::to_string),

@@ -83,6 +83,15 @@ impl Runtime {
         Ok(())
     }
 
+    /// For a process that stays: optimises a component, and has its later guests use that code.
+    pub(crate) fn upgrade(&self, program: &Program) -> Result<()> {
+        if self.compiler == Compiler::Tiered {
+            self.warm(program)?;
+            lock(&self.linked).remove(&program.digest);
+        }
+        Ok(())
+    }
+
     fn link(&self, program: &Program) -> Result<InstancePre<State>> {
         if let Some(component) = self.optimising.cached(program) {
             return self.optimising.link(program, &component);

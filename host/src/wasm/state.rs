@@ -33,6 +33,10 @@ pub(super) struct State {
     /// The files that are not listed to this instance.
     pub(super) hidden: BTreeSet<String>,
     pub(super) failed_reads: FailedReads,
+    /// The listed files that the current call has asked for.
+    pub(super) reads: BTreeSet<String>,
+    /// The files that were edited since the guest last asked. None if it has never asked.
+    pub(super) changed: Option<BTreeSet<String>>,
     pub(super) live: Access,
     pub(super) table: ResourceTable,
     pub(super) memory: MemoryLimit,
@@ -61,6 +65,8 @@ impl State {
             outcome: Outcome::default(),
             hidden: BTreeSet::new(),
             failed_reads: FailedReads::default(),
+            reads: BTreeSet::new(),
+            changed: None,
             live,
             table: ResourceTable::new(),
             memory: MemoryLimit { used: 0, limit: limits.memory_bytes },
