@@ -17,6 +17,7 @@ pub mod error;
 mod facts;
 mod finding;
 mod init;
+mod lsp;
 mod media;
 mod output;
 mod package;

@@ -11,6 +11,7 @@ mod facts;
 mod flags;
 mod init;
 mod instance;
+mod lsp;
 mod media;
 mod new;
 mod new_plugin;
@@ -123,6 +124,8 @@ enum Command {
     Sync(init::Sync),
     /// Write the README's badges
     Badges(init::Badges),
+    /// Show `check`'s findings in an editor, as a language server
+    Lsp(lsp::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
     /// Pack, sign, publish, pin and compare rule bundles
@@ -167,6 +170,7 @@ impl Command {
             Self::Init(args) => args.run().boxed_local(),
             Self::Sync(args) => args.run().boxed_local(),
             Self::Badges(args) => args.run().boxed_local(),
+            Self::Lsp(args) => args.run().boxed_local(),
             Self::Completions(args) => args.run(Cli::command()).boxed_local(),
             Self::Bundle(command) => command.run().boxed_local(),
             Self::Component(command) => command.run().boxed_local(),

@@ -16,7 +16,7 @@ use crate::rule::Grant;
 use crate::toolchain::own;
 use crate::wasm::{Program, Runtime, View};
 
-pub(super) const STEPS: &str = "tests/e2e/steps";
+pub(crate) const STEPS: &str = "tests/e2e/steps";
 
 /// A Wasm component that defines steps.
 #[derive(Clone)]
@@ -59,10 +59,12 @@ pub(crate) async fn step_components(
         grants: Grant::all(),
         own: true,
     });
+    Ok(own.chain(bundled_steps(catalogue)).collect())
+}
+
+pub(crate) fn bundled_steps(catalogue: &Catalogue) -> impl Iterator<Item = StepComponent> {
     let bundled = catalogue.members().filter(|member| member.component().steps);
-    let bundled =
-        bundled.map(|it| StepComponent { program: it.program(), grants: it.grants(), own: false });
-    Ok(own.chain(bundled).collect())
+    bundled.map(|it| StepComponent { program: it.program(), grants: it.grants(), own: false })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

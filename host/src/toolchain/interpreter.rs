@@ -44,10 +44,8 @@ impl Interpreter {
 
     /// The interpreter for scripts of this role, built if the cache lacks it.
     pub(super) async fn program(self, role: Role) -> Result<Program> {
-        let (language, world) = (self.language(), world(role));
-        let name = format!("{language}-{world}");
-        let sources = kit::digest(&[&format!("sdk/{language}"), "wit"]);
-        let file = cache::dir("interpreters")?.join(format!("{name}-{}.wasm", sources.hex()));
+        let world = world(role);
+        let (name, file) = self.name_and_file(world)?;
         let digest = match recorded_digest(&file) {
             Some(digest) => digest,
             None => {
@@ -66,6 +64,18 @@ impl Interpreter {
                     .help("run a0kit again, which builds it again")
             })
         }))
+    }
+
+    pub(super) fn is_built(self, role: Role) -> bool {
+        self.name_and_file(world(role)).is_ok_and(|(_, file)| recorded_digest(&file).is_some())
+    }
+
+    fn name_and_file(self, world: World) -> Result<(String, PathBuf)> {
+        let language = self.language();
+        let name = format!("{language}-{world}");
+        let sources = kit::digest(&[&format!("sdk/{language}"), "wit"]);
+        let file = cache::dir("interpreters")?.join(format!("{name}-{}.wasm", sources.hex()));
+        Ok((name, file))
     }
 
     async fn build(self, world: World, file: &Path) -> Result<Digest> {

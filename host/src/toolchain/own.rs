@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::interpreter::Interpreter;
 use super::{Language, Project, Role, Script, rust, sources, stamp};
 use crate::error::{Error, Result};
 use crate::place::Place;
@@ -112,6 +113,14 @@ pub(crate) async fn steps(repo: &Repo, folder: &str) -> Result<Vec<Program>> {
         programs.extend(project(repo, &format!("{folder}/{name}")).await?);
     }
     Ok(programs)
+}
+
+/// Whether loading steps from these files may build an interpreter first, which starts programs.
+pub(crate) fn lack_interpreter(paths: &BTreeSet<String>) -> bool {
+    let mut needed: Vec<_> =
+        paths.iter().filter_map(|path| Interpreter::of(Language::of(path)?)).collect();
+    needed.dedup();
+    needed.into_iter().any(|interpreter| !interpreter.is_built(Role::Steps))
 }
 
 /// Steps for Playwright or for a Python test runner may lie in the same folder.

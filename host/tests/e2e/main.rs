@@ -26,6 +26,7 @@ mod guest_limits;
 mod guests;
 mod help;
 mod html;
+mod lsp;
 mod merge;
 mod registry;
 mod releases;

@@ -78,7 +78,7 @@ enum StepReply {
     Skipped(String),
 }
 
-pub(super) fn step_files(repo: &Repo) -> Vec<String> {
+pub(crate) fn step_files(repo: &Repo) -> Vec<String> {
     let paths = repo.entries().iter().map(|entry| &entry.path);
     let scripts = paths.filter(|path| {
         path.strip_prefix(STEPS)
