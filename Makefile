@@ -77,7 +77,9 @@ bundle: a0kit
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(BUILTIN)
 	$(A0KIT) rules --bundle $(BUILTIN) --format markdown | cat tools/rules-heading.md - > docs/rules.md
 
-bundle-is-current: a0kit
+# Tests turn on more features of a dependency, so `cargo build` would compile much of a0kit again.
+bundle-is-current:
+	cargo test --locked --test e2e --no-run
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(CARGO_TARGET_DIR)/builtin.zip
 	@cmp $(BUILTIN) $(CARGO_TARGET_DIR)/builtin.zip && \
 		$(A0KIT) rules --format markdown | cat tools/rules-heading.md - | cmp docs/rules.md - || \
