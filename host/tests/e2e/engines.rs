@@ -133,7 +133,11 @@ fn dockers_api_gives_the_same_verdicts_and_offline_has_no_route_out() {
 
 #[test]
 fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_harm() {
-    let (plugin, service) = (Sandbox::plugin(), Service::with("", "log_driver = 'none'"));
+    // Other tests make volumes meanwhile, so only this container's count.
+    let notes_volumes = "podman inspect $A0_CONTAINER \
+        --format '{{range .Mounts}}{{println .Name}}{{end}}' >> artifacts/volumes";
+    let plugin = Sandbox::plugin().with("tests/e2e/hooks/verify-installed", notes_volumes);
+    let service = Service::with("", "log_driver = 'none'");
     let image = format!("localhost/a0kit-odd:{}", std::process::id());
     let recipe = format!(
         "FROM {}\nVOLUME /data\nENTRYPOINT [\"\"]\nCMD [\"/exe/initialize.sh\", \"main\"]\n",
@@ -141,13 +145,13 @@ fn an_images_volume_and_cleared_entry_point_and_an_engine_without_logs_do_no_har
     );
     let local = Sandbox::empty().with("Containerfile", recipe);
     local.sh(&format!("podman build --quiet --pull=never --tag {image} ."));
-    let volumes = || local.sh("podman volume ls --quiet").stdout;
-    let before = volumes();
     for (engine, variable) in [("podman", "CONTAINER_HOST"), ("docker", "DOCKER_HOST")] {
-        let mut command = plugin
-            .command(&format!("run --only residue --offline --engine {engine} --image {image}"));
+        let mut command = plugin.command(&format!(
+            "run --only hook,residue --offline --engine {engine} --image {image}"
+        ));
         Output::of(command.env(variable, &service.address)).exits(0);
-        assert_eq!(volumes(), before, "with {engine}");
+        let (used, left) = (plugin.read("artifacts/volumes"), local.sh("podman volume ls --quiet"));
+        assert!(left.stdout.lines().all(|name| !used.contains(name)), "with {engine}: {used}");
     }
     local.sh(&format!("podman rmi {image}"));
 }
