@@ -10,7 +10,7 @@ use super::paused::{CHROMEDRIVER, CHROMIUM, DEFECT, Defect, NODE, Paused, Setup}
 use crate::support::{Background, Output, Sandbox, persistent_dir};
 
 /// With this variable set, each fault is injected at every stage where it can happen, and always
-/// with the usual browser running.
+/// with the usual browser and network.
 const ALL_STAGES: &str = "A0KIT_TEST_ALL_STAGES";
 
 const STAGES: [Stage; 9] = [
@@ -80,6 +80,7 @@ impl Fault {
             });
             if is_thorough {
                 setup.use_usual_browser();
+                setup.command.args(["--network", "private"]);
             }
             (self.prepare)(&mut setup);
             let mut paused = setup.pause_at(stage);
