@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{FEATURE, booting, demo, run};
+use super::{FEATURE, booting, demo};
 use crate::support::Output;
 
 const BOXES: &str = r#"Feature: Boxes <b>
@@ -40,7 +40,7 @@ fn pictures_come_from_a_passing_run_and_belong_to_their_scenarios() {
     let plugin = demo(BOXES)
         .with("docs/screenshots/gone-box-is-shown.png", "old")
         .with("docs/BEHAVIOUR.md", OLD_PAGE);
-    let picked = run(&plugin, &format!("--scenario {FEATURE}:10")).exits(0).json();
+    let picked = plugin.run_in_full(&format!("--no-check --scenario {FEATURE}:10")).exits(0).json();
     assert_eq!(picked["plugins"][0]["scenarios"].as_array().unwrap().len(), 1);
     // a0kit 0.1.0 kept no list of its files.
     plugin.sh("rm artifacts/.a0kit-generated");
