@@ -90,22 +90,18 @@ fn results<S: Serializer>(report: &&Report, out: S) -> Result<S::Ok, S::Error> {
         |(plugin, problem)| {
             let mut result = entry(plugin, &problem);
             result["ruleId"] = json!(problem.rule);
-            // Either every result has the list, or none.
-            let suppression = (problem.status == Status::Waived).then(|| {
-                let justification = plain(problem.waived.as_deref().unwrap_or("waived"));
-                json!({ "kind": "external", "justification": justification })
-            });
-            result["suppressions"] = Value::from_iter(suppression);
             result
         },
     ))
 }
 
+/// Without the waived ones: GitHub ignores `suppressions`, and would show them as open.
 fn problems(report: &Report) -> impl Iterator<Item = (&PluginReport, Problem)> {
     report
         .plugins
         .iter()
         .flat_map(|plugin| Problem::of_plugin(plugin).into_iter().map(move |it| (plugin, it)))
+        .filter(|(_, problem)| problem.status != Status::Waived)
 }
 
 fn is_result(problem: &Problem) -> bool {

@@ -95,20 +95,17 @@ fn sarif() {
     assert_eq!([&log["version"], &run["tool"]["driver"]["name"]], ["2.1.0", "a0kit"]);
     let (rules, results) =
         (run["tool"]["driver"]["rules"].as_array().unwrap(), run["results"].as_array().unwrap());
-    assert_eq!(Vec::from_iter(results.iter().map(|it| &it["level"])), ["error", "warning", "note"]);
+    assert_eq!(Vec::from_iter(results.iter().map(|it| &it["level"])), ["error", "warning"]);
     for result in results {
         assert_eq!(rules.iter().filter(|rule| rule["id"] == result["ruleId"]).count(), 1);
-        assert!(result["message"]["text"].is_string() && result["suppressions"].is_array());
+        assert!(result["message"]["text"].is_string());
         assert!(result["locations"][0]["physicalLocation"]["region"]["startLine"].is_u64());
         assert!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].is_string());
     }
     assert!(rules.iter().all(|rule| rule["fullDescription"]["text"].as_str() > Some("")));
     let region = json!({"startLine": 3, "startColumn": 5, "endColumn": 10});
     assert_eq!(results[0]["locations"][0]["physicalLocation"]["region"], region);
-    assert_eq!(
-        results[2]["suppressions"],
-        json!([{"kind": "external", "justification": "not yet written"}])
-    );
+    assert!(!log.to_string().contains("not yet written"), "a waived finding is in the log");
     let invocation = &run["invocations"][0];
     assert_eq!(invocation["executionSuccessful"], false);
     assert_eq!(
