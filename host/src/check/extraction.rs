@@ -36,7 +36,8 @@ impl Checker {
     }
 
     pub(super) async fn table_of(&self, catalogue: &Catalogue, source: &Path) -> Result<String> {
-        Ok(Table::render(&[("source".into(), self.extract(catalogue, source).await?)]))
+        Ok(Table::default()
+            .render_with(&[("source".into(), self.extract(catalogue, source).await?)]))
     }
 
     /// Judges `subject` against the A0 in an image, unless the command line chose another.

@@ -1,15 +1,16 @@
 //! `a0kit facts`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags;
 use crate::check::{Checker, Options};
-use crate::error::{Error, Exit, Result};
+use crate::error::{Context, Error, Exit, Help, Result};
 use crate::facts::{Table, release_number};
 use crate::output;
-use crate::repo::Repo;
-use crate::util::console;
+use crate::place::Place;
+use crate::repo::{Limits, Repo};
 use crate::util::destination::Destination;
+use crate::util::{console, files};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,20 +20,18 @@ pub(super) struct Args {
     /// Write the table here, not to standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Keep the releases that this file has, so that they need no checkout
+    #[arg(long, requires = "output")]
+    add: bool,
     #[command(flatten)]
     bundles: flags::Bundles,
 }
 
 impl Args {
-    pub(super) async fn run(mut self) -> Result<Exit> {
-        if self.releases.len() > u64::BITS as usize {
-            return Err(
-                Error::usage("a table holds at most 64 releases").help("leave out the oldest")
-            );
-        }
-        let destination = |path: PathBuf| Destination::new(&path, "a table of facts", is_table);
-        let destination = self.output.map(destination).transpose()?;
-        self.releases.sort_by_key(|(release, _)| release_number(release));
+    pub(super) async fn run(self) -> Result<Exit> {
+        let destination = |path| Destination::new(path, "a table of facts", is_table);
+        let destination = self.output.as_deref().map(destination).transpose()?;
+        let old = self.output.as_deref().filter(|_| self.add).map(read_table).transpose()?;
         let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let catalogue = checker.loader.catalogue(&Repo::default()).await?;
         let mut releases = Vec::new();
@@ -41,7 +40,7 @@ impl Args {
             console::note(&format!("A0 {release}: {} facts", facts.len()));
             releases.push((release, facts));
         }
-        let table = Table::render(&releases);
+        let table = old.unwrap_or_default().render_with(&releases);
         match destination {
             Some(file) => file.write(table)?,
             None => output::print(&table)?,
@@ -50,9 +49,25 @@ impl Args {
     }
 }
 
+fn read_table(path: &Path) -> Result<Table> {
+    let name = path.to_string_lossy();
+    let bytes = files::read(path, Limits::default().bundle_bytes)
+        .or_usage(|| format!("cannot read `{name}`"))
+        .help("leave out `--add` to start a new table")?;
+    let table =
+        Table::new(a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(&name, bad))?.into());
+    match table.first_bad_line() {
+        None => Ok(table),
+        Some(line) => Err(Error::usage(format!("`{name}` has a line that is no fact"))
+            .at(Place::position(name, line, 1))
+            .help("restore the file from Git")),
+    }
+}
+
 fn is_table(tsv: Vec<u8>) -> bool {
-    let is_release = |name: &String| release_number(name.trim()).is_some();
-    tsv.starts_with(b"release\t") && Table::new(tsv.into()).releases().iter().all(is_release)
+    let tsv = a0kit_text::decode(tsv).unwrap_or_default();
+    let is_release = |name: &String| release_number(name).is_some();
+    tsv.starts_with("release\t") && Table::new(tsv.into()).releases().iter().all(is_release)
 }
 
 fn parse_release(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -17,8 +17,8 @@ pub(super) mod bindings {
             package a0kit:host;
 
             world everything {
-                include a0kit:policy/policy@0.1.0;
-                export a0kit:policy/extraction@0.1.0;
+                include a0kit:policy/policy@0.1.1;
+                export a0kit:policy/extraction@0.1.1;
             }
         ",
         exports: { default: async },
@@ -159,8 +159,16 @@ impl findings::HostFinding for State {
 
 impl findings::Host for State {
     fn needs_releases(&mut self, named: Vec<String>, reason: String, path: String, offset: u32) {
-        let known = self.view.facts.releases().iter();
-        let releases: Vec<_> = known.filter(|release| named.contains(release)).cloned().collect();
+        let (known, shown) = (self.view.facts.releases(), self.shown_releases());
+        // A release that the component was not shown fares like the next one that it was.
+        let judged = |index: usize| match self.saw_some_releases {
+            true => shown.iter().copied().find(|&it| it >= index).unwrap_or(index),
+            false => index,
+        };
+        let is_named =
+            |&index: &usize| [index, judged(index)].iter().any(|&it| named.contains(&known[it]));
+        let releases: Vec<_> =
+            (0..known.len()).filter(is_named).map(|it| known[it].clone()).collect();
         // Only what narrows the range further can set a bound, which also limits their number.
         let needs = &mut self.outcome.needs;
         let fits = |release: &String| needs.iter().all(|need| need.releases.contains(release));
@@ -200,6 +208,12 @@ impl settings::Host for State {
 
 impl a0::Host for State {
     fn releases(&mut self) -> Vec<String> {
+        self.saw_some_releases = true;
+        let known = self.view.facts.releases();
+        self.shown_releases().into_iter().map(|index| known[index].clone()).collect()
+    }
+
+    fn all_releases(&mut self) -> Vec<String> {
         self.view.facts.releases().to_vec()
     }
 
@@ -208,11 +222,38 @@ impl a0::Host for State {
     }
 
     fn lookup(&mut self, kind: String, name: String) -> Vec<a0::Fact> {
-        self.view.facts.lookup(&kind, &name).into_iter().map(Into::into).collect()
+        self.shown_facts(self.view.facts.lookup(&kind, &name))
     }
 
     fn search(&mut self, kind: String, prefix: String) -> Vec<a0::Fact> {
+        self.shown_facts(self.view.facts.search(&kind, &prefix))
+    }
+
+    fn lookup_full(&mut self, kind: String, name: String) -> Vec<a0::FullFact> {
+        self.view.facts.lookup(&kind, &name).into_iter().map(Into::into).collect()
+    }
+
+    fn search_full(&mut self, kind: String, prefix: String) -> Vec<a0::FullFact> {
         self.view.facts.search(&kind, &prefix).into_iter().map(Into::into).collect()
+    }
+}
+
+impl State {
+    /// The indices of the releases that the mask of an `a0::Fact` has room for.
+    fn shown_releases(&self) -> Vec<usize> {
+        self.view.facts.newest_and_target(u64::BITS as usize)
+    }
+
+    /// The facts as a table of only those releases would have them.
+    fn shown_facts(&self, facts: Vec<Fact>) -> Vec<a0::Fact> {
+        let shown = self.shown_releases();
+        let facts = facts.into_iter().map(|Fact { name, detail, on_target, releases }| a0::Fact {
+            name,
+            detail,
+            on_target,
+            releases: releases.select(&shown),
+        });
+        facts.filter(|fact| fact.on_target || fact.releases != 0).collect()
     }
 }
 
@@ -242,8 +283,8 @@ impl From<ReadError> for repo::ReadError {
     }
 }
 
-impl From<Fact> for a0::Fact {
+impl From<Fact> for a0::FullFact {
     fn from(Fact { name, detail, on_target, releases }: Fact) -> Self {
-        Self { name, detail, on_target, releases }
+        Self { name, detail, on_target, releases: releases.0 }
     }
 }

@@ -10,7 +10,7 @@ use crate::rule::{Grant, World};
 
 /// The version of each WIT package that this host implements.
 pub(crate) static CONTRACT: [(&str, Version); 2] =
-    [("a0kit:policy", Version::new(0, 1, 0)), ("a0kit:hook", Version::new(0, 1, 1))];
+    [("a0kit:policy", Version::new(0, 1, 1)), ("a0kit:hook", Version::new(0, 1, 1))];
 
 /// The WIT packages that something needs, each with its least version.
 pub(crate) type Contract = BTreeMap<String, Version>;
@@ -27,7 +27,7 @@ pub(crate) struct Shape {
     pub has_steps: bool,
 }
 
-/// `a0kit:policy/repo@0.1.0` in its parts.
+/// `a0kit:policy/repo@0.1.1` in its parts.
 struct Interface<'a> {
     package: &'a str,
     name: &'a str,

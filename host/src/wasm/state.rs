@@ -37,6 +37,8 @@ pub(super) struct State {
     pub(super) reads: BTreeSet<String>,
     /// The files that were edited since the guest last asked. None if it has never asked.
     pub(super) changed: Option<BTreeSet<String>>,
+    /// Whether it has asked for `a0.releases`, which may leave some out.
+    pub(super) saw_some_releases: bool,
     pub(super) live: Access,
     pub(super) table: ResourceTable,
     pub(super) memory: MemoryLimit,
@@ -67,6 +69,7 @@ impl State {
             failed_reads: FailedReads::default(),
             reads: BTreeSet::new(),
             changed: None,
+            saw_some_releases: false,
             live,
             table: ResourceTable::new(),
             memory: MemoryLimit { used: 0, limit: limits.memory_bytes },

@@ -6,7 +6,10 @@ use crate::support::{Sandbox, checkout};
 fn later_module() -> (String, String) {
     let table = std::fs::read_to_string(checkout("policies/facts.tsv")).unwrap();
     let releases: Vec<_> = table.lines().next().unwrap().split('\t').skip(1).collect();
-    let since_the_third = format!("\tmodule\t{:x}", (1u64 << releases.len()) - 4);
+    let since_the_third = {
+        let (count, whole) = (releases.len(), (releases.len() - 1) / 4);
+        format!("\tmodule\t{:x}{}c", (1 << (count - 4 * whole)) - 1, "f".repeat(whole - 1))
+    };
     let mut rows = table
         .lines()
         .filter(|row| row.starts_with("symbol\thelpers.") && row.ends_with(&since_the_third));

@@ -2,18 +2,18 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use a0kit_sdk::{A0, Fact, Finding};
+use a0kit_sdk::{A0, Fact, Finding, Releases};
 
 /// A set of A0s. The target is held apart, because it may be a fork or an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Support {
     pub on_target: bool,
-    releases: u64,
+    releases: Releases,
 }
 
 impl Support {
-    pub const ALL: Self = Self { on_target: true, releases: u64::MAX };
-    pub const NONE: Self = Self { on_target: false, releases: 0 };
+    pub const ALL: Self = Self { on_target: true, releases: Releases::ALL };
+    pub const NONE: Self = Self { on_target: false, releases: Releases::NONE };
 
     /// The A0s that have any of these facts.
     pub fn of<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Self {
@@ -31,12 +31,12 @@ impl Support {
     }
 
     pub fn is_everywhere(self, a0: A0) -> bool {
-        self.on_target && self.releases.trailing_ones() as usize >= a0.releases().len()
+        self.on_target && self.releases.has_first(a0.releases().len())
     }
 
     /// Narrows the plugin's range of releases to these. What works nowhere is a fault instead.
     pub fn bound(self, a0: A0, reason: impl FnOnce() -> String, path: &str, offset: usize) {
-        if self.releases != 0 && !(Self { on_target: true, ..self }).is_everywhere(a0) {
+        if !self.releases.is_empty() && !(Self { on_target: true, ..self }).is_everywhere(a0) {
             self.require(a0, &reason(), path, offset);
         }
     }

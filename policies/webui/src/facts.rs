@@ -1,6 +1,6 @@
 //! Asking the facts about a name.
 
-use a0kit_sdk::{A0, Finding};
+use a0kit_sdk::{A0, Finding, Releases};
 use a0kit_text::{is_typo, nearest};
 use syntax::paths;
 
@@ -8,19 +8,19 @@ use syntax::paths;
 #[derive(Clone, Copy)]
 pub(crate) struct Support {
     pub on_target: bool,
-    pub releases: u64,
+    pub releases: Releases,
 }
 
 impl Support {
     pub fn of(a0: A0, kind: &str, name: &str) -> Self {
         let facts = a0.lookup(kind, name);
-        let releases = facts.iter().fold(0, |all, fact| all | fact.releases);
+        let releases = facts.iter().fold(Releases::NONE, |all, fact| all | fact.releases);
         Self { on_target: facts.iter().any(|fact| fact.on_target), releases }
     }
 
     /// Narrows the plugin's range of releases to these.
     pub fn bound(self, a0: A0, reason: &str, path: &str, offset: usize) {
-        if self.releases != 0 && (self.releases.count_ones() as usize) < a0.releases().len() {
+        if !self.releases.is_empty() && !self.releases.has_first(a0.releases().len()) {
             a0.needs_releases(self.releases, reason, path, offset);
         }
     }
@@ -38,7 +38,7 @@ impl Support {
             (None, None) => finding,
         };
         match near {
-            Some(near) if self.releases == 0 && is_typo(name, near) => finding,
+            Some(near) if self.releases.is_empty() && is_typo(name, near) => finding,
             _ => a0.lower_if_maybe_new(finding, self.releases),
         }
     }

@@ -1,9 +1,9 @@
 /** A rule's view of the repository. */
 
-import * as facts from "a0kit:policy/a0@0.1.0";
-import * as findings from "a0kit:policy/findings@0.1.0";
-import * as files from "a0kit:policy/repo@0.1.0";
-import * as settings from "a0kit:policy/settings@0.1.0";
+import * as facts from "a0kit:policy/a0@0.1.1";
+import * as findings from "a0kit:policy/findings@0.1.1";
+import * as files from "a0kit:policy/repo@0.1.1";
+import * as settings from "a0kit:policy/settings@0.1.1";
 
 import { converting, Skip, Trouble, Unreadable } from "./errors.ts";
 

@@ -1,6 +1,6 @@
 /** The rules that a script has declared. */
 
-import type * as wit from "a0kit:policy/rules@0.1.0";
+import type * as wit from "a0kit:policy/rules@0.1.1";
 
 import { type Repo, repo } from "./repo.ts";
 

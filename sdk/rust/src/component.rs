@@ -8,7 +8,8 @@ use bindings::exports::a0kit::policy::rules;
 
 use crate::host::Host;
 use crate::{
-    Entry, Example, Fact, Finding, Outcome, Place, ReadError, Repo, Rule, Stop, TargetInfo,
+    Entry, Example, Fact, Finding, Outcome, Place, ReadError, Releases, Repo, Rule, Stop,
+    TargetInfo,
 };
 
 pub mod bindings {
@@ -108,6 +109,10 @@ fn offset(bytes: usize) -> u32 {
     u32::try_from(bytes).unwrap_or(u32::MAX)
 }
 
+fn fact(a0::FullFact { name, detail, on_target, releases }: a0::FullFact) -> Fact {
+    Fact { name, detail, on_target, releases: Releases::from_words(&releases) }
+}
+
 impl Host for Imports {
     fn entries(&self) -> Vec<Entry> {
         repo::entries()
@@ -166,7 +171,7 @@ impl Host for Imports {
     }
 
     fn releases(&self) -> Vec<String> {
-        a0::releases()
+        a0::all_releases()
     }
 
     fn target(&self) -> TargetInfo {
@@ -174,10 +179,10 @@ impl Host for Imports {
     }
 
     fn lookup(&self, kind: &str, name: &str) -> Vec<Fact> {
-        a0::lookup(kind, name)
+        a0::lookup_full(kind, name).into_iter().map(fact).collect()
     }
 
     fn search(&self, kind: &str, prefix: &str) -> Vec<Fact> {
-        a0::search(kind, prefix)
+        a0::search_full(kind, prefix).into_iter().map(fact).collect()
     }
 }

@@ -10,7 +10,7 @@ pub mod bindings {
         pub_export_macro: true,
         export_macro_name: "export_extraction",
         additional_derives: [PartialEq, Eq, PartialOrd, Ord],
-        with: { "a0kit:policy/repo@0.1.0": crate::component::bindings::a0kit::policy::repo },
+        with: { "a0kit:policy/repo@0.1.1": crate::component::bindings::a0kit::policy::repo },
     });
 }
 

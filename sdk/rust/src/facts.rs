@@ -3,10 +3,22 @@
 use std::collections::BTreeMap;
 
 use crate::host::Host;
-use crate::{Fact, Finding, TargetInfo};
+use crate::{Finding, Releases, TargetInfo};
 
 /// a0kit sets this key of the settings when nobody has named the target.
 pub(crate) const ASSUMED_SETTING: &str = "a0kit:a0-assumed";
+
+/// A name that A0 offers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub name: String,
+    /// Depends on the kind. A name whose detail changed between releases is several facts.
+    pub detail: String,
+    /// Whether the A0 that the plugin is judged against has it.
+    pub on_target: bool,
+    /// The known releases that have it.
+    pub releases: Releases,
+}
 
 /// The facts of the target A0 and of every release that the bundle knows.
 #[derive(Clone, Copy)]
@@ -15,21 +27,21 @@ pub struct A0<'a> {
 }
 
 impl A0<'_> {
-    /// The known releases, oldest first. Bit `n` of [`Fact::releases`] stands for the `n`th.
+    /// The known releases, oldest first.
     pub fn releases(self) -> Vec<String> {
         self.host.releases()
     }
 
-    /// The names of the releases in a bit set such as [`Fact::releases`].
-    pub fn release_names(self, set: u64) -> Vec<String> {
-        let numbered = self.releases().into_iter().zip(0..u64::BITS);
-        numbered.filter(|(_, bit)| set >> bit & 1 == 1).map(|(name, _)| name).collect()
+    /// The names of the releases in a set such as [`Fact::releases`].
+    pub fn release_names(self, set: impl Into<Releases>) -> Vec<String> {
+        let (set, numbered) = (set.into(), self.releases().into_iter().zip(0..));
+        numbered.filter(|&(_, index)| set.contains(index)).map(|(name, _)| name).collect()
     }
 
     /// Such a set in words, as in `1.9 to 1.12, 2.6`. None when it is empty.
-    pub fn releases_in_words(self, set: u64) -> Option<String> {
-        let numbered: Vec<_> = self.releases().into_iter().zip(0..u64::BITS).collect();
-        let runs = numbered.split(|(_, bit)| set >> bit & 1 == 0).filter_map(|run| match run {
+    pub fn releases_in_words(self, set: impl Into<Releases>) -> Option<String> {
+        let (set, numbered) = (set.into(), Vec::from_iter(self.releases().into_iter().zip(0..)));
+        let runs = numbered.split(|&(_, index)| !set.contains(index)).filter_map(|run| match run {
             [] => None,
             [(only, _)] => Some(only.clone()),
             [(first, _), .., (last, _)] => Some(format!("{first} to {last}")),
@@ -51,10 +63,10 @@ impl A0<'_> {
     /// Lowers a finding about a name that the target's facts lack, if the user's A0 may have it all
     /// the same. `releases` are the known releases that have the name, as in [`Fact::releases`].
     /// Do not call it for an evident typo.
-    pub fn lower_if_maybe_new(self, finding: Finding, releases: u64) -> Finding {
-        let (target, known) = (self.target(), self.releases());
+    pub fn lower_if_maybe_new(self, finding: Finding, releases: impl Into<Releases>) -> Finding {
+        let (target, known, releases) = (self.target(), self.releases(), releases.into());
         let newest = known.len().saturating_sub(1);
-        let was_removed = releases != 0 && releases >> newest == 0;
+        let was_removed = !releases.is_empty() && !releases.contains(newest);
         let release = target.release.unwrap_or_default();
         match () {
             _ if was_removed || finding.lowered.is_some() => finding,
@@ -88,7 +100,7 @@ impl A0<'_> {
 
     /// States that the plugin works only on the releases in `set`, because of what stands at
     /// `offset` in `path`. It feeds the report's release range and is no fault by itself.
-    pub fn needs_releases(self, set: u64, reason: &str, path: &str, offset: usize) {
+    pub fn needs_releases(self, set: impl Into<Releases>, reason: &str, path: &str, offset: usize) {
         self.host.needs_releases(&self.release_names(set), reason, path, offset);
     }
 }

@@ -57,7 +57,9 @@ fn functions(resolve: &Resolve) -> BTreeSet<String> {
     let mut functions = BTreeSet::new();
     for item in worlds.flat_map(|world| world.imports.values().chain(world.exports.values())) {
         if let WorldItem::Interface { id, .. } = item {
+            // A function that was frozen under an earlier version is the same function.
             let interface = resolve.id_of(*id).unwrap();
+            let interface = interface.split('@').next().unwrap();
             let names = resolve.interfaces[*id].functions.keys();
             functions.extend(names.map(|name| format!("{interface}#{name}")));
         }

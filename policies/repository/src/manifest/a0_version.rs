@@ -1,5 +1,5 @@
 use a0kit_sdk::live::AFTER_EVERYTHING;
-use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
+use a0kit_sdk::{Finding, Level, Levels, Outcome, Releases, Repo, Rule};
 use syntax::Manifest;
 use syntax::yaml::Node;
 
@@ -54,7 +54,7 @@ fn broken_promise(repo: &Repo, ranges: &[ReleaseRange]) -> Option<(String, Strin
     let a0 = repo.a0();
     let (known, excluded) = (a0.releases(), a0.excluded_releases());
     let set = |has: &dyn Fn(&String) -> bool| {
-        known.iter().zip(0..).filter(|(it, _)| has(it)).fold(0, |set, (_, bit)| set | 1u64 << bit)
+        Releases::from_iter((0..known.len()).filter(|&index| has(&known[index])))
     };
     let allowed = set(&|release| ranges.iter().any(|it| it.allows(release)));
     let loading = set(&|release| !excluded.contains_key(release));
@@ -65,7 +65,7 @@ fn broken_promise(repo: &Repo, ranges: &[ReleaseRange]) -> Option<(String, Strin
     }
     let (promised, release) = match a0.releases_in_words(allowed & !loading) {
         Some(words) => (format!("A0 {words}"), a0.release_names(allowed & !loading).pop()?),
-        None if allowed == 0 => ("only unknown releases".to_owned(), known.last()?.clone()),
+        None if allowed.is_empty() => ("only unknown releases".to_owned(), known.last()?.clone()),
         None => return None,
     };
     let reason = excluded.get(&release)?;

@@ -1,6 +1,6 @@
 /** The `rules` export of both interpreters. */
 
-import type { Rule } from "a0kit:policy/rules@0.1.0";
+import type { Rule } from "a0kit:policy/rules@0.1.1";
 
 import { BadOptions, Failure, Skip, Trouble } from "../errors.ts";
 import { repo } from "../repo.ts";

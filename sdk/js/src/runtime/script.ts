@@ -1,7 +1,7 @@
 /** The guest's own source: where it comes from, and what its exceptions look like. */
 
-import { log } from "a0kit:policy/repo@0.1.0";
-import * as settings from "a0kit:policy/settings@0.1.0";
+import { log } from "a0kit:policy/repo@0.1.1";
+import * as settings from "a0kit:policy/settings@0.1.1";
 
 import { Failure } from "../errors.ts";
 import { declare, declared, listing } from "../rules.ts";

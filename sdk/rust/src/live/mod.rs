@@ -44,10 +44,10 @@ pub mod bindings {
         world: "live",
         additional_derives: [PartialEq, Eq],
         with: {
-            "a0kit:policy/repo@0.1.0": crate::component::bindings::a0kit::policy::repo,
-            "a0kit:policy/findings@0.1.0": crate::component::bindings::a0kit::policy::findings,
-            "a0kit:policy/settings@0.1.0": crate::component::bindings::a0kit::policy::settings,
-            "a0kit:policy/a0@0.1.0": crate::component::bindings::a0kit::policy::a0,
+            "a0kit:policy/repo@0.1.1": crate::component::bindings::a0kit::policy::repo,
+            "a0kit:policy/findings@0.1.1": crate::component::bindings::a0kit::policy::findings,
+            "a0kit:policy/settings@0.1.1": crate::component::bindings::a0kit::policy::settings,
+            "a0kit:policy/a0@0.1.1": crate::component::bindings::a0kit::policy::a0,
         },
     });
 }

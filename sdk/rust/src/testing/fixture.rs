@@ -6,7 +6,9 @@ use std::rc::Rc;
 
 use crate::facts::ASSUMED_SETTING;
 use crate::host::Host;
-use crate::{Entry, Fact, Finding, Kind, Outcome, Place, ReadError, Repo, Rule, TargetInfo};
+use crate::{
+    Entry, Fact, Finding, Kind, Outcome, Place, ReadError, Releases, Repo, Rule, TargetInfo,
+};
 
 /// A repository in memory. The plugin is where `plugin.yaml` is, else at the root; all of its
 /// files ship but those under `tests/` and `.github/`. As in a0kit, [`Repo::text`] gives a file
@@ -232,8 +234,10 @@ impl Host for Fixture {
         let fact = |row: &str| {
             let mut fields = row.split('\t').skip(1);
             let (name, detail) = (fields.next()?.into(), fields.next()?.into());
-            let releases = u64::from_str_radix(fields.next()?, 16).ok()?;
-            Some(Fact { name, detail, on_target: releases >> target & 1 == 1, releases })
+            let word = |digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+            let words: Option<Vec<_>> = fields.next()?.as_bytes().rchunks(16).map(word).collect();
+            let releases = Releases::from_words(&words?);
+            Some(Fact { name, detail, on_target: releases.contains(target), releases })
         };
         let rows = rows_from(self.facts, &start).lines();
         rows.take_while(|row| row.starts_with(&start)).filter_map(fact).collect()

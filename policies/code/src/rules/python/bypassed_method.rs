@@ -75,7 +75,7 @@ fn successor<'f>(a0: A0, old: &Fact, calls: &'f [Fact]) -> Option<&'f Fact> {
     let shared =
         |new: &Fact| old.name.bytes().zip(new.name.bytes()).take_while(|(a, b)| a == b).count();
     let is_later = |new: &&Fact| {
-        new.releases & old.releases == 0
+        (new.releases & old.releases).is_empty()
             && (new.releases > old.releases || new.on_target && !old.on_target)
     };
     let new = calls
@@ -84,7 +84,7 @@ fn successor<'f>(a0: A0, old: &Fact, calls: &'f [Fact]) -> Option<&'f Fact> {
         .filter(|new| shared(new) >= owner + SHARED_START)
         .max_by_key(|it| shared(it))?;
     let both = Support::of(&a0.lookup("symbol", &old.name)) & Support::of([new]);
-    (both != Support::NONE && old.releases != 0).then_some(new)
+    (both != Support::NONE && !old.releases.is_empty()).then_some(new)
 }
 
 /// Where the plugin puts itself in the way of a method. An extension's file has no one place.

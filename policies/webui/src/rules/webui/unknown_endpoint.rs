@@ -83,7 +83,7 @@ fn judge(repo: &Repo, site: &Site, reference: &Reference) -> Option<Finding> {
     let message =
         format!("{} has no endpoint `{endpoint}`, so this request gives 404", facts::target(a0));
     let finding = Finding::new(message).help("correct the URL");
-    Some(match namesake().filter(|_| support.releases == 0) {
+    Some(match namesake().filter(|_| support.releases.is_empty()) {
         Some(_) if site.python(repo).contains("/a0/api") => {
             finding.lower("the plugin's Python may copy its handler into A0")
         }
@@ -93,7 +93,7 @@ fn judge(repo: &Repo, site: &Site, reference: &Reference) -> Option<Finding> {
         Some(handler) => finding.help(suggest(handler)),
         None => {
             let finding = support.explain(a0, finding, endpoint, &facts::names(a0, "endpoint", ""));
-            let may_fall_back = reference.is_caught && support.releases != 0;
+            let may_fall_back = reference.is_caught && !support.releases.is_empty();
             if may_fall_back { finding.lower("the code catches the failure") } else { finding }
         }
     })

@@ -165,10 +165,10 @@ impl Store<'_> {
             .flatten()
             .is_some_and(|it| !it.is_empty());
         let is_optional = self.is_guarded() || self.is(Use::Bound) && file.is_extension();
-        Some(match (known.iter().find(is_like).filter(|_| support.releases == 0), unused) {
-            _ if support.releases != 0 && self.is_guarded() => return None,
+        Some(match (known.iter().find(is_like).filter(|_| support.releases.is_empty()), unused) {
+            _ if !support.releases.is_empty() && self.is_guarded() => return None,
             _ if has_dependencies => finding.lower("a plugin in `depends_on` may create it"),
-            (_, Some(own)) if support.releases == 0 && !self.is_guarded() => {
+            (_, Some(own)) if support.releases.is_empty() && !self.is_guarded() => {
                 let finding = finding.help(format!("the plugin's store is called `{own}`"));
                 let (own, name) = (stem(own).to_lowercase(), stem(name).to_lowercase());
                 let is_akin = own.contains(&name) || name.contains(&own);

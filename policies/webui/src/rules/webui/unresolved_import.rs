@@ -127,7 +127,7 @@ impl Judge<'_> {
             "{} does not serve `{path}`, so it never loads",
             facts::target(a0)
         ));
-        Some(match self.own_file_like(path).filter(|_| support.releases == 0) {
+        Some(match self.own_file_like(path).filter(|_| support.releases.is_empty()) {
             Some(help) => finding.help(help),
             None => {
                 let finding = finding.help("correct the URL, or ship the file in the plugin");

@@ -1,87 +1,22 @@
 //! What Agent Zero offers, release by release. The host stores and serves these names; only
 //! components know what they mean.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
+mod release;
+mod table;
 
-use bytes::Bytes;
+use std::collections::BTreeMap;
+
+pub(crate) use release::{Mask, release_number};
+pub(crate) use table::{Extracted, Table};
 
 use crate::error::{Error, Result};
-
-/// A fact as an extractor gives it: kind, name and detail.
-pub(crate) type Extracted = (String, String, String);
-
-/// A `facts.tsv`. Its rows are sorted, so it is searched where it lies and never parsed.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Table {
-    releases: Vec<String>,
-    rows: Bytes,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fact {
     pub name: String,
     pub detail: String,
     pub on_target: bool,
-    /// Bit `n` is set when the `n`th release has it.
-    pub releases: u64,
-}
-
-impl Table {
-    pub(crate) fn new(tsv: Bytes) -> Self {
-        let header = tsv.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let names = String::from_utf8_lossy(header);
-        let releases = names.split('\t').skip(1).take(u64::BITS as usize).map(str::to_owned);
-        Self { releases: releases.collect(), rows: tsv.slice(tsv.len().min(header.len() + 1)..) }
-    }
-
-    /// The text of a table of at most 64 releases, which come oldest first.
-    pub(crate) fn render(releases: &[(String, Vec<Extracted>)]) -> String {
-        let mut rows = BTreeMap::<String, u64>::new();
-        let mut tsv = String::from("release");
-        for ((release, facts), bit) in releases.iter().zip(0..u64::BITS) {
-            let _ = write!(tsv, "\t{release}");
-            for (kind, name, detail) in facts {
-                let fields = [kind, name, detail].map(|field| field.replace(['\t', '\n'], " "));
-                *rows.entry(fields.join("\t") + "\t").or_default() |= 1 << bit;
-            }
-        }
-        tsv.push('\n');
-        for (row, releases) in rows {
-            let _ = writeln!(tsv, "{row}{releases:x}");
-        }
-        tsv
-    }
-
-    /// Oldest first.
-    pub(crate) fn releases(&self) -> &[String] {
-        &self.releases
-    }
-
-    /// The name, detail and releases of each row that starts with `prefix`.
-    fn starting_with<'a>(
-        &'a self,
-        prefix: &'a str,
-    ) -> impl Iterator<Item = (&'a str, &'a str, u64)> {
-        let line_start = |offset| {
-            let before = &self.rows[..offset];
-            before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1)
-        };
-        let (mut low, mut high) = (0, self.rows.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if &self.rows[line_start(middle)..] < prefix.as_bytes() {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        let rows = self.rows[low..].split(|&byte| byte == b'\n');
-        rows.take_while(|row| row.starts_with(prefix.as_bytes())).filter_map(|row| {
-            let mut fields = str::from_utf8(row).ok()?.split('\t').skip(1);
-            Some((fields.next()?, fields.next()?, u64::from_str_radix(fields.next()?, 16).ok()?))
-        })
-    }
+    pub releases: Mask,
 }
 
 /// The known releases, and the A0 that a plugin is judged against.
@@ -97,41 +32,37 @@ pub(crate) struct Facts {
     target: Target,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 enum Target {
-    /// The bit of a known release.
-    Known(u64),
+    #[default]
+    None,
+    /// The index of a known release.
+    Known(usize),
     /// Read from a source tree or an image.
     Extracted(Table),
-}
-
-impl Default for Target {
-    fn default() -> Self {
-        Self::Known(0)
-    }
 }
 
 impl Facts {
     /// Judges against `release`, or the newest known one.
     pub(crate) fn of_release(known: Table, release: Option<&str>) -> Result<Self> {
-        let Some(wanted) = release.or(known.releases.last().map(String::as_str)) else {
+        let Some(wanted) = release.or(known.releases().last().map(String::as_str)) else {
             return Ok(Self::default());
         };
-        let choices = || format!("the rules know {}", known.releases.join(", "));
+        let choices = || format!("the rules know {}", known.releases().join(", "));
         let number = release_number(wanted).ok_or_else(|| {
             Error::usage(format!("`{wanted}` is not an A0 release such as `2.6`")).help(choices())
         })?;
         let not_newer = |name: &String| release_number(name).is_some_and(|known| known <= number);
-        let nearest = known.releases.iter().rposition(not_newer);
-        if nearest.is_none() && !known.releases.is_empty() {
+        let nearest = known.releases().iter().rposition(not_newer);
+        if nearest.is_none() && !known.releases().is_empty() {
             return Err(Error::usage(format!("A0 {wanted} is older than any known release"))
                 .help(format!("{}; `--a0-source DIR` reads any other", choices())));
         }
         Ok(Self {
-            exact: nearest.is_some_and(|at| release_number(&known.releases[at]) == Some(number)),
+            exact: nearest.is_some_and(|at| release_number(&known.releases()[at]) == Some(number)),
             assumed: release.is_none(),
             release: Some(wanted.trim_start_matches(['v', 'V']).to_owned()),
-            target: Target::Known(nearest.map_or(0, |at| 1 << at)),
+            target: nearest.map_or(Target::None, Target::Known),
             known,
         })
     }
@@ -146,6 +77,16 @@ impl Facts {
         self.known.releases()
     }
 
+    /// The indices of at most `count` releases: the newest, and the target however old it is.
+    pub(crate) fn newest_and_target(&self, count: usize) -> Vec<usize> {
+        let known = self.releases().len();
+        let mut indices: Vec<_> = (known.saturating_sub(count)..known).collect();
+        if let (Target::Known(target), Some(first)) = (&self.target, indices.first_mut()) {
+            *first = usize::min(*target, *first);
+        }
+        indices
+    }
+
     pub(crate) fn lookup(&self, kind: &str, name: &str) -> Vec<Fact> {
         self.search(kind, &format!("{name}\t"))
     }
@@ -154,7 +95,7 @@ impl Facts {
         let prefix = format!("{kind}\t{prefix}");
         let mut found = BTreeMap::new();
         for (name, detail, releases) in self.known.starting_with(&prefix) {
-            let on_target = matches!(self.target, Target::Known(bit) if releases & bit != 0);
+            let on_target = matches!(self.target, Target::Known(index) if releases.contains(index));
             found.insert((name, detail), (on_target, releases));
         }
         if let Target::Extracted(table) = &self.target {
@@ -172,16 +113,6 @@ impl Facts {
     }
 }
 
-/// `v2.10` as numbers, which order releases as their names do not.
-pub(crate) fn release_number(name: &str) -> Option<[u32; 3]> {
-    let parts = name.trim_start_matches(['v', 'V']).split('.').map(|part| part.parse().ok());
-    match parts.collect::<Option<Vec<_>>>()?[..] {
-        [major, minor] => Some([major, minor, 0]),
-        [major, minor, patch] => Some([major, minor, patch]),
-        _ => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
@@ -195,7 +126,9 @@ mod tests {
         let release = |(release, names): &(&str, &[&str])| {
             ((*release).to_owned(), names.iter().map(fact).collect())
         };
-        Table::new(Table::render(&releases.iter().map(release).collect::<Vec<_>>()).into())
+        Table::new(
+            Table::default().render_with(&Vec::from_iter(releases.iter().map(release))).into(),
+        )
     }
 
     #[test]
@@ -211,7 +144,8 @@ mod tests {
     fn a_source_tree_decides_what_the_target_has() {
         let facts = Facts::of_source(table(&[("1.9", &["a", "b"])]), table(&[("", &["b", "c"])]));
         let found = facts.search("module", "");
-        let found: Vec<_> = found.iter().map(|it| (&*it.name, it.on_target, it.releases)).collect();
+        let found: Vec<_> =
+            found.iter().map(|it| (&*it.name, it.on_target, it.releases.select(&[0]))).collect();
         assert_eq!(found, [("a", false, 1), ("b", true, 1), ("c", true, 0)]);
     }
 
