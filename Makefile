@@ -12,7 +12,7 @@ export PATH := $(A0KIT_DEV)/bin:$(PATH)
 A0KIT := $(CARGO_TARGET_DIR)/debug/a0kit
 FOR_GUESTS := CARGO_TARGET_DIR=$(A0KIT_GUEST_TARGET)
 GUEST_CARGO := PATH="$(A0KIT_GUEST_RUST)/bin:$$PATH" $(FOR_GUESTS) cargo
-BUILTIN := host/bundles/builtin.zip
+PACKED := $(CARGO_TARGET_DIR)/builtin.zip
 EXAMPLE := examples/plugins/pinned_notes
 # The modules of host/tests/e2e, at any depth, whose tests start a container or a browser, or build
 # guests of their own.
@@ -74,14 +74,16 @@ test-times:
 	@grep -q '^test result: ok' $(CARGO_TARGET_DIR)/test-times.log
 
 bundle: a0kit
-	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(BUILTIN)
-	$(A0KIT) rules --bundle $(BUILTIN) --format markdown | cat tools/rules-heading.md - > docs/rules.md
+	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(PACKED)
+	$(A0KIT) bundle embed $(PACKED) host/bundles/embedded.zip
+	$(A0KIT) rules --bundle $(PACKED) --format markdown | cat tools/rules-heading.md - > docs/rules.md
 
 # Tests turn on more features of a dependency, so `cargo build` would compile much of a0kit again.
 bundle-is-current:
 	cargo test --locked --test e2e --no-run
-	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(CARGO_TARGET_DIR)/builtin.zip
-	@cmp $(BUILTIN) $(CARGO_TARGET_DIR)/builtin.zip && \
+	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(PACKED)
+	$(A0KIT) bundle export --output $(CARGO_TARGET_DIR)/exported.zip
+	@cmp $(PACKED) $(CARGO_TARGET_DIR)/exported.zip && \
 		$(A0KIT) rules --format markdown | cat tools/rules-heading.md - | cmp docs/rules.md - || \
 		{ echo 'policies/ has changed: run `make bundle`, and commit the result'; exit 1; }
 

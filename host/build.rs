@@ -1,36 +1,37 @@
-//! Embeds `bundles/*.zip` with their digests, so that no run has to hash them, and `kit/`.
+//! Embeds a0kit's home and `kit/`.
+
+#[path = "build/home.rs"]
+mod home;
 
 use std::error::Error;
-use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
-
-use sha2::{Digest, Sha256};
 
 /// What building an example leaves in its folder.
 const LITTER: [&str; 5] = ["dist", "target", "node_modules", "__pycache__", "Cargo.lock"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    embed_bundles()?;
+    embed_home()?;
     embed_kit()
 }
 
-fn embed_bundles() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=bundles");
-    let mut names = Vec::new();
-    for entry in fs::read_dir("bundles")? {
-        names.push(entry?.file_name().to_string_lossy().into_owned());
-    }
-    names.retain(|name| name.ends_with(".zip"));
-    // Today's bundle comes first. The others are earlier releases, which locks may still pin.
-    names.sort_by_key(|name| (name != "builtin.zip", name.clone()));
-    let mut items = String::new();
-    for name in names {
-        let digest: [u8; 32] = Sha256::digest(fs::read(Path::new("bundles").join(&name))?).into();
-        let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/bundles/\", {name:?})");
-        writeln!(items, "(Digest::from_bytes({digest:?}), include_bytes!({path})),")?;
-    }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("bundles.rs"), format!("&[{items}]"))?;
+/// Empty if a0kit has no home, as when it is built from a packed crate.
+fn embed_home() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=A0KIT_HOME");
+    let root = Path::new("..");
+    let home = match env::var("A0KIT_HOME") {
+        Ok(given) if given.is_empty() || home::is_valid(&given) => given,
+        Ok(_) => return Err("write A0KIT_HOME as OWNER/REPO or OWNER/REPO@REF".into()),
+        // Around a packed crate may be somebody else's repository.
+        Err(_) if !root.join("host/build/home.rs").exists() => String::new(),
+        Err(_) => {
+            for path in home::inputs(root) {
+                println!("cargo::rerun-if-changed={}", path.display());
+            }
+            home::of_checkout(root, concat!("v", env!("CARGO_PKG_VERSION"))).unwrap_or_default()
+        }
+    };
+    println!("cargo::rustc-env=A0KIT_HOME={home}");
     Ok(())
 }
 

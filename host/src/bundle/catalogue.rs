@@ -37,6 +37,11 @@ impl Loaded {
         }
     }
 
+    /// A release in the binary, which gets what it asks for.
+    pub(super) fn builtin(bundle: Arc<Bundle>) -> Self {
+        Self { grants: bundle.manifest.requested_grants(), ..Self::new(bundle, Source::Builtin) }
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.bundle.manifest.name
     }

@@ -56,9 +56,9 @@ impl Keys {
         let signature = SignatureBox::from_string(signature)
             .or_usage(|| format!("the signature of `{source}` is damaged"))
             .help("sign it again with `a0kit bundle sign`")?;
+        let content = loaded.bundle.bytes()?;
         let fits = |key: &&PublicKey| {
-            let content = Cursor::new(loaded.bundle.bytes());
-            minisign::verify(key, &signature, content, true, false, false).is_ok()
+            minisign::verify(key, &signature, Cursor::new(&content), true, false, false).is_ok()
         };
         let key = self.0.iter().find(fits).ok_or_else(|| {
             let cause = match self.0.iter().any(|key| key.keynum() == signature.keynum()) {
@@ -93,7 +93,7 @@ pub(crate) fn sign(bundle: &Bundle, secret_key: &Path, password: Option<String>)
     // With the public key, the signature is verified before it is returned.
     let public = PublicKey::from_secret_key(&key).or_usage(cannot)?;
     let (content, comment) =
-        (Cursor::new(bundle.bytes()), format!("{} {}", bundle.title(), bundle.digest));
+        (Cursor::new(bundle.bytes()?), format!("{} {}", bundle.title(), bundle.digest));
     let signature = minisign::sign(Some(&public), &key, content, Some(&comment), None);
     Ok(signature.or_usage(cannot)?.into_string())
 }

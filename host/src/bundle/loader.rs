@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use tokio::sync::{Mutex, OnceCell};
 
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::repo::{Limits, Repo};
 use crate::rule::Grant;
 use crate::util::digest::Digest;
-use crate::util::files;
+use crate::util::{console, files};
 use crate::wasm::Runtime;
 
 /// The user's own choice of bundles, which comes before the repository's.
@@ -83,6 +83,7 @@ impl Loader {
         let mut bundles = Vec::new();
         for pin in &lock.bundles {
             bundles.push(self.pinned(pin, repo).await?);
+            note_newer_rules(pin)?;
         }
         for (index, source) in unpinned_sources(repo, lock)? {
             let here =
@@ -133,6 +134,9 @@ impl Loader {
 
     /// What a reference on the command line names today.
     pub(crate) async fn fetch_reference(&self, reference: &str) -> Result<Loaded> {
+        if let Some(release) = builtin::named(reference)? {
+            return Ok(Loaded::builtin(release));
+        }
         let here = Path::new("");
         self.fetch(Source::parse(reference, here)?, here, Limits::default()).await
     }
@@ -145,13 +149,7 @@ impl Loader {
         limits: Limits,
     ) -> Result<Loaded> {
         match &source {
-            Source::Builtin => {
-                let bundle = builtin::current()?;
-                Ok(Loaded {
-                    grants: bundle.manifest.requested_grants(),
-                    ..Loaded::new(bundle, source)
-                })
-            }
+            Source::Builtin => builtin::current().map(Loaded::builtin),
             Source::Registry(reference) => {
                 Registry::new(reference)?.pull(limits.bundle_bytes).await
             }
@@ -177,7 +175,7 @@ impl Loader {
                 let bytes = source::read_file(&path, limit)?;
                 signature = signature.or_else(|| signature_beside(&path));
                 match known {
-                    Some(known) if *known.bytes() == bytes => known.clone(),
+                    Some(known) if known.bytes().is_ok_and(|it| it == bytes) => known.clone(),
                     // Whatever else is wrong with a changed file, the change is the news.
                     _ => match Bundle::open(&pin.source, bytes.clone().into(), limit) {
                         Ok(bundle) if bundle.digest == pin.digest => bundle,
@@ -186,15 +184,7 @@ impl Loader {
                     },
                 }
             }
-            (Source::Builtin, _) => builtin::with_digest(pin.digest)?.ok_or_else(|| {
-                Error::usage(format!(
-                    "`{}` pins builtin {}, which this a0kit lacks",
-                    lock::FILE,
-                    pin.version
-                ))
-                .detail(format!("pinned: {}", pin.digest))
-                .help("upgrade a0kit, or pin its own rules with `a0kit bundle pin builtin`")
-            })?,
+            (Source::Builtin, _) => pinned_builtin(pin)?,
             (Source::Registry(_), Some(known)) => known.clone(),
             (Source::Registry(reference), None) => match store::get(pin.digest, limit) {
                 Some(cached) => cached,
@@ -209,6 +199,35 @@ impl Loader {
             ..Loaded::new(bundle, source)
         })
     }
+}
+
+fn pinned_builtin(pin: &Pin) -> Result<Arc<Bundle>> {
+    if let Some(bundle) = builtin::with_digest(pin.digest)? {
+        return Ok(bundle);
+    }
+    let next_step = match pin.version < builtin::current()?.manifest.version {
+        true => "move to the nearest rules that it has with `a0kit bundle update`",
+        false => "upgrade a0kit, or pin its own rules with `a0kit bundle pin builtin`",
+    };
+    let message = format!("`{}` pins builtin {}, which this a0kit lacks", lock::FILE, pin.version);
+    Err(Error::usage(message).detail(format!("pinned: {}", pin.digest)).help(next_step))
+}
+
+/// One line, however many repositories a command judges.
+fn note_newer_rules(pin: &Pin) -> Result<()> {
+    static NOTED: Once = Once::new();
+    if pin.source != builtin::NAME {
+        return Ok(());
+    }
+    let (old, new) = (&pin.version, &builtin::current()?.manifest.version);
+    if old < new {
+        let flag = if old.major < new.major { " --major" } else { "" };
+        let line = format!(
+            "newer rules exist: `a0kit bundle update{flag}` moves the lock from {old} to {new}"
+        );
+        NOTED.call_once(|| console::note(&line));
+    }
+    Ok(())
 }
 
 /// The entries of the configuration's `bundles` that the lock does not cover, with their indices.

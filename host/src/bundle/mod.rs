@@ -5,6 +5,7 @@ pub(crate) mod builtin;
 mod catalogue;
 mod changes;
 mod conventions;
+mod embedded;
 mod keys;
 mod loader;
 mod lock;
@@ -15,8 +16,10 @@ pub(crate) mod registry;
 mod source;
 mod store;
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::sync::Arc;
+use std::io;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 pub(crate) use catalogue::{Catalogue, Loaded, Member};
@@ -30,6 +33,7 @@ pub(crate) use pin::Update;
 pub(crate) use source::Source;
 
 use self::archive::Archive;
+use self::embedded::{Embedded, Release};
 use self::manifest::PACK_AGAIN;
 use crate::error::{Context, Error, Help, Result};
 use crate::facts::Table;
@@ -43,7 +47,14 @@ pub(crate) struct Bundle {
     pub manifest: Manifest,
     /// Of the whole file.
     pub digest: Digest,
-    archive: Archive,
+    contents: Contents,
+    facts: OnceLock<Option<Table>>,
+}
+
+enum Contents {
+    Zip(Archive),
+    /// Among the files of other releases. The digest is the manifest's.
+    Embedded(Arc<Embedded>, Digest),
 }
 
 impl Bundle {
@@ -78,7 +89,18 @@ impl Bundle {
             let message = format!("`{label}` holds `{stray}`, which its manifest does not list");
             return Err(Error::usage(message).help(PACK_AGAIN));
         }
-        Ok(Arc::new(Self { manifest, digest, archive }))
+        Ok(Self::new(manifest, digest, Contents::Zip(archive)))
+    }
+
+    fn embedded(embedded: &Arc<Embedded>, release: Release) -> Result<Arc<Self>> {
+        let json =
+            embedded.read(release.manifest).or_no_verdict(|| "an embedded bundle is damaged")?;
+        let contents = Contents::Embedded(embedded.clone(), release.manifest);
+        Ok(Self::new(Manifest::parse("builtin", &json)?, release.digest, contents))
+    }
+
+    fn new(manifest: Manifest, digest: Digest, contents: Contents) -> Arc<Self> {
+        Arc::new(Self { manifest, digest, contents, facts: OnceLock::new() })
     }
 
     fn verify(&self) -> Result<()> {
@@ -97,9 +119,18 @@ impl Bundle {
             .map_or(Ok(()), |digest| self.read(manifest::FACTS_FILE, digest).map(drop))
     }
 
+    fn read_unverified(&self, name: &str, digest: Digest) -> io::Result<Bytes> {
+        match &self.contents {
+            Contents::Zip(archive) => archive.read(name),
+            Contents::Embedded(embedded, _) => embedded.read(digest),
+        }
+    }
+
     fn read(&self, name: &str, digest: Digest) -> Result<Bytes> {
-        let bytes =
-            self.archive.read(name).or_usage(|| format!("`{name}` is damaged")).help(PACK_AGAIN)?;
+        let bytes = self
+            .read_unverified(name, digest)
+            .or_usage(|| format!("`{name}` is damaged"))
+            .help(PACK_AGAIN)?;
         match Digest::of(&bytes) == digest {
             true => Ok(bytes),
             false => Err(Error::usage(format!("`{name}` does not have the digest that is listed"))
@@ -107,18 +138,45 @@ impl Bundle {
         }
     }
 
-    /// The whole file.
-    pub(crate) fn bytes(&self) -> &Bytes {
-        self.archive.bytes()
+    /// Each of its files by name, the manifest included.
+    fn files(&self) -> Result<BTreeMap<String, Bytes>> {
+        let json = match &self.contents {
+            Contents::Zip(archive) => archive.read(manifest::FILE),
+            Contents::Embedded(embedded, digest) => embedded.read(*digest),
+        };
+        let json =
+            json.or_usage(|| "the manifest is damaged").map(|it| (manifest::FILE.into(), it));
+        let listed = self.manifest.files().into_iter();
+        listed
+            .map(|(name, digest)| self.read(&name, digest).map(|it| (name, it)))
+            .chain([json])
+            .collect()
     }
 
-    /// Such as `builtin 1.0.0`.
+    /// The whole file. That of an embedded bundle is made again, and held to its digest.
+    pub(crate) fn bytes(&self) -> Result<Bytes> {
+        if let Contents::Zip(archive) = &self.contents {
+            return Ok(archive.bytes().clone());
+        }
+        let zip = archive::write(&self.files()?).or_no_verdict(|| "cannot write the bundle")?;
+        match Digest::of(&zip) == self.digest {
+            true => Ok(zip.into()),
+            false => Err(Error::no_verdict(format!(
+                "this a0kit cannot write the very file of {}",
+                self.title()
+            ))
+            .help("its zip library is not the release's; install a0kit with `--locked`")),
+        }
+    }
+
+    /// Such as `builtin 2.0.0`.
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.manifest.name, self.manifest.version)
     }
 
     pub(crate) fn facts(&self) -> Option<Table> {
-        self.manifest.facts.and(self.archive.read(manifest::FACTS_FILE).ok()).map(Table::new)
+        let read = || self.read_unverified(manifest::FACTS_FILE, self.manifest.facts?).ok();
+        self.facts.get_or_init(|| read().map(Table::new)).clone()
     }
 
     pub(crate) fn program(self: &Arc<Self>, component: &Component) -> Program {

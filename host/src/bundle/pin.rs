@@ -43,6 +43,10 @@ impl Loader {
         grants: &[Grant],
     ) -> Result<Vec<Loaded>> {
         for reference in references {
+            if let Some(release) = builtin::named(reference)? {
+                lock.set(Pin::of(&Loaded::builtin(release)));
+                continue;
+            }
             let source = match Source::parse(reference, Path::new(""))? {
                 Source::Local(path) => Source::Local(seen_from(&repo.path, &path)),
                 other => other,
@@ -96,14 +100,22 @@ impl Loader {
         Ok(())
     }
 
-    /// The newest release in the pin's major channel, if that is another one. It gains no grant.
-    pub(crate) async fn update(&self, repo: &Repo, pin: &Pin) -> Result<Option<Update>> {
+    /// The newest release in the pin's channel, or with `major` in any, if that is another one.
+    /// Only the built-in bundle gains grants.
+    pub(crate) async fn update(
+        &self,
+        repo: &Repo,
+        pin: &Pin,
+        major: bool,
+    ) -> Result<Option<Update>> {
+        let is_allowed =
+            |other: &Version| major && *other > pin.version || in_channel(&pin.version, other);
         let pinned_source = Source::parse(&pin.source, &repo.path)?;
-        let mut new = self.newest(pinned_source.clone(), &pin.version, repo).await?;
+        let mut new = self.newest(pinned_source.clone(), &is_allowed, repo).await?;
         if new.bundle.digest == pin.digest {
             return Ok(None);
         }
-        if new.name() != pin.name || !in_channel(&pin.version, &new.bundle.manifest.version) {
+        if new.name() != pin.name || !is_allowed(&new.bundle.manifest.version) {
             let Pin { name, version, .. } = pin;
             let (source, found) = (&new.source, new.bundle.title());
             return Err(Error::usage(format!(
@@ -120,20 +132,23 @@ impl Loader {
         Ok(Some(Update { old: old.or_else(|| Some(Loaded::new(cached()?, pinned_source))), new }))
     }
 
-    /// The source's newest release in the channel of `pinned`, or else what it is now.
-    async fn newest(&self, mut source: Source, pinned: &Version, repo: &Repo) -> Result<Loaded> {
+    /// The source's newest allowed release, or else what it is now.
+    async fn newest(
+        &self,
+        mut source: Source,
+        is_allowed: impl Fn(&Version) -> bool,
+        repo: &Repo,
+    ) -> Result<Loaded> {
         match &source {
             Source::Builtin => {
                 let mut releases = builtin::releases()?.into_iter();
-                if let Some(bundle) = releases.rfind(|it| in_channel(pinned, &it.manifest.version))
-                {
-                    let grants = bundle.manifest.requested_grants();
-                    return Ok(Loaded { grants, ..Loaded::new(bundle, source) });
+                if let Some(bundle) = releases.rfind(|it| is_allowed(&it.manifest.version)) {
+                    return Ok(Loaded::builtin(bundle));
                 }
             }
             Source::Registry(reference) if reference.tag().is_none_or(is_version) => {
                 let mut releases = Registry::new(reference)?.releases().await?.into_iter();
-                let newest = releases.rfind(|(version, _)| in_channel(pinned, version));
+                let newest = releases.rfind(|(version, _)| is_allowed(version));
                 source = newest.map_or(source, |(_, reference)| Source::Registry(reference));
             }
             Source::Registry(_) | Source::Local(_) => {}

@@ -65,7 +65,7 @@ impl Registry {
             let title = BTreeMap::from([("org.opencontainers.image.title".into(), title)]);
             ImageLayer::new(content, media_type.into(), Some(title))
         };
-        let mut layers = vec![layer(bundle.bytes().clone(), BUNDLE_TYPE, file.clone())];
+        let mut layers = vec![layer(bundle.bytes()?, BUNDLE_TYPE, file.clone())];
         layers.extend(
             signature.clone().map(|it| layer(it.into(), SIGNATURE_TYPE, file + ".minisig")),
         );

@@ -17,7 +17,7 @@ pub(super) fn get(digest: Digest, limit: u64) -> Option<Arc<Bundle>> {
 }
 
 pub(super) fn put(bundle: &Bundle) {
-    if let Some(Err(error)) = path(bundle.digest).map(|it| files::write(&it, bundle.bytes())) {
+    if let Some(Err(error)) = path(bundle.digest).map(|it| files::write(&it, bundle.bytes()?)) {
         tracing::warn!(%error, "the bundle is not cached, so it will not work offline");
     }
 }

@@ -15,6 +15,7 @@ use crate::check::{Checker, Options};
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
 use crate::process::Permit;
+use crate::repo::Limits;
 use crate::toolchain::Project;
 use crate::util::destination::Destination;
 use crate::util::escape::plain;
@@ -32,6 +33,9 @@ pub(super) enum Command {
         #[arg(long, short, value_name = "FILE")]
         output: PathBuf,
     },
+    /// Make a bundle the newest one in a0kit's own `embedded.zip`
+    #[command(hide = true)]
+    Embed { bundle: String, embedded: PathBuf },
     /// Show a bundle's components, rules and the permissions that it asks for
     Inspect {
         /// A file, a folder, an OCI reference or `builtin`
@@ -109,6 +113,9 @@ impl Command {
     pub(super) async fn run(self) -> Result<Exit> {
         let done = match self {
             Self::Pack { dir, output } => pack(&dir, &output).await,
+            Self::Embed { bundle, embedded } => {
+                embed(&Trust::default().load(&bundle).await?, &embedded)
+            }
             Self::Inspect { reference, format, trust } => {
                 inspect(&trust.load(&reference).await?, format)
             }
@@ -145,6 +152,13 @@ async fn pack(dir: &Path, output: &Path) -> Result<()> {
     save(&Loaded::new(bundle, Source::Local(dir.into())), output)
 }
 
+fn embed(loaded: &Loaded, path: &Path) -> Result<()> {
+    let old = path.exists().then(|| files::read(path, Limits::default().bundle_bytes)).transpose();
+    let old = old.or_usage(|| format!("cannot read `{}`", path.display()))?;
+    files::write(path, builtin::embed(&loaded.bundle, old.map(Into::into))?)?;
+    announce("embedded", loaded)
+}
+
 fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
     let mut json = json!(loaded.bundle.manifest);
     json["digest"] = json!(loaded.bundle.digest);
@@ -157,7 +171,7 @@ fn inspect(loaded: &Loaded, format: Data) -> Result<()> {
 fn save(loaded: &Loaded, path: &Path) -> Result<()> {
     let file = bundle_file(path)?;
     let beside = loaded.signature.as_ref().map(|_| signature_file(path)).transpose()?;
-    file.write(loaded.bundle.bytes())?;
+    file.write(loaded.bundle.bytes()?)?;
     if let Some((beside, signature)) = beside.zip(loaded.signature.as_ref()) {
         beside.write(signature)?;
     }

@@ -67,6 +67,9 @@ pub(super) struct Update {
     /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Also move to a new major version, whose rules may fail a plugin that passes now
+    #[arg(long)]
+    major: bool,
     /// Show what would change, and leave the lock as it is
     #[arg(long)]
     dry_run: bool,
@@ -126,9 +129,12 @@ impl Update {
         let mut lock = pinned.clone();
         for pin in &pinned.bundles {
             let Pin { name, version, .. } = pin;
-            let found = checker.loader.update(&repo, pin).await?;
+            let found = checker.loader.update(&repo, pin, self.major).await?;
             output::print(&match &found {
-                None => plain(&format!("{name} {version} is the newest in its channel\n")),
+                None if self.major => plain(&format!("{name} {version} is the newest\n")),
+                None => plain(&format!(
+                    "{name} {version} is the newest in its channel; `--major` looks beyond it\n"
+                )),
                 Some(Found { old: None, new }) => plain(&format!(
                     "{name} {version} -> {}; the old file is gone, so they cannot be compared\n",
                     new.bundle.title()

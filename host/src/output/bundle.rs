@@ -56,7 +56,12 @@ pub(crate) fn diff(
     plugins: &[VerdictChange],
 ) -> String {
     let title = |bundle: &Bundle| format!("{} ({})", bundle.title(), bundle.digest.short());
-    let mut out = format!("{} -> {}\n\nRules\n", title(old), title(new));
+    let mut out = format!("{} -> {}\n", title(old), title(new));
+    if !plugins.is_empty() {
+        out += "\nStatic verdicts\n";
+        plugins.iter().for_each(|plugin| out += &verdict(plugin));
+    }
+    out += "\nRules\n";
     let mut rebuilt = Vec::new();
     for RuleChange { rule, change } in rules {
         out += &match change {
@@ -89,10 +94,6 @@ pub(crate) fn diff(
     let asked = &new.manifest.requested_grants() - &old.manifest.requested_grants();
     if !asked.is_empty() {
         let _ = writeln!(out, "  ! it now asks for: {}", grants(&asked));
-    }
-    if !plugins.is_empty() {
-        out += "\nStatic verdicts\n";
-        plugins.iter().for_each(|plugin| out += &verdict(plugin));
     }
     plain(&out)
 }

@@ -49,7 +49,7 @@ fn packing_is_reproducible_and_lists_what_it_holds() {
         manifest["digest"],
         format!("sha256:{}", &sandbox.sh("sha256sum house.zip").stdout[..64])
     );
-    assert_eq!(manifest["contract"], json!({ "a0kit:policy": "0.1.0" }));
+    assert_eq!(manifest["contract"], json!({ "a0kit:policy": "0.1.1" }));
     assert_eq!(manifest["components"][0]["world"], "policy");
     assert_eq!(manifest["components"][0]["rules"][0]["id"], "house/todo");
     sandbox.a0kit("bundle inspect house.zip").exits(0).says("house 1.0.0").says("house/draft");
@@ -89,8 +89,8 @@ fn a_bundle_must_be_what_its_manifest_says() {
         (|it| it[1].1 = component("custom-rules-2"), "does not have the digest that is listed"),
         (|it| rewrite(it, r#""name":"rules""#, r#""name":"../rules""#), "is not a plain word"),
         (|it| rewrite(it, r#""format":1"#, r#""format":2"#), "upgrade a0kit"),
-        (|it| rewrite(it, r#"policy":"0.1.0""#, r#"policy":"0.1.9""#), "upgrade a0kit"),
-        (|it| rewrite(it, r#"policy":"0.1.0""#, r#"policy":"0.0.1""#), "build it again"),
+        (|it| rewrite(it, r#"policy":"0.1.1""#, r#"policy":"0.1.9""#), "upgrade a0kit"),
+        (|it| rewrite(it, r#"policy":"0.1.1""#, r#"policy":"0.0.1""#), "build it again"),
     ];
     for (change, cause) in cases {
         let plugin = todo_plugin();
@@ -191,11 +191,15 @@ fn a_lock_opens_as_saved_and_damage_is_located() {
 }
 
 #[test]
-fn a_lock_on_an_earlier_built_in_bundle_holds_until_it_is_updated() {
+fn a_lock_on_a_built_in_bundle_that_was_never_released_can_be_updated() {
     let plugin = Sandbox::plugin().with_copy("host/tests/frozen/lock-1.json", "a0kit.lock");
     let bundle =
         || plugin.a0kit("check --locked --format json").exits(0).json()["bundles"][0].take();
-    assert_eq!(bundle()["version"], "1.0.0");
+    plugin
+        .a0kit("check")
+        .exits(2)
+        .says("builtin 1.0.0, which this a0kit lacks")
+        .says("bundle update");
     plugin.a0kit("bundle update").exits(0).says("builtin 1.0.0");
     assert_eq!(bundle()["version"], "1.0.1");
     plugin.a0kit("bundle update").exits(0).says("builtin 1.0.1 is the newest in its channel");

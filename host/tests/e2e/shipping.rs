@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{MANIFEST, Sandbox, checkout, transcript};
+use crate::support::{MANIFEST, Sandbox, transcript};
 
 const BROKEN: &str = "def (\n";
 const IMPORTS_MADE: &str = "from usr.plugins.demo.helpers.made import TEXT\n";
@@ -127,8 +127,7 @@ fn a_lock_on_an_earlier_bundle_keeps_what_its_rules_saw() {
         building("mkdir -p helpers; echo 'def (' > helpers/made.py").with("tests/a.py", BROKEN);
     repo.sh("ln -s tests linked");
     assert_eq!(failures(&repo), ["python/syntax"]);
-    let earlier = checkout("host/bundles/builtin-1.0.1.zip");
-    repo.a0kit(&format!("bundle pin {}", earlier.display())).exits(0);
+    repo.a0kit("bundle pin builtin@1.0.1").exits(0);
     repo.a0kit("check --only python").exits(0);
     assert!(repo.packs(".").contains(&"linked/a.py".into()));
 }
