@@ -32,23 +32,50 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Install a0kit
+    - name: Download a0kit, if this is a release
       id: install
       shell: bash
       run: '"$GITHUB_ACTION_PATH/.github/scripts/set-up.sh"'
+      env:
+        A0KIT_REPOSITORY: ${{ github.action_repository }}
+        A0KIT_REF: ${{ github.action_ref }}
+
+    - name: Look for an earlier build
+      id: earlier
+      if: steps.install.outputs.missing
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.install.outputs.folder }}
+        key: binary-${{ steps.install.outputs.key }}
+
+    - name: Build a0kit
+      id: build
+      if: steps.install.outputs.missing && steps.earlier.outputs.cache-hit != 'true'
+      shell: bash
+      run: build-a0kit.sh "$FOLDER"
+      env:
+        FOLDER: ${{ steps.install.outputs.folder }}
+
+    # Now, because a job that fails saves nothing at its end, and no plugin's code has run yet.
+    - name: Keep the build
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.install.outputs.folder }}
+        key: binary-${{ steps.install.outputs.key }}
 
     - name: Cache compiled rules and fetched bundles
       if: inputs.command == 'run' || inputs.command == 'check'
       uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ~/.cache/a0kit
-        key: a0kit-${{ steps.install.outputs.version }}-${{ runner.arch }}-${{ hashFiles('a0kit.lock') }}
-        restore-keys: a0kit-${{ steps.install.outputs.version }}-${{ runner.arch }}-
+        key: ${{ steps.install.outputs.key }}-${{ hashFiles('a0kit.lock') }}
+        restore-keys: ${{ steps.install.outputs.key }}-
 
-    - name: Make room for A0's image, which is 9 GB
+    - name: Make room for A0's image, if the disk is short
       if: inputs.command == 'run' && runner.environment == 'github-hosted'
       shell: bash
-      run: sudo rm -rf /usr/local/lib/android /usr/share/dotnet
+      run: free-disk.sh
 
     - name: Judge
       id: judge

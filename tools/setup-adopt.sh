@@ -6,7 +6,7 @@ set -euo pipefail
 
 actionlint=$A0KIT_DEV/actionlint-1.7.12
 
-apt_install jq make
+apt_install jq make unzip
 [ -x "$actionlint/bin/actionlint" ] || conda_install "$actionlint" "actionlint=${actionlint##*-}"
 python_install zizmor==1.32.0 pre-commit==4.7.0
 mkdir -p "$A0KIT_DEV/bin"

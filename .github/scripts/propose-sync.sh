@@ -3,13 +3,7 @@
 # Refreshes a0kit's files and the lock, and opens a pull request or updates the open one.
 set -euo pipefail
 branch=$1 auto_merge=$2
-base=$(git branch --show-current)
 export GH_REPO=$GITHUB_REPOSITORY
-
-if [ -z "$base" ] || [ "$base" = "$branch" ]; then
-    echo "::error::Start this workflow from the branch that the changes are for"
-    exit 1
-fi
 
 body=$(mktemp)
 {
@@ -28,19 +22,7 @@ if git diff --cached --quiet; then
     exit 0
 fi
 
-title="Refresh a0kit's files"
-git -c user.name="github-actions[bot]" -c user.email="41898282+github-actions[bot]@users.noreply.github.com" \
-    commit --quiet --message "$title"
-# An open pull request follows a forced push. Deleting its branch would close it.
-git -c credential.helper='!gh auth git-credential' push --quiet --force origin "HEAD:refs/heads/$branch"
-
-number=$(gh pr list --head "$branch" --base "$base" --state open --json number,isCrossRepository |
-    jq 'map(select(.isCrossRepository | not))[0].number // empty')
-if [ -n "$number" ]; then
-    gh pr edit "$number" --body-file "$body"
-else
-    number=$(gh pr create --head "$branch" --base "$base" --title "$title" --body-file "$body")
-fi
+number=$(open-pull-request.sh "$branch" "Refresh a0kit's files" "$body")
 # `gh pr merge --auto` would merge at once where no check is required; this call refuses there.
 if [ "$auto_merge" = true ]; then
     id=$(gh pr view "$number" --json id | jq -r .id)

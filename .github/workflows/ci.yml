@@ -25,7 +25,7 @@ jobs:
     # The set-up scripts want Debian's packages, and the tests start containers of their own.
     container:
       image: docker.io/library/rust:1.95-bookworm # zizmor: ignore[unpinned-images]
-      options: --privileged --volume /var/lib/containers --volume /usr/share/miniconda:/usr/share/miniconda
+      options: --privileged --volume /var/lib/containers
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -37,7 +37,11 @@ jobs:
             ~/.cache/a0kit-dev/guest-target
           key: build-${{ hashFiles('**/Cargo.lock') }}
           restore-keys: build-
+      - uses: mamba-org/setup-micromamba@f457c30a868e4760d3a6fcea5f25dc655b8edf39 # v3
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: PATH="$PATH:/usr/share/miniconda/condabin" make "$TARGET"
+      - run: make "$TARGET"
         env:
           TARGET: ${{ inputs.target || 'test' }}

@@ -28,7 +28,7 @@ permissions: {}
 jobs:
   sync:
     runs-on: ubuntu-latest
-    timeout-minutes: 10
+    timeout-minutes: 45
     concurrency: a0kit-sync
     permissions:
       contents: write # to push the branch
@@ -37,7 +37,7 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: agent-zero-plugins/a0kit@v0.1.0
+      - uses: $/.
         with:
           command: none
       - name: Refresh the files and the lock, in a pull request

@@ -47,13 +47,11 @@ jobs:
       matrix:
         index: ${{ fromJSON(needs.plan.outputs.shards) }}
     steps:
-      - uses: agent-zero-plugins/a0kit@v0.1.0
-        with:
-          command: none
+      - uses: $/.github/scripts
       - run: clone-fleet.sh fleet "$REPOSITORIES"
         env:
           REPOSITORIES: ${{ inputs.repositories }}
-      - uses: agent-zero-plugins/a0kit@v0.1.0
+      - uses: $/.
         with:
           paths: fleet/*
           images: ${{ inputs.images }}
@@ -64,7 +62,7 @@ jobs:
     needs: shard
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
-    timeout-minutes: 10
+    timeout-minutes: 45
     outputs:
       verdict: ${{ steps.a0kit.outputs.verdict }}
     steps:
@@ -72,7 +70,7 @@ jobs:
         with:
           pattern: fleet-shard-*
           path: shards
-      - uses: agent-zero-plugins/a0kit@v0.1.0
+      - uses: $/.
         id: a0kit
         with:
           command: report merge

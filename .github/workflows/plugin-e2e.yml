@@ -12,9 +12,9 @@ on:
         type: string
         default: ""
       artifact-keep:
-        description: How many runs keep their evidence
+        description: How many runs keep their evidence; 0 deletes none. It needs `actions` write.
         type: number
-        default: 5
+        default: 0
       capture-all-traces:
         description: Has no effect; callers written for the devkit pass it
         type: boolean
@@ -23,6 +23,10 @@ on:
         description: Has no effect; a0kit needs no submodule
         type: string
         default: ""
+      merge-guard:
+        description: Keep a failing pull request a draft. It needs `contents` and `pull-requests` write.
+        type: boolean
+        default: false
       trace-mode:
         description: Which Playwright traces to keep; `on`, `off` or `retain-on-failure`
         type: string
@@ -41,20 +45,22 @@ on:
 jobs:
   e2e:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 75
     permissions:
       contents: read
     outputs:
       artifact-name: ${{ steps.a0kit.outputs.artifact-name }}
+      verdict: ${{ steps.a0kit.outputs.verdict }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+          fetch-depth: 0 # the stage `update` starts from the previous release's tag
       - name: Log in for a private image
         run: '[ -z "$TOKEN" ] || podman login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"'
         env:
           TOKEN: ${{ secrets.GHCR_PULL_TOKEN }}
-      - uses: agent-zero-plugins/a0kit@v0.1.0
+      - uses: $/.
         id: a0kit
         with:
           arguments: ${{ inputs.arguments }}
@@ -66,22 +72,22 @@ jobs:
   # asking for more than a caller grants would keep the whole workflow from starting.
   housekeeping: # zizmor: ignore[excessive-permissions]
     needs: e2e
-    if: ${{ !cancelled() && !github.event.pull_request.head.repo.fork }}
+    if: >-
+      !cancelled() && !github.event.pull_request.head.repo.fork
+      && (inputs.merge-guard || inputs.artifact-keep != 0)
     runs-on: ubuntu-latest
     timeout-minutes: 5
     steps:
-      - uses: agent-zero-plugins/a0kit@v0.1.0
-        with:
-          command: none
+      - uses: $/.github/scripts
       - name: Keep a failing pull request a draft
-        if: github.event_name == 'pull_request'
-        run: merge-guard.sh "$NUMBER" "$RESULT"
+        if: inputs.merge-guard && github.event_name == 'pull_request'
+        run: merge-guard.sh "$NUMBER" "$VERDICT"
         env:
           GH_TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-          RESULT: ${{ needs.e2e.result }}
+          VERDICT: ${{ needs.e2e.outputs.verdict }}
       - name: Delete the evidence of older runs
-        if: needs.e2e.outputs.artifact-name
+        if: inputs.artifact-keep != 0 && needs.e2e.outputs.artifact-name
         run: prune-artifacts.sh "$NAME" "$KEEP"
         env:
           GH_TOKEN: ${{ github.token }}

@@ -22,7 +22,7 @@ jobs:
       - name: Publish it, and leave a0kit's own release the latest
         run: |
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
-          target/debug/a0kit bundle push dist/*.zip "ghcr.io/agent-zero-plugins/a0kit-rules:${GITHUB_REF_NAME#bundle-v}"
+          target/debug/a0kit bundle push dist/*.zip "ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/a0kit-rules:${GITHUB_REF_NAME#bundle-v}"
           gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --latest=false --notes-file CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}

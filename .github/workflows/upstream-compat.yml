@@ -31,9 +31,7 @@ jobs:
       digest: ${{ steps.resolve.outputs.digest }}
       is-judged: ${{ steps.judged.outputs.cache-hit }}
     steps:
-      - uses: agent-zero-plugins/a0kit@v0.1.0
-        with:
-          command: none
+      - uses: $/.github/scripts
       - id: resolve
         run: resolve-image.sh "$IMAGE"
         env:
@@ -62,9 +60,7 @@ jobs:
     permissions:
       issues: write # to open and close the issue
     steps:
-      - uses: agent-zero-plugins/a0kit@v0.1.0
-        with:
-          command: none
+      - uses: $/.github/scripts
       # This fails if there is no verdict, so that the digest is tried again.
       - run: upstream-issue.sh "$IMAGE" "$VERDICT" && echo "$IMAGE" >judged
         env:

@@ -17,5 +17,5 @@ jobs:
         agent-zero-plugins/agent-zero-plugin-diff-visualizer
         agent-zero-plugins/agent-zero-plugin-mermaid-diagrams
         agent-zero-plugins/agent-zero-plugin-share-chat
-      # These are the organisation's own, so their step code may run.
+      # Their step code runs too, in a job that has no permission and no secret.
       arguments: --keep-going

@@ -45,22 +45,24 @@ fn the_merge_guard_undoes_only_its_own_draft() {
     let runner = Runner::new();
     let drafted = |by: &str| json!([{ "event": "convert_to_draft", "actor": { "login": by } }]);
     let (guard, author) = (drafted("github-actions[bot]"), drafted("author"));
-    for (result, is_draft, timeline, calls) in [
-        ("failure", false, vec![json!([])], &["pr ready 5 --undo"][..]),
-        ("failure", true, vec![json!([])], &[]),
-        ("cancelled", false, vec![json!([])], &[]),
-        ("success", true, vec![author.clone(), guard.clone()], &["pr ready 5"]),
-        ("success", true, vec![guard, author], &[]),
-        ("success", true, vec![json!([])], &[]),
+    for (verdict, is_draft, timeline, calls) in [
+        ("fail", false, vec![json!([])], &["pr ready 5 --undo"][..]),
+        ("fail", true, vec![json!([])], &[]),
+        ("error", false, vec![json!([])], &[]),
+        ("error", true, vec![guard.clone()], &[]),
+        ("", false, vec![json!([])], &[]),
+        ("pass", true, vec![author.clone(), guard.clone()], &["pr ready 5"]),
+        ("pass", true, vec![guard, author], &[]),
+        ("pass", true, vec![json!([])], &[]),
     ] {
         runner.answer("5", &[json!({ "draft": is_draft })]);
         runner.answer("timeline", &timeline);
-        let output = runner.step(&runner.0, &format!("merge-guard.sh 5 {result}")).exits(0);
+        let output = runner.step(&runner.0, &format!("merge-guard.sh 5 {verdict}")).exits(0);
         assert_eq!(runner.calls("ready"), calls);
         assert_eq!(output.stderr, "");
     }
     runner.answer("5", &[json!({ "draft": false })]);
-    runner.step(&runner.0, "REFUSE=ready merge-guard.sh 5 failure").exits(0).says("::warning::");
+    runner.step(&runner.0, "REFUSE=ready merge-guard.sh 5 fail").exits(0).says("::warning::");
 }
 
 #[test]

@@ -18,11 +18,12 @@ fn the_archive_installs_an_a0kit_that_works_on_its_own() {
 
     let mirror = "export A0KIT_RELEASES=file://$PWD/site";
     let action = "export RUNNER_TEMP=$PWD GITHUB_PATH=path GITHUB_OUTPUT=output
+        export GITHUB_SERVER_URL=file:// A0KIT_REPOSITORY=o/r A0KIT_REF=$TAG
         $CHECKOUT/.github/scripts/set-up.sh
         PATH=$(paste -sd: path):$PATH; type judge.sh; rm -r site/*/*.gz
         env -i A0KIT_CACHE=$A0KIT_CACHE A0KIT_COMPILER=quick $(type -P a0kit) check --only manifest";
-    user.shell_without_a0kit(&format!("{mirror}; {action}")).exits(0);
-    assert_eq!(user.read("output"), format!("version=v{VERSION}\n"));
+    user.shell_without_a0kit(&format!("{mirror}; TAG=v{VERSION}; {action}")).exits(0);
+    assert!(!user.read("output").contains("missing"));
 
     let install = format!("{mirror}; $CHECKOUT/tools/install.sh v{VERSION} bin");
     user.shell(&install).exits(1).says("cannot fetch");

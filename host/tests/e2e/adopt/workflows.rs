@@ -32,7 +32,7 @@ fn every_call_fits_what_it_calls_and_so_do_the_devkits_callers() {
         "git init -q
         for caller in .github/workflows/*.yml; do mv $caller ${{caller%.yml}}-caller.yml; done
         {COPY}
-        sed -Ei 's,uses: agent-zero-plugins/[a-z0-9-]*/?([^@]*)@\\S*,uses: ./\\1,' .github/workflows/*"
+        sed -Ei 's,uses: (acme|agent-zero-plugins)/[a-z0-9-]*/?([^@]*)@\\S*,uses: ./\\2,; s,uses: \\$/(\\.$)?,uses: ./,' .github/workflows/*"
     );
     repo.shell(&join).exits(0);
     repo.shell("actionlint -shellcheck=").exits(0);
@@ -51,7 +51,7 @@ fn all_versions_that_must_agree_do() {
         repo.shell(&script).exits(0).stdout
     };
     let release =
-        r"(agent-zero-plugins/a0kit[\w./-]*[@:]|VERSION=|rev: |install.sh |--tag )v\K\d+\.\d+\.\d+";
+        r"((/a0kit|OWNER/REPO)[\w./-]*[@:]|VERSION=|rev: |install.sh |--tag )v\K\d+\.\d+\.\d+";
     let everywhere = "\"$here\" .github action.yml README.md docs";
     assert_eq!(distinct(release, everywhere), format!("{VERSION}\n"));
 
