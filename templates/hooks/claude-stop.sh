@@ -1,11 +1,11 @@
 #!/bin/sh
-# a0kit template 1. `a0kit sync` rewrites this file; delete this line to make it yours.
+# a0kit template 2. `a0kit sync` rewrites this file; delete this line to make it yours.
 
 event=$(cat)
 
 if ! command -v a0kit >/dev/null; then
     echo "error: a0kit is not on PATH, so this work was not checked" >&2
-    echo "help: install it from https://github.com/agent-zero-plugins/a0kit" >&2
+    echo "help: install a0kit, or activate the environment that has it" >&2
 elif cd "$(dirname "$0")/../.." && a0kit check >&2; then
     exit 0
 fi

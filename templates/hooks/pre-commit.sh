@@ -1,10 +1,10 @@
 #!/bin/sh
-# a0kit template 1. `a0kit init --git-hook` rewrites this file.
+# a0kit template 2. `a0kit init --git-hook` rewrites this file.
 set -eu
 
 if ! command -v a0kit >/dev/null; then
     echo "error: a0kit is not on PATH, so this commit cannot be checked" >&2
-    echo "help: install it from https://github.com/agent-zero-plugins/a0kit" >&2
+    echo "help: install a0kit, or activate the environment that has it" >&2
     exit 1
 fi
 

@@ -10,4 +10,4 @@ permissions:
 
 jobs:
   sync:
-    uses: agent-zero-plugins/a0kit/.github/workflows/devkit-sync.yml@v0.1.0 # zizmor: ignore[unpinned-uses]
+    uses: OWNER/REPO/.github/workflows/devkit-sync.yml@v0.1.0 # zizmor: ignore[unpinned-uses]

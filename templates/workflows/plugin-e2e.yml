@@ -1,4 +1,4 @@
-# a0kit template 1. `a0kit sync` adds missing keys and keeps your edits. Delete this line to stop it.
+# a0kit template 2. `a0kit sync` adds missing keys and keeps your edits. Delete this line to stop it.
 name: plugin-e2e
 
 on:
@@ -6,14 +6,14 @@ on:
     branches: [main, master]
   workflow_dispatch:
 
-# The job that runs the plugin gets only `contents: read`.
+# Two features are off, because they need more. To switch one on, pass its input under `with`:
+# - `merge-guard: true` makes a failing pull request a draft. Grant `contents` and `pull-requests` write.
+# - `artifact-keep: 5` deletes the evidence of all but five runs. Grant `actions` write.
 permissions:
-  contents: write # GitHub asks for both of these
-  pull-requests: write # to turn a failing pull request into a draft
-  actions: write # to delete the evidence of older runs
+  contents: read
 
 jobs:
   e2e:
-    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0 # zizmor: ignore[unpinned-uses]
+    uses: OWNER/REPO/.github/workflows/plugin-e2e.yml@v0.1.0 # zizmor: ignore[unpinned-uses]
     secrets:
       GHCR_PULL_TOKEN: ${{ secrets.GHCR_PULL_TOKEN }} # only for a private image

@@ -10,6 +10,12 @@ pub mod workflow;
 
 use std::ops::Range;
 
+/// What stands for a0kit's own repository in the templates, since it may be any fork.
+pub const ANY_HOME: &str = "OWNER/REPO";
+
+/// The repository that a0kit 0.1.0 wrote into callers. It does not exist, so they cannot start.
+pub const OLD_HOME: &str = "agent-zero-plugins/a0kit";
+
 /// The `N` of the words `a0kit template N`. A text without them is the author's own.
 pub fn revision(text: &str) -> Option<u32> {
     text[revision_at(text)?].parse().ok()

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::{ANY_HOME, devkit};
+
 /// Aliases can make a small file say millions of things.
 const MAX_STATEMENTS: usize = 1000;
 
@@ -23,7 +25,8 @@ pub struct Entry<N> {
 pub enum Detail {
     /// All that it says, and the order of its steps.
     Full,
-    /// What a caller workflow does: its descriptions and pinned releases are left out.
+    /// What a caller workflow does: its descriptions, its pinned releases and the fork of a0kit
+    /// that it calls are left out.
     Caller,
 }
 
@@ -83,7 +86,13 @@ pub fn is_pinned(reference: &str) -> bool {
 
 fn scalar(path: &str, text: String, detail: Detail) -> String {
     if detail == Detail::Caller && path.rsplit(": ").next() == Some("uses") {
-        text.split('@').next().unwrap_or_default().into()
+        let called = text.split('@').next().unwrap_or_default();
+        match called.find("/.github/workflows/") {
+            Some(at) if !called.starts_with(devkit::PROJECT) && called[..at].contains('/') => {
+                format!("{ANY_HOME}{}", &called[at..])
+            }
+            _ => called.into(),
+        }
     } else if text.contains("${{") {
         text.split_whitespace().collect()
     } else {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::Lock;
+use a0kit_templates::OLD_HOME;
+
+use crate::bundle::{Lock, builtin};
 use crate::check::{Checker, Options};
 use crate::error::{Exit, Result};
-use crate::init::badges::{self, Slug};
 use crate::init::hooks::{self, GitHook};
-use crate::init::{self, Pins, Plan};
+use crate::init::{self, Pins, Plan, Slug, Wanted, badges};
 use crate::output;
 use crate::repo::Repo;
 use crate::rule::Profile;
@@ -22,6 +23,10 @@ pub(super) struct Init {
     /// Which rules to follow [default: the repository's, else `plugin`]
     #[arg(long, ignore_case = true)]
     profile: Option<Profile>,
+    /// The repository on GitHub that has a0kit, whose workflows this one calls [default: the one
+    /// that it calls now, else the one that this a0kit came from]
+    #[arg(long, value_name = "OWNER/REPO[@REF]")]
+    from: Option<Wanted>,
     /// Only install a Git hook, which refuses a commit that fails `a0kit check`
     #[arg(long)]
     git_hook: bool,
@@ -59,7 +64,7 @@ pub(super) struct Badges {
 impl Init {
     /// `init` with no flags.
     pub(super) fn of(path: PathBuf) -> Self {
-        Self { path, profile: None, git_hook: false, claude_hook: false }
+        Self { path, profile: None, from: None, git_hook: false, claude_hook: false }
     }
 
     pub(super) async fn run(self) -> Result<Exit> {
@@ -69,11 +74,14 @@ impl Init {
     /// Returns a line about each change.
     pub(super) async fn adopt(self) -> Result<Vec<String>> {
         let repo = &Repo::open(&self.path)?;
-        let only_hooks = (self.git_hook || self.claude_hook) && self.profile.is_none();
-        let mut plan = if only_hooks { Plan::new(repo)? } else { init::init(repo, self.profile)? };
+        let only_hooks =
+            (self.git_hook || self.claude_hook) && self.profile.is_none() && self.from.is_none();
+        let mut plan =
+            if only_hooks { Plan::new(repo)? } else { init::init(repo, self.profile, self.from)? };
         if self.claude_hook {
             hooks::add_stop_hook(&mut plan)?;
         }
+        note_stale_rules(repo, &mut plan)?;
         let git_hook = self.git_hook.then(|| GitHook::plan(repo)).transpose()?;
         let lock = if only_hooks { None } else { new_lock(repo).await? };
 
@@ -96,10 +104,24 @@ async fn new_lock(repo: &Repo) -> Result<Option<Lock>> {
     Ok(Some(lock).filter(|lock| pinned.as_ref() != Some(lock)))
 }
 
+/// The built-in rules before 2.0.0 take a caller of any other home for a mistake.
+fn note_stale_rules(repo: &Repo, plan: &mut Plan) -> Result<()> {
+    let is_stale =
+        |lock: Lock| lock.pin_named(builtin::NAME).is_some_and(|it| it.version.major < 2);
+    if plan.removes(OLD_HOME) && Lock::read(repo)?.is_some_and(is_stale) {
+        let note = "the pinned rules expect a0kit's old address; run `a0kit bundle update --major`";
+        plan.notes.push(note.into());
+    }
+    Ok(())
+}
+
 impl Sync {
     pub(super) async fn run(self) -> Result<Exit> {
         let pins = if self.upgrade { Pins::Advance } else { Pins::Keep };
-        carry_out(&init::sync(&Repo::open(&self.path)?, pins)?, self.check)
+        let repo = Repo::open(&self.path)?;
+        let mut plan = init::sync(&repo, pins)?;
+        note_stale_rules(&repo, &mut plan)?;
+        carry_out(&plan, self.check)
     }
 }
 

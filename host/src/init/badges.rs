@@ -1,15 +1,14 @@
 //! The README's badges. Each links to what it claims, and is left out if that is missing.
 
 use std::ops::Range;
-use std::str::FromStr;
 
 use a0kit_templates::block::BADGES;
 use regex::Regex;
-use url::Url;
 
 use super::draft::Draft;
 use super::manifest::Manifest;
 use super::markdown::{find_block, insert_block, under_title};
+use super::slug::Slug;
 use super::template::E2E_CALLER;
 use super::{Plan, git};
 use crate::error::{Error, Result};
@@ -28,41 +27,6 @@ const GENERATED: [&str; 5] = [
     r"\[!\[license\]\(https://img\.shields\.io/badge/license-[^\s()]+-blue\)\]\([^\s():]+\)|\[!\[License: Apache-2\.0\]\(https://img\.shields\.io/badge/License-Apache_2\.0-blue\.svg\)\]\([^\s()]+/blob/main/LICENSE\)",
     r"\[!\[PRs( Welcome)?\]\(https://img\.shields\.io/badge/PRs-welcome-brightgreen(\.svg)?\)\]\(([^\s():]*|[^\s()]+/blob/main/)(?i:CONTRIBUTING\.md)\)",
 ];
-
-/// A repository on GitHub, as `owner/name`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Slug(String);
-
-impl FromStr for Slug {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        };
-        match text.split_once('/') {
-            Some((owner, name)) if is_name(owner) && is_name(name) => {
-                Ok(Self(text.strip_suffix(".git").unwrap_or(text).into()))
-            }
-            _ => Err("write it as `owner/name`"),
-        }
-    }
-}
-
-impl Slug {
-    /// From a web address, or any form of a Git remote.
-    fn of_url(address: &str) -> Option<Self> {
-        let url = match address.contains("://") {
-            true => Url::parse(address),
-            false => Url::parse(&format!("ssh://{}", address.replacen(':', "/", 1))),
-        };
-        let url = url.ok()?;
-        let host = url.host_str()?.to_ascii_lowercase();
-        let mut parts = url.path_segments()?.filter(|part| !part.is_empty());
-        let slug = format!("{}/{}", parts.next()?, parts.next()?).parse().ok();
-        slug.filter(|_| host == "github.com" || host.ends_with(".github.com"))
-    }
-}
 
 /// Plans to bring a0kit's badges in the block up to date, or to add a block under the title.
 pub(crate) fn refresh(repo: &Repo, slug: Option<Slug>) -> Result<Plan<'_>> {
@@ -165,14 +129,14 @@ fn badges(plan: &Plan, readme: &Draft, slug: Option<&Slug>) -> Result<[Option<St
         format!("[![{label}]({image})]({root}{})", path.replace(' ', "%20"))
     };
     let caller = E2E_CALLER.open(plan)?;
-    let workflow = slug.filter(|_| caller.exists()).map(|Slug(slug)| {
+    let workflow = slug.filter(|_| caller.exists()).map(|slug| {
         let file = caller.path.rsplit('/').next().unwrap_or_default();
         let page = format!("https://github.com/{slug}/actions/workflows/{file}");
         format!("[![plugin-e2e]({page}/badge.svg)]({page})")
     });
     let features = plan.find(&["tests/e2e/features"]);
     let features = features.map(|path| labelled("tests", "BDD e2e", "brightgreen", &path));
-    let release = slug.map(|Slug(slug)| {
+    let release = slug.map(|slug| {
         let image = format!("{SHIELDS}/github/v/tag/{slug}?label=release&sort=semver");
         format!("[![release]({image})](https://github.com/{slug}/tags)")
     });
@@ -190,26 +154,4 @@ fn badges(plan: &Plan, readme: &Draft, slug: Option<&Slug>) -> Result<[Option<St
 fn shield_text(text: &str) -> String {
     let doubled = text.replace('-', "--").replace('_', "__");
     url::form_urlencoded::byte_serialize(doubled.as_bytes()).collect::<String>().replace('+', "_")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_form_of_a_remote_gives_the_same_repository() {
-        for remote in [
-            "https://github.com/o/r.js",
-            "https://www.GitHub.com/o/r.js.git/",
-            "https://user:secret@github.com/o/r.js.git",
-            "https://github.com/o/r.js/tree/main#readme",
-            "git@github.com:o/r.js.git",
-            "ssh://git@ssh.github.com:443/o/r.js.git",
-        ] {
-            assert_eq!(Slug::of_url(remote), Some(Slug("o/r.js".into())), "{remote}");
-        }
-        for remote in ["https://example.org/github.com/o/r", "https://github.com/o", "../r.git"] {
-            assert_eq!(Slug::of_url(remote), None, "{remote}");
-        }
-    }
 }

@@ -3,10 +3,12 @@
 //! Every command first makes a [`Plan`] in memory. Whatever can be refused is refused then, so a
 //! repository is never left half adopted.
 
+mod address;
 pub(crate) mod badges;
 mod caller;
 mod draft;
 mod git;
+mod home;
 pub(crate) mod hooks;
 mod makefile;
 mod manifest;
@@ -15,20 +17,29 @@ mod plan;
 mod released;
 pub(crate) mod scaffold;
 mod settings;
+mod slug;
 mod template;
 mod thumbnail;
 mod workflow;
 
+pub(crate) use home::Wanted;
 pub(crate) use plan::Plan;
+pub(crate) use slug::Slug;
 pub(crate) use template::Pins;
 
+use self::home::Home;
 use self::template::{BLOCKS, E2E_CALLER, File, STANDARD_FILES, STOP_HOOK, SYNC_CALLER, Unmarked};
 use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::rule::Profile;
 
-/// Plans the adoption of a repository under `profile`, or under the one that it has.
-pub(crate) fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
+/// Plans the adoption of a repository under `profile`, or under the one that it has. Its
+/// workflows will call those of `from`.
+pub(crate) fn init(
+    repo: &Repo,
+    profile: Option<Profile>,
+    from: Option<Wanted>,
+) -> Result<Plan<'_>> {
     let profile = profile.or(repo.config().profile).unwrap_or(Profile::Plugin);
     let mut plan = Plan::new(repo)?;
     let variables = makefile::variables(&plan);
@@ -40,15 +51,26 @@ pub(crate) fn init(repo: &Repo, profile: Option<Profile>) -> Result<Plan<'_>> {
     }
     settings::configure(&mut plan, profile, &variables)?;
     settings::ignore_output(&mut plan)?;
+    let from = from.map(|from| Home::of(from, plan.own_home.as_ref()));
+    caller::settle_home(&mut plan, from)?;
     caller::migrate(&mut plan, &E2E_CALLER)?;
     if follows_standard(profile) {
         caller::migrate(&mut plan, &SYNC_CALLER)?;
-        makefile::include_fragment(&mut plan)?;
+        // The devkit's workflow needs the devkit's targets.
+        if !caller::calls_the_devkit(&plan)? {
+            makefile::include_fragment(&mut plan)?;
+        }
         badges::add_if_absent(&mut plan)?;
         BLOCKS.iter().try_for_each(|block| block.refresh(&mut plan, Unmarked::Append))?;
     }
-    files(profile).try_for_each(|file| file.create(&mut plan))?;
-    Ok(plan)
+    for file in files(profile) {
+        // What has moved to another home also gets today's template.
+        match plan.changes(&file.open(&plan)?) {
+            true => file.refresh(&mut plan, Pins::Keep)?,
+            false => file.create(&mut plan)?,
+        }
+    }
+    conclude(plan)
 }
 
 /// Plans to bring what [`init`] wrote up to date.
@@ -62,12 +84,25 @@ pub(crate) fn sync(repo: &Repo, pins: Pins) -> Result<Plan<'_>> {
     if follows_standard(profile) && !makefile::open(&plan)?.exists() {
         makefile::include_fragment(&mut plan)?;
     }
+    caller::settle_home(&mut plan, None)?;
     files(profile).try_for_each(|file| file.refresh(&mut plan, pins))?;
     if follows_standard(profile) {
         BLOCKS.iter().try_for_each(|block| block.refresh(&mut plan, Unmarked::Refuse))?;
     }
     if STOP_HOOK.open(&plan)?.exists() {
         STOP_HOOK.refresh(&mut plan, pins)?;
+    }
+    conclude(plan)
+}
+
+fn conclude(mut plan: Plan<'_>) -> Result<Plan<'_>> {
+    caller::note_unused_permissions(&mut plan)?;
+    if plan.lacks_home {
+        plan.notes.push(
+            "a0kit's workflows are not set up: name the repository on GitHub that has a0kit, with \
+             `a0kit init --from OWNER/REPO`"
+                .into(),
+        );
     }
     Ok(plan)
 }

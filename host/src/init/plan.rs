@@ -8,6 +8,7 @@ use cap_std::fs::Dir;
 use similar::TextDiff;
 
 use super::draft::Draft;
+use super::home::Home;
 use crate::error::{Context, Error, Help, Result};
 use crate::repo::{Kind, Repo};
 use crate::util::files;
@@ -19,11 +20,25 @@ pub(crate) struct Plan<'a> {
     drafts: BTreeMap<String, Draft>,
     /// What the author should know beside the changes.
     pub notes: Vec<String>,
+    /// Where this a0kit came from.
+    pub(super) own_home: Option<Home>,
+    /// The one that new files name.
+    pub(super) home: Option<Home>,
+    /// Whether something was left undone because there is none.
+    pub(super) lacks_home: bool,
 }
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(repo: &'a Repo) -> Result<Self> {
-        Ok(Self { repo, dir: repo.dir()?, drafts: BTreeMap::new(), notes: Vec::new() })
+        Ok(Self {
+            repo,
+            dir: repo.dir()?,
+            drafts: BTreeMap::new(),
+            notes: Vec::new(),
+            own_home: Home::own()?,
+            home: None,
+            lacks_home: false,
+        })
     }
 
     /// The file as the plan leaves it so far.
@@ -53,6 +68,16 @@ impl<'a> Plan<'a> {
         if draft.exists() && draft.before() != Some(&draft.after()) {
             self.drafts.insert(draft.path.clone(), draft);
         }
+    }
+
+    pub(super) fn changes(&self, file: &Draft) -> bool {
+        self.drafts.contains_key(&file.path)
+    }
+
+    /// Whether a file that named `text` no longer will.
+    pub(crate) fn removes(&self, text: &str) -> bool {
+        let had = |draft: &&Draft| draft.before().is_some_and(|before| before.contains(text));
+        self.drafts.values().filter(had).any(|draft| !draft.text().contains(text))
     }
 
     /// The first of `paths` that exists, in any letter case.

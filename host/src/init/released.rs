@@ -8,7 +8,7 @@ const RELEASED: &[&str] = &[
     // a0kit 0.1.0
     "c1679d08dec6", // a0kit.mk
     "8f24de0bae94", // claude-block.md
-    "5614c92b14aa", // devcontainer.json
+    "e4d895bc06b6", // devcontainer.json
     "9da55084aba3", // developing-block.md
     "7f10d74a4fd9", // hooks/claude-stop.sh
     "1e843025cb52", // hooks/pre-commit.sh
@@ -17,15 +17,16 @@ const RELEASED: &[&str] = &[
     "da6e361a5660", // skills/plugin.md
     "8c9764015b0b", // skills/scenarios.md
     "0f191fec2bc1", // workflows/claude-code-review.yml
-    "2bf9b11af8fd", // workflows/devkit-sync.yml
-    "8bc01bbfcfdf", // workflows/plugin-e2e.yml
+    "6209edcbb1d7", // workflows/devkit-sync.yml
+    "30980a981964", // workflows/plugin-e2e.yml
+    "60bb2dc557af", // workflows/plugin-e2e.yml, with its later first line
     // The devkit, v2.1.6
     "a2ee1a5db8e8", // CLAUDE.common.md
     "8fbf1f926a4c", // devkit-sync.yml
     "ad435720ac15", // plugin-e2e.yml
 ];
 
-/// Whether `text` is `template` or an earlier one. Neither may name a release.
+/// Whether `text` is `template` or an earlier one. Neither may name a home or a release.
 pub(super) fn is_unedited(text: &str, template: &str) -> bool {
     fingerprint(text) == fingerprint(template) || is_released(text)
 }

@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use a0kit_templates::block::{self, Markers};
-use a0kit_templates::workflow::is_pinned;
-use a0kit_templates::{revision, revision_at};
-use semver::Version;
+use a0kit_templates::{ANY_HOME, OLD_HOME, revision, revision_at};
 
+use super::address::Address;
 use super::draft::Draft;
+use super::home::Home;
 use super::manifest::Manifest;
 use super::markdown::{find_block, insert_block};
 use super::{Plan, released, workflow};
@@ -24,13 +24,16 @@ macro_rules! embedded {
 }
 pub(super) use embedded;
 
-pub(super) const PROJECT: &str = "agent-zero-plugins/a0kit";
-pub(super) const RELEASE: &str = concat!("v", env!("CARGO_PKG_VERSION"));
+/// What stands in a template for the place of a home's images.
+const ANY_IMAGES: &str = "ghcr.io/owner";
 
 pub(super) const E2E_CALLER: File =
     File(".github/workflows/plugin-e2e.yml", embedded!("workflows/plugin-e2e.yml"));
 pub(super) const SYNC_CALLER: File =
     File(".github/workflows/devkit-sync.yml", embedded!("workflows/devkit-sync.yml"));
+pub(super) const CALLERS: [File; 2] = [E2E_CALLER, SYNC_CALLER];
+pub(super) const DEVCONTAINER: File =
+    File(".devcontainer/devcontainer.json", embedded!("devcontainer.json"));
 pub(super) const FRAGMENT: File = File("a0kit.mk", embedded!("a0kit.mk"));
 pub(super) const STOP_HOOK: File =
     File(".claude/hooks/a0kit-stop.sh", embedded!("hooks/claude-stop.sh"));
@@ -40,7 +43,7 @@ pub(super) const STANDARD_FILES: [File; 7] = [
     File(".claude/skills/a0kit-findings/SKILL.md", embedded!("skills/findings.md")),
     File(".claude/skills/a0kit-plugin/SKILL.md", embedded!("skills/plugin.md")),
     File(".claude/skills/a0kit-scenarios/SKILL.md", embedded!("skills/scenarios.md")),
-    File(".devcontainer/devcontainer.json", embedded!("devcontainer.json")),
+    DEVCONTAINER,
     File(".github/review-rubric.md", embedded!("review-rubric.md")),
     File(".github/workflows/claude-code-review.yml", embedded!("workflows/claude-code-review.yml")),
 ];
@@ -64,7 +67,7 @@ pub(super) const BLOCKS: [ManagedBlock; 2] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Pins {
     Keep,
-    /// An earlier version becomes this one. A commit or a digest stays.
+    /// As [`Home::advanced`] says.
     Advance,
 }
 
@@ -86,18 +89,24 @@ impl File {
         plan.open(existing.as_deref().unwrap_or(self.0))
     }
 
-    /// The text, naming `release` of a0kit.
-    pub(super) fn at(&self, release: &str) -> String {
-        self.with_release(self.1, release)
+    /// The text, naming `home`.
+    pub(super) fn at(&self, home: &Home) -> String {
+        match self.0 == DEVCONTAINER.0 {
+            true => self.naming(self.1, &home.of_images()),
+            false => self.naming(self.1, home),
+        }
     }
 
     /// Writes the file if there is none.
     pub(super) fn create(&self, plan: &mut Plan) -> Result<()> {
         let mut file = self.open(plan)?;
-        if file.text().trim().is_empty() {
-            file.overwrite(&self.at(RELEASE));
+        let needs_home = self.address(self.1).is_some();
+        if needs_home && plan.home.is_none() && file.text().trim().is_empty() {
+            plan.lacks_home = true;
+        } else if file.text().trim().is_empty() {
+            file.overwrite(&self.at(&plan.home.clone().unwrap_or_default()));
             plan.save(file);
-        } else if revision(file.text()).is_none() {
+        } else if revision(file.text()).is_none() && (plan.home.is_some() || !needs_home) {
             plan.notes.push(format!("kept your own {}; delete it to get a0kit's", file.path));
         }
         Ok(())
@@ -110,17 +119,23 @@ impl File {
         if own.is_none() {
             return self.create(plan);
         }
-        let pin = self.pin(file.text());
-        let pinned = pin.clone().map(|pin| &file.text()[pin]);
-        let release = pinned.filter(|it| keeps_pin(it, pins)).unwrap_or(RELEASE).to_owned();
-        // Only the release that a file names knows what its template of that time said.
-        if own > ours || own < ours && release != RELEASE {
-            return Ok(());
+        let is_unedited = self.is_unedited(file.text());
+        let mut wanted = self.at(&plan.home.clone().unwrap_or_default());
+        if let Some(address) = self.address(file.text()) {
+            let home = match pins {
+                Pins::Keep => address.home.clone(),
+                Pins::Advance => address.home.clone().advanced(plan.own_home.as_ref()),
+            };
+            // Only the release that a file names knows what its template of that time said.
+            let is_current = home.is_current(plan.own_home.as_ref()) || plan.changes(&file);
+            if own < ours && !is_current || home.repository == OLD_HOME {
+                return Ok(());
+            }
+            file.splice(address.range.clone(), &address.at(&home));
+            wanted = self.naming(self.1, &home);
         }
-        let wanted = self.at(&release);
-        let is_unedited = released::is_unedited(&self.with_release(file.text(), ""), &self.at(""));
-        if let Some(pin) = pin {
-            file.splice(pin, &release);
+        if own > ours {
+            return Ok(());
         }
         let says_the_same = match self.0.ends_with(".yml") {
             true => workflow::are_equivalent(file.text(), &wanted),
@@ -129,7 +144,7 @@ impl File {
         if own < ours || !says_the_same {
             if is_unedited {
                 file.overwrite(&wanted);
-            } else if [E2E_CALLER.0, SYNC_CALLER.0].contains(&self.0) {
+            } else if CALLERS.iter().any(|caller| caller.0 == self.0) {
                 complete(plan, &mut file, &wanted)?;
             } else {
                 plan.notes
@@ -140,19 +155,23 @@ impl File {
         Ok(())
     }
 
-    fn with_release(&self, text: &str, release: &str) -> String {
-        let mut text = text.to_owned();
-        if let Some(pin) = self.pin(&text) {
-            text.replace_range(pin, release);
-        }
-        text
+    /// Where `text` names the workflow or the image that the template names.
+    pub(super) fn address(&self, text: &str) -> Option<Address> {
+        let (_, rest) = self.1.split_once(ANY_HOME).or_else(|| self.1.split_once(ANY_IMAGES))?;
+        Address::find(text, &rest[..=rest.find(['@', ':'])?])
     }
 
-    /// Where `text` names the release of the workflow or the image that the template names.
-    fn pin(&self, text: &str) -> Option<Range<usize>> {
-        let name = &self.1[self.1.find(PROJECT)?..];
-        let name = &name[..=name.find(['@', ':'])?];
-        reference(text, name)
+    fn is_unedited(&self, text: &str) -> bool {
+        let nowhere = Home::default();
+        released::is_unedited(&self.naming(text, &nowhere), &self.naming(self.1, &nowhere))
+    }
+
+    fn naming(&self, text: &str, home: &Home) -> String {
+        let mut text = text.to_owned();
+        if let Some(address) = self.address(&text) {
+            text.replace_range(address.range.clone(), &address.at(home));
+        }
+        text
     }
 }
 
@@ -240,24 +259,4 @@ fn added_lines(text: &str, template: &str) -> String {
     let lines = lines.join("\n");
     let lines = lines.trim_matches('\n');
     if lines.trim().is_empty() { String::new() } else { format!("{lines}\n") }
-}
-
-/// What follows the first `name` outside a comment, as `v1` follows `owner/repo@`.
-pub(super) fn reference(text: &str, name: &str) -> Option<Range<usize>> {
-    let is_code = |at: usize| {
-        let before = text[..at].rsplit('\n').next().unwrap_or_default();
-        !before.contains('#') && !before.contains("//")
-    };
-    let start = text.match_indices(name).map(|(at, _)| at).find(|&at| is_code(at))? + name.len();
-    let word = text[start..].split(|c: char| c.is_whitespace() || "\"',}".contains(c)).next()?;
-    Some(start..start + word.len())
-}
-
-/// A branch is never kept, because it pins nothing.
-fn keeps_pin(pinned: &str, pins: Pins) -> bool {
-    let version = |tag: &str| Version::parse(tag.strip_prefix('v')?).ok();
-    match version(pinned) {
-        None => is_pinned(pinned) || pinned.contains("sha256:"),
-        own => pins == Pins::Keep || own > version(RELEASE),
-    }
 }

@@ -5,7 +5,7 @@ use crate::support::{MANIFEST, Sandbox, transcript};
 
 const DRIFT: &str = "check --only conformance/caller-drift --format json";
 const INPUT_AND_JOB: &str = "    with:\n      a0_image: ghcr.io/me/fork:1 # mine\n\n  lint:\n    \
-    runs-on: ubuntu-latest\n    steps:\n      - uses: agent-zero-plugins/a0kit@main\n";
+    runs-on: ubuntu-latest\n    steps:\n      - uses: acme/a0kit@main\n";
 
 #[test]
 fn a_hook_flag_installs_only_its_hook() {
@@ -26,7 +26,7 @@ fn a_hook_flag_installs_only_its_hook() {
 fn inputs_jobs_triggers_and_comments_stay_while_sync_updates_the_rest() {
     let repo = Sandbox::adopted();
     let edited = (repo.read(E2E_CALLER) + INPUT_AND_JOB)
-        .replace("name: plugin-e2e\n", "# See agent-zero-plugins/a0kit@main.\nname: plugin-e2e\n")
+        .replace("name: plugin-e2e\n", "# See acme/a0kit@main.\nname: plugin-e2e\n")
         .replace(
             "    branches: [main, master]\n",
             "    paths:\n    - api/**\n  # Nightly.\n  push:\n",
@@ -37,8 +37,7 @@ fn inputs_jobs_triggers_and_comments_stay_while_sync_updates_the_rest() {
         repo.untouched_by("sync --upgrade").exits(0);
 
         let stale = edited.replace(&format!("@v{VERSION}"), "@v0.0.1");
-        let stale = stale
-            .replace("  pull-requests: write # to turn a failing pull request into a draft\n", "");
+        let stale = stale.replace("  contents: read\n", "");
         repo.write(E2E_CALLER, save(&stale));
         repo.untouched_by("init").exits(0);
         repo.a0kit("sync --upgrade").exits(0);
@@ -57,7 +56,7 @@ fn the_rule_fails_just_where_sync_has_something_to_add() {
         (caller.clone() + INPUT_AND_JOB, "pass", "pass"),
         (caller.replace("[main, master]", "[develop]"), "pass", "pass"),
         (caller.replace("\non:\n", "\non:\n  push:\n"), "warn", "warn"),
-        (caller.replace("contents: write", "contents: read"), "warn", "warn"),
+        (caller.replace("contents: read", "contents: write"), "warn", "warn"),
         (caller.replace(secrets, INPUT_AND_JOB), "fail", "pass"),
         (caller.replace(secrets, "    secrets:"), "fail", "pass"),
         (indented.replace("    workflow_dispatch:\n", ""), "fail", "pass"),
@@ -97,7 +96,7 @@ fn the_first_releases_header_and_lost_tabs_are_no_edits() {
     let repo = Sandbox::adopted();
     let current = repo.read(E2E_CALLER);
     let first =
-        "# a0kit template 1. `a0kit sync` rewrites this file; delete this line to make it yours.";
+        "# a0kit template 2. `a0kit sync` rewrites this file; delete this line to make it yours.";
     let old = current.replacen(current.lines().next().unwrap(), first, 1);
     repo.write(E2E_CALLER, &old);
     repo.untouched_by("sync --check").exits(0);
@@ -130,7 +129,8 @@ fn nothing_of_the_authors_is_lost_from_a_caller_of_the_devkit() {
         let caller = DEVKIT_CALLER.replace(old, new);
         let repo = Sandbox::plugin().with(E2E_CALLER, &caller);
         repo.a0kit("init").exits(0);
-        let moved = caller.replace("agent-zero-plugin-development-testkit", "a0kit");
+        let moved = caller
+            .replace("agent-zero-plugins/agent-zero-plugin-development-testkit", "acme/a0kit");
         assert_eq!(repo.read(E2E_CALLER), moved.replace("2.1.6", VERSION));
     }
 }

@@ -53,7 +53,8 @@ fn a_changed_caller_of_the_devkit_is_only_pointed_at_a0kit() {
         let caller = format!("{DEVKIT_CALLER}{own}");
         let repo = Sandbox::plugin().with(E2E_CALLER, &caller);
         repo.a0kit("init").exits(0).says("kept your own");
-        let moved = caller.replace("agent-zero-plugin-development-testkit", "a0kit");
+        let moved = caller
+            .replace("agent-zero-plugins/agent-zero-plugin-development-testkit", "acme/a0kit");
         assert_eq!(repo.read(E2E_CALLER), moved.replace("2.1.6", VERSION));
     }
 }

@@ -1,8 +1,11 @@
 //! Starting and adopting a repository, its local hooks, the workflows and the releases.
 
+mod action;
 mod badges;
 mod edits;
+mod facts;
 mod github;
+mod home;
 mod init;
 mod local_hooks;
 mod new_plugin;

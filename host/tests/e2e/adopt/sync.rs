@@ -3,7 +3,7 @@
 use super::{E2E_CALLER, SYNC_CALLER, VERSION, windows};
 use crate::support::Sandbox;
 
-const ACTIONS: &str = "  actions: write # to delete the evidence of older runs\n";
+const TRIGGER: &str = "  workflow_dispatch:\n";
 
 #[test]
 fn it_restores_what_init_wrote_and_nothing_else() {
@@ -49,19 +49,20 @@ fn a_caller_stays_on_its_release_until_it_is_upgraded() {
     let (current, ours) = (repo.read(E2E_CALLER), format!("@v{VERSION}"));
     let pinned = |release: &str| current.replace(&ours, &format!("@{release}"));
 
-    let old = pinned("v0.0.1").replace("template 1", "template 0").replace(ACTIONS, "");
+    let old = pinned("v0.0.1").replace("template 2", "template 0").replace(TRIGGER, "");
     repo.write(E2E_CALLER, old);
     repo.untouched_by("sync --check").exits(0);
     repo.a0kit("sync --upgrade").exits(0);
     assert_eq!(repo.read(E2E_CALLER), current);
 
     for release in ["v999.0.0", "v1", &"a1".repeat(20)] {
-        repo.write(E2E_CALLER, pinned(release).replace(ACTIONS, ""));
+        repo.write(E2E_CALLER, pinned(release).replace(TRIGGER, ""));
         repo.a0kit("sync --upgrade").exits(0);
         assert_eq!(repo.read(E2E_CALLER), pinned(release));
     }
     repo.write(E2E_CALLER, pinned("main"));
-    repo.a0kit("sync").exits(0);
+    repo.untouched_by("sync").exits(0);
+    repo.a0kit("sync --upgrade").exits(0);
     assert_eq!(repo.read(E2E_CALLER), current);
 }
 

@@ -63,6 +63,8 @@ impl Sandbox {
         let guests = env::var_os("A0KIT_GUEST_TARGET")
             .map_or_else(|| persistent_dir("guests"), PathBuf::from);
         command.env("CARGO_TARGET_DIR", guests);
+        // Whatever this checkout's remote is.
+        command.env("A0KIT_HOME", "acme/a0kit");
         command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
         // `make test-times` sets it, and with it Cargo would build the guests' dependencies again.
         command.env_remove("RUSTC_BOOTSTRAP");

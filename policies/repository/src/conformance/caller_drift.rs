@@ -1,10 +1,9 @@
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use a0kit_templates::workflow::is_pinned;
-use a0kit_templates::{devkit, revision};
+use a0kit_templates::{OLD_HOME, devkit, revision};
 use syntax::yaml::{self, Document};
 
-use super::SYNC;
-use super::caller::{CALLERS, Caller, FOLDER, Meaning, calls, meaning};
+use super::caller::{CALLERS, Call, Caller, FOLDER, Meaning, calls, meaning};
 use crate::text::listed;
 
 pub const RULE: Rule = Rule {
@@ -16,8 +15,8 @@ caller that lacks a permission or an input fails quietly, and one with an extra 
 secrets to a stranger's pull request.
 
 The caller must have every trigger, permission, job and secret of its template, and `a0kit sync` \
-adds those that are missing. You may add inputs, secrets, jobs and permissions, and choose the \
-branches and paths of a trigger. A changed value or a further trigger is a warning, unless a \
+adds those that are missing. You may call any fork of a0kit, add inputs, secrets, jobs and \
+permissions, and choose the branches and paths of a trigger. A changed value or a further trigger is a warning, unless a \
 stranger can fire that trigger, as with `pull_request_target`.
 
 A caller from another revision of the template is held only to the workflow that it calls and to \
@@ -32,6 +31,9 @@ its triggers. The devkit's callers are compared with the devkit's own, in full a
     check,
     ..Rule::STATIC
 };
+
+const WRITE_CALLER: &str =
+    "run `a0kit sync`, or `a0kit init --from OWNER/REPO` with the repository that has a0kit";
 
 /// The triggers that callers have ever had.
 const TRIGGERS: [&str; 3] = ["pull_request", "workflow_dispatch", "schedule"];
@@ -57,7 +59,7 @@ fn check(repo: &Repo) -> Outcome {
                     "the workflow `{}` is missing, so it never runs",
                     caller.name
                 ));
-                Some(finding.in_file(&spellings[0]).help(SYNC))
+                Some(finding.in_file(&spellings[0]).help(WRITE_CALLER))
             }
             Some(path) => {
                 yaml::load(repo, path).map_or_else(|fault| Some(*fault), |own| drift(caller, &own))
@@ -69,6 +71,12 @@ fn check(repo: &Repo) -> Outcome {
 }
 
 fn drift(caller: &Caller, workflow: &Document) -> Option<Finding> {
+    let is_dead =
+        |it: &Call| it.workflow.strip_prefix(OLD_HOME).is_some_and(|it| it.starts_with('/'));
+    if let Some(call) = calls(workflow).find(is_dead) {
+        let message = "this job calls a repository that does not exist, so it never runs";
+        return Some(workflow.finding(call.uses, message).help(WRITE_CALLER));
+    }
     let mut own = meaning(&workflow.root);
     let Template { mut expected, is_known, is_devkits } = template(caller, workflow);
     if !is_known {
@@ -78,6 +86,12 @@ fn drift(caller: &Caller, workflow: &Document) -> Option<Finding> {
     if own.keys().any(|statement| statement.ends_with(": secrets: inherit")) {
         own.retain(|statement, _| !statement.contains(": secrets: "));
         expected.retain(|statement| !statement.contains(": secrets: "));
+    }
+    // The merge guard needs more than the template grants.
+    if own.keys().any(|statement| statement.contains(": with: merge-guard: "))
+        && own.contains_key("permissions: contents: write")
+    {
+        expected.retain(|statement| statement != "permissions: contents: read");
     }
     // `a0kit sync` keeps what the author adds to a0kit's caller. The devkit's is a plain copy.
     let is_copy = is_devkits && is_known;

@@ -49,15 +49,18 @@ fn what_sync_keeps_of_the_authors_is_no_error() {
         ("branches: [main, master]", "paths: [api/**]"),
         ("workflow_dispatch:\n", "workflow_dispatch: {inputs: {a: {type: string}}}\n"),
         ("permissions:\n", "permissions:\n  id-token: write\n"),
+        ("OWNER/REPO", "me/fork"),
+        ("read\n\njobs:\n  e2e:\n", "write\n\njobs:\n  e2e:\n    with: {merge-guard: true}\n"),
     ] {
         assert_passes(rule, &edited(rule, path, old, new));
     }
     for (old, new, is_warning) in [
         ("\non:\n", "\non:\n  push: {}\n", true),
-        ("contents: write", "contents: read", true),
+        ("contents: read", "contents: write", true),
         ("\non:\n", "\non:\n  pull_request_target: {}\n", false),
         ("  workflow_dispatch:\n", "", false),
-        ("agent-zero-plugins/a0kit", "me/fork", false),
+        ("OWNER/REPO", a0kit_templates::OLD_HOME, false),
+        ("plugin-e2e.yml@", "fleet.yml@", false),
         ("  e2e:", "  test:", false),
     ] {
         let findings = edited(rule, path, old, new).check(rule).findings;

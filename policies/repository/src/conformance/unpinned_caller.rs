@@ -17,11 +17,11 @@ calls a workflow of another repository.",
     enforces: &["DEC-081"],
     bad: &[(
         ".github/workflows/plugin-e2e.yml",
-        "jobs:\n  e2e:\n    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@main\n",
+        "jobs:\n  e2e:\n    uses: acme/a0kit/.github/workflows/plugin-e2e.yml@main\n",
     )],
     good: &[(
         ".github/workflows/plugin-e2e.yml",
-        "jobs:\n  e2e:\n    uses: agent-zero-plugins/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0\n",
+        "jobs:\n  e2e:\n    uses: acme/a0kit/.github/workflows/plugin-e2e.yml@v0.1.0\n",
     )],
     check,
     ..Rule::STATIC
