@@ -71,6 +71,16 @@ pub fn report(repo: &Repo, findings: impl IntoIterator<Item = Finding>) -> Outco
     )))
 }
 
+/// Whether a program's output says that it could not reach a host.
+pub fn says_offline(output: &str) -> bool {
+    NO_NETWORK.iter().any(|phrase| output.contains(phrase))
+}
+
+/// Whether a file of Python or shell runs a package manager that downloads.
+pub fn downloads(name: &str, source: &str) -> bool {
+    !installers::called_in(name, source).is_empty()
+}
+
 pub fn is_offline() -> bool {
     let routes = exec::read_file("/proc/net/route").ok().flatten();
     // The first line names the columns.
@@ -90,14 +100,19 @@ struct Situation {
 
 impl Situation {
     fn of(repo: &Repo) -> Self {
+        let execute_was_cut_off = lifecycle::refusal("execute").is_some_and(|it| says_offline(&it));
         let mut situation = Self {
-            is_offline: is_offline(),
+            is_offline: is_offline() || execute_was_cut_off,
             install_was_cut_off: lifecycle::refusal("download").is_some(),
             ..Self::default()
         };
+        // In a new container nothing has tried to install anything.
+        if lifecycle::stage() == "recreate" {
+            return situation;
+        }
         for (name, entry) in repo.shipped().into_iter().flatten() {
-            // A0 runs the first two only when the user asks.
-            let is_run = !["execute.py", "initialize.py", "scripts/doctor.py"].contains(&name);
+            // A0 runs neither of these.
+            let is_run = !["initialize.py", "scripts/doctor.py"].contains(&name);
             if is_run && (name.ends_with(".py") || name.ends_with(".sh")) {
                 let called =
                     installers::called_in(name, &repo.text(&entry.path).unwrap_or_default());

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use a0kit_sdk::live::{
-    AFTER_PAGES, Failure, ON_TOUR_PAGE, Result, behaviour, browser, lifecycle, network,
+    AFTER_PAGES, AUTOMATIC_USE, Failure, ON_TOUR_PAGE, Result, behaviour, browser, lifecycle, network,
 };
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
 
@@ -37,7 +37,7 @@ A page counts as broken only if it breaks again after A0's web UI has been loade
     bad: &[(SETTINGS_PAGE, "<label x-data>Size <input x-model=\"settings.size\" /></label>\n")],
     good: &[(SETTINGS_PAGE, "<label x-data>Size <input x-model=\"config.size\" /></label>\n")],
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_PAGES, ON_TOUR_PAGE],
+    attributes: &[AFTER_PAGES, AUTOMATIC_USE, ON_TOUR_PAGE],
     check,
     ..Rule::STATIC
 };

@@ -2,6 +2,7 @@
 
 mod config;
 mod conformance;
+mod git_install;
 mod hub;
 mod layout;
 mod levels;
@@ -29,6 +30,8 @@ const RULES: &[Rule] = &[
     config::empty_defaults::RULE,
     layout::runtime_state::RULE,
     layout::secret::RULE,
+    git_install::switched_off::RULE,
+    git_install::missing_file::RULE,
     thumbnail::missing::RULE,
     thumbnail::placeholder::RULE,
     license::missing::RULE,

@@ -45,7 +45,9 @@ pub fn assert_fixes(rule: &Rule, fixture: &Fixture, path: &str, expected: &str) 
 #[test]
 fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
     // A fixture does not read the `a0kit.yml` of an example.
-    assert_catalogue_on(&Fixture::new().setting("a0_compat", "\"upstream\""), RULES);
+    let base = Fixture::new().setting("a0_compat", "\"upstream\"");
+    let not_in_git = r#"{ "built": ["webui/app.js"], "uncommitted": [] }"#;
+    assert_catalogue_on(&base.setting("a0kit:not-in-git", not_in_git), RULES);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod links;
 mod manifest;
+mod not_in_git;
 pub mod paths;
 pub mod requirements;
 pub mod settings;
@@ -11,6 +12,7 @@ mod words;
 pub use a0kit_yaml as yaml;
 pub use links::through_link;
 pub use manifest::Manifest;
+pub use not_in_git::NotInGit;
 pub use unbuilt::Unbuilt;
 pub use words::mentions;
 

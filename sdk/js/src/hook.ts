@@ -11,7 +11,16 @@ export { Refused } from "./calls.ts";
 export { expect } from "./expect.ts";
 export type { Output } from "./output.ts";
 
-export type Stage = "install" | "verify-installed" | "uninstall" | "verify-uninstalled";
+export type Stage =
+  | "install"
+  | "execute"
+  | "verify-installed"
+  | "uninstall"
+  | "verify-uninstalled"
+  | "git-install"
+  | "update"
+  | "partial-config"
+  | "recreate";
 export type Hook = (a0: A0) => void | Promise<void>;
 
 /** Declares one of the plugin's own hooks. They run in the order of the file. A default export is one too. */

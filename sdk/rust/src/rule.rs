@@ -60,6 +60,11 @@ pub enum Stage {
     VerifyInstalled,
     Uninstall,
     VerifyUninstalled,
+    Execute,
+    GitInstall,
+    Update,
+    PartialConfig,
+    Recreate,
 }
 
 impl Stage {
@@ -70,6 +75,11 @@ impl Stage {
             Self::VerifyInstalled => "verify-installed",
             Self::Uninstall => "uninstall",
             Self::VerifyUninstalled => "verify-uninstalled",
+            Self::Execute => "execute",
+            Self::GitInstall => "git-install",
+            Self::Update => "update",
+            Self::PartialConfig => "partial-config",
+            Self::Recreate => "recreate",
         }
     }
 }

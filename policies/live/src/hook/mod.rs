@@ -5,11 +5,20 @@ pub mod verify_uninstalled;
 
 use a0kit_sdk::live::lifecycle::{self, HookEnding, HookFinding, HookRun};
 use a0kit_sdk::live::{AFTER_HOOKS, USES_AGENT};
-use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop, skip};
+use a0kit_sdk::{Finding, Outcome, Place, Repo, Rule, Stop, skip};
 
 use crate::excerpt;
 
 const OWN_HOOK: Rule = Rule { attributes: &[AFTER_HOOKS, USES_AGENT], check, ..Rule::STATIC };
+
+/// For a stage that most plugins have no hook for. One reason keeps their skips on one line.
+pub const OPTIONAL_HOOK: Rule = Rule {
+    check: |repo| match lifecycle::hook_runs().is_empty() {
+        true => skip("the plugin has no hook for that stage"),
+        false => check(repo),
+    },
+    ..OWN_HOOK
+};
 
 const HELP: &str = "fix the plugin, or the hook if it expects the wrong thing";
 
@@ -20,7 +29,12 @@ fn check(repo: &Repo) -> Outcome {
     }
     let (mut outcome, mut faults) = (Ok(()), Vec::new());
     for HookRun { path, ending, findings, output } in runs {
-        faults.extend(findings.into_iter().map(|finding| from_hook(finding, &path)));
+        faults.extend(findings.into_iter().map(|own| {
+            let mut finding = to_finding(own);
+            finding.help.get_or_insert(HELP.into());
+            finding.path.get_or_insert(path.clone());
+            finding
+        }));
         let (headline, words) = match ending {
             HookEnding::Returned | HookEnding::Exited(0) => continue,
             HookEnding::Skipped(why) => {
@@ -42,11 +56,7 @@ fn check(repo: &Repo) -> Outcome {
     offline::report(repo, faults).and(outcome)
 }
 
-fn from_hook(own: HookFinding, hook: &str) -> Finding {
-    let finding = Finding { lowered: own.lowered, ..Finding::new(own.message) };
-    let finding = finding.help(own.help.as_deref().unwrap_or(HELP));
-    match (own.path, own.position) {
-        (Some(path), Some((line, column))) => finding.at(path, line, column),
-        (path, _) => finding.in_file(path.as_deref().unwrap_or(hook)),
-    }
+pub fn to_finding(HookFinding { message, help, path, position, lowered }: HookFinding) -> Finding {
+    let place = position.map_or(Place::WholeFile, |(line, column)| Place::Position { line, column });
+    Finding { help, path, place, lowered, ..Finding::new(message) }
 }

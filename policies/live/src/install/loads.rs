@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use a0_files::loaded::is_entry_point;
 use a0kit_sdk::live::exec::Command;
-use a0kit_sdk::live::{CallError, http, json, lifecycle, plugin};
+use a0kit_sdk::live::{AUTOMATIC_USE, CallError, http, json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use crate::{excerpt, script};
@@ -15,12 +15,11 @@ A0 installs a plugin without importing any of it, so a bad import shows only whe
 that file. This rule opens a chat, which runs every `agent_init` extension, and then imports each \
 Python file that A0 would load, inside A0's own process.
 
-A package that only `execute.py` installs is not there yet. Import it where it is used, or install \
-it in the `install` hook. If a failed download may be the cause, the run has no verdict. Under \
-`--url` only the chat is tried.",
+If a failed download may be the cause, the run has no verdict. Under `--url` only the chat is tried.",
     enforces: &["DEC-052"],
     bad: &[("tools/search.py", "import not_installed\n")],
     good: &[("tools/search.py", "def search():\n    import not_installed\n")],
+    attributes: &[AUTOMATIC_USE],
     check,
     ..super::VERIFY
 };

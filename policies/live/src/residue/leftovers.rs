@@ -16,7 +16,7 @@ pub struct Leftovers(BTreeMap<String, (FileChange, Vec<String>)>);
 
 /// One file, or a new folder with all that is in it.
 pub struct Leftover {
-    path: String,
+    pub path: String,
     line: Option<u32>,
     headline: String,
     /// What leads from the headline to the details.
@@ -25,12 +25,12 @@ pub struct Leftover {
 }
 
 impl Leftovers {
-    /// `for_user` are the paths that the plugin wrote for the user while it was used.
-    pub fn of(changes: &ContainerChanges, origins: &Origins, for_user: &BTreeSet<String>) -> Self {
+    /// `excused` are paths that are judged elsewhere, or that the plugin wrote for the user.
+    pub fn of(changes: &ContainerChanges, origins: &Origins, excused: &BTreeSet<String>) -> Self {
         let expected = ExpectedChanges::of(changes);
         let (mut left, mut needed) = (BTreeMap::new(), BTreeSet::new());
         for file in &changes.files {
-            let is_owned = file.owner.is_some() || for_user.contains(&file.path);
+            let is_owned = file.owner.is_some() || excused.contains(&file.path);
             let entries = match is_owned || expected.contains(file) {
                 true => Some(Vec::new()),
                 false => entries::changed(file, origins, changes.restarted),

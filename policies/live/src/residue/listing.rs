@@ -1,6 +1,8 @@
 use a0kit_sdk::live::snapshots::{self, PluginLists};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
+use crate::user_data;
+
 pub const RULE: Rule = Rule {
     id: "residue/listing",
     summary: "The plugin is still listed, or a built-in no longer is",
@@ -26,6 +28,10 @@ fn check(repo: &Repo) -> Outcome {
         );
     }
     for plugin in before.iter().filter(|plugin| !after.contains(plugin)) {
+        let manifest = format!("/a0/usr/plugins/{}/plugin.yaml", plugin.name);
+        if user_data::reported().is_ok_and(|reported| reported.contains(&manifest)) {
+            continue;
+        }
         let kind = if plugin.built_in { "built-in plugin" } else { "plugin" };
         let finding = Finding::new(format!("A0 no longer lists the {kind} `{}`", plugin.name));
         repo.report(finding.help("leave other plugins in place"));

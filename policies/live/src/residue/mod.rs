@@ -3,7 +3,7 @@
 mod entries;
 mod expected;
 pub mod files;
-mod globs;
+pub mod globs;
 mod keeps;
 pub mod kept;
 mod leftovers;
@@ -24,11 +24,12 @@ use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
 use self::leftovers::Leftovers;
 use self::origins::Origins;
+use crate::user_data;
 
 const RESIDUE: Rule = Rule { stage: Stage::VerifyUninstalled, ..Rule::STATIC };
 
 /// The container is compared once for all rules.
-fn changes(repo: &Repo) -> Outcome<Rc<ContainerChanges>> {
+pub fn changes(repo: &Repo) -> Outcome<Rc<ContainerChanges>> {
     let compare = || {
         let mut changes = snapshots::container()?;
         changes.files.iter_mut().try_for_each(entries::load_text)?;
@@ -37,11 +38,18 @@ fn changes(repo: &Repo) -> Outcome<Rc<ContainerChanges>> {
     Outcome::clone(&repo.memo("", compare))
 }
 
+/// The paths of the changes that are not A0's own, a package's or the user's.
+pub fn plugins_paths(repo: &Repo) -> Outcome<Vec<String>> {
+    Ok(leftovers(repo)?.among(|_| true).into_iter().map(|it| it.path).collect())
+}
+
 fn leftovers(repo: &Repo) -> Outcome<Rc<Leftovers>> {
     let changes = changes(repo)?;
     let sort_out = || {
         let origins = Origins::ask(&changes.files)?;
-        Ok(Rc::new(Leftovers::of(&changes, &origins, &user_files::written()?)))
+        let mut excused = user_files::written()?;
+        excused.extend(user_data::reported()?);
+        Ok(Rc::new(Leftovers::of(&changes, &origins, &excused)))
     };
     Outcome::clone(&repo.memo("", sort_out))
 }

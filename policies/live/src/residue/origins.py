@@ -26,12 +26,13 @@ class StubUnpickler(pickle.Unpickler):
 
 
 def foreign_memories(index: str) -> int | None:
-    """How many texts are neither from A0's knowledge files nor what it memorizes of a chat."""
+    """How many texts are not the user's, not from A0's knowledge files and not what it memorizes of a chat."""
     try:
         with open(index, "rb") as file:
             store, _ = StubUnpickler(file).load()
         texts = [text.state["__dict__"]["metadata"] for text in store.state["_dict"].values()]
-        return sum(not it.get("knowledge_source") and it.get("area") not in ("fragments", "solutions") for it in texts)
+        saved = (it for it in texts if not it.get("knowledge_source") and not it.get("a0kit"))
+        return sum(it.get("area") not in ("fragments", "solutions") for it in saved)
     except Exception:  # noqa: BLE001 - a plugin may have written anything there
         return None
 

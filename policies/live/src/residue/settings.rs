@@ -5,6 +5,8 @@ use a0kit_sdk::live::{Value, snapshots};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stop};
 use serde_json::Map;
 
+use crate::user_data;
+
 pub const RULE: Rule = Rule {
     id: "residue/settings",
     summary: "A setting stays changed",
@@ -40,7 +42,7 @@ fn check(repo: &Repo) -> Outcome {
         let finding = Finding::new(message).in_file(SETTINGS);
         repo.report(finding.help("change it back in `uninstall` in `hooks.py`"));
     };
-    let mut changed = differing(&before, &after);
+    let (mut changed, mut reported) = (differing(&before, &after), BTreeSet::new());
     match super::changes(repo) {
         // Without the container, what A0 reports is all there is.
         Err(Stop::Skipped(_)) => {}
@@ -50,6 +52,7 @@ fn check(repo: &Repo) -> Outcome {
                 changed.retain(|key| !SAVED_APART.contains(&key.as_str()));
             }
             let changes = changes?;
+            reported = user_data::reported()?;
             let file = changes.files.iter().find(|file| file.path == SETTINGS);
             if let Some((old, new)) = file.and_then(|it| Some((&it.before, it.after.as_ref()?))) {
                 let old = parse(old.as_deref().unwrap_or_default());
@@ -60,7 +63,7 @@ fn check(repo: &Repo) -> Outcome {
             }
         }
     }
-    for key in changed.iter().filter(|key| is_chosen(key, &before)) {
+    for key in changed.difference(&reported).filter(|key| is_chosen(key, &before)) {
         report(format!("the setting `{key}` stays changed"));
     }
     Ok(())

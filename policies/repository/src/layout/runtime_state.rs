@@ -1,6 +1,8 @@
 use a0_files::written::State;
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 
+use crate::git_install::switched_off;
+
 pub const RULE: Rule = Rule {
     id: "layout/runtime-state",
     summary: "`config.json`, `.toggle-*`, `execute_record.json` or bytecode would ship",
@@ -23,6 +25,9 @@ const UNTRACK: &str = "remove it from Git and add it to `.gitignore`";
 fn check(repo: &Repo) -> Outcome {
     for (inner, entry) in repo.shipped()? {
         let Some(harm) = harm(inner) else { continue };
+        if switched_off::is_reported(repo, &entry.path) {
+            continue;
+        }
         // Saved settings often hold keys, so the excerpt must not show them.
         let first_line =
             repo.text(&entry.path).map_or(0, |text| text.lines().next().map_or(0, str::len));

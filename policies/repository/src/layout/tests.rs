@@ -22,7 +22,7 @@ fn token(prefix: &str, length: usize) -> String {
 #[test]
 fn state_is_reported_only_where_a0_writes_it() {
     let rule = &runtime_state::RULE;
-    assert_fires(rule, &plugin(&[(".toggle-0", "")]), ".toggle-0:1", "switched off");
+    assert_fires(rule, &plugin(&[(".toggle-1", "")]), ".toggle-1:1", "own switch");
     assert_fires(
         rule,
         &plugin(&[("execute_record.json", "{}")]),

@@ -1,5 +1,5 @@
-use a0kit_sdk::live::{CallError, plugin};
-use a0kit_sdk::{Outcome, Repo, Rule};
+use a0kit_sdk::live::{CallError, lifecycle, plugin};
+use a0kit_sdk::{Outcome, Repo, Rule, skip};
 use serde_json::Map;
 
 use crate::input::{Example, Input};
@@ -35,6 +35,14 @@ The network is cut during the turn, and under `--url` the rule is skipped.",
 };
 
 fn check(repo: &Repo) -> Outcome {
+    // A later stage repeats only what its change of state can affect.
+    if lifecycle::stage() != "verify-installed" {
+        let is_in_turn = |path: &str| path.contains("extensions/") || path.contains("prompts/");
+        return match session::source(repo)?.python().any(|(path, _)| is_in_turn(path)) {
+            true => session::with(repo, play),
+            false => skip("none of the plugin's code runs in an ordinary turn"),
+        };
+    }
     session::with(repo, |session| {
         play(session)?;
         match plugin::set_enabled(false) {

@@ -12,7 +12,17 @@ from ._rules import Level, declare
 
 __all__ = ["A0", "Chat", "Output", "Refused", "Response", "Stage", "hook", "live_rule"]
 
-Stage = Literal["install", "verify-installed", "uninstall", "verify-uninstalled"]
+Stage = Literal[
+    "install",
+    "execute",
+    "verify-installed",
+    "uninstall",
+    "verify-uninstalled",
+    "git-install",
+    "update",
+    "partial-config",
+    "recreate",
+]
 Hook = TypeVar("Hook", bound=Callable[[A0], None])
 
 

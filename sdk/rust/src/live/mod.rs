@@ -65,6 +65,19 @@ pub const ON_TOUR_PAGE: (&str, &str) = ("on-tour-page", "true");
 /// The attribute of a rule that judges the plugin's scenarios, which a0kit then runs first.
 pub const AFTER_SCENARIOS: (&str, &str) = ("after", "scenarios");
 
+/// The attribute of a rule that judges [`lifecycle::uses`], for which a0kit first uses the plugin again.
+pub const AFTER_USE: (&str, &str) = ("after", "use");
+
+/// The attribute of a rule that is part of the automatic use, which later stages repeat.
+pub const AUTOMATIC_USE: (&str, &str) = ("automatic-use", "true");
+
+/// The attribute of a rule that a0kit also calls before each [`lifecycle::next_step`]. It skips if it
+/// does not need that step.
+pub const PREPARES: (&str, &str) = ("prepares", "true");
+
+/// The attribute of a rule that calls [`snapshots::user_data`]. a0kit then gives A0 a user's data.
+pub const USES_USER_DATA: (&str, &str) = ("uses-user-data", "true");
+
 /// The attribute of a rule that runs last in its stage.
 pub const AFTER_EVERYTHING: (&str, &str) = ("after", "everything");
 
