@@ -62,6 +62,7 @@ impl Rule {
             Some("hooks") => After::Hooks,
             Some("pages") => After::Pages,
             Some("scenarios") => After::Scenarios,
+            Some("use") => After::Use,
             Some(_) => After::Everything,
         }
     }
@@ -106,6 +107,21 @@ impl Rule {
         self.has("on-tour-page")
     }
 
+    /// Whether it is part of the automatic use, which later stages repeat.
+    pub(crate) fn is_automatic_use(&self) -> bool {
+        self.has("automatic-use")
+    }
+
+    /// Whether it is also called before each step of its stage, and says if it needs that step.
+    pub(crate) fn prepares(&self) -> bool {
+        self.has("prepares")
+    }
+
+    /// Whether A0 is to hold a user's data before the plugin comes.
+    pub(crate) fn uses_user_data(&self) -> bool {
+        self.has("uses-user-data")
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }
@@ -121,6 +137,8 @@ pub(crate) enum After {
     /// The web UI has been opened, and the scenarios have run if another rule wants them.
     Pages,
     Scenarios,
+    /// The automatic use has been repeated.
+    Use,
     Everything,
 }
 

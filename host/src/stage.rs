@@ -1,5 +1,5 @@
-//! The stages that each case goes through. A stage is a row here, and `run/case.rs` does what the
-//! row says.
+//! The stages that a plugin goes through. A stage is a row here, and `run/case.rs` does what the row
+//! says.
 
 /// The name of the stage of every static rule. It belongs to no case.
 pub(crate) const CHECK: &str = "check";
@@ -12,8 +12,8 @@ pub(crate) struct Stage {
     pub scenarios: Scenarios,
     /// Whether it looks at the package's files, so that its command must run `build` first.
     pub needs_build: bool,
-    /// Whether `audit --package` asks for it. Stored reports lack any stage that is added later, so
-    /// such a stage must say no.
+    /// Whether it always runs, and `audit --package` asks for it. Any other stage runs only for a
+    /// rule that names it as its own, so older bundles and stored reports lack it.
     pub is_required: bool,
 }
 
@@ -23,7 +23,29 @@ pub(crate) enum Action {
     None,
     /// Install the package, save the case's config, and restart if the case wants that.
     Install,
+    /// Run `execute.py`.
+    Execute,
     Uninstall,
+    /// Like `Install`, from the files that a clone would hold.
+    GitInstall,
+    /// Update the previous release to the work tree, and the work tree to itself.
+    Update,
+    /// Leave it to the rules to save a config.
+    Configure,
+    /// Replace the container, and keep only the user's folder.
+    Recreate,
+}
+
+impl Action {
+    /// Whether it installs the plugin by itself.
+    pub(crate) fn installs(self) -> bool {
+        matches!(self, Self::Install | Self::GitInstall | Self::Update)
+    }
+
+    /// Whether it is left out, with its stage, unless a rule needs it.
+    pub(crate) fn is_on_demand(self) -> bool {
+        matches!(self, Self::Execute | Self::Configure | Self::Recreate)
+    }
 }
 
 /// What becomes of the scenarios when a rule of the stage is `after` them.
@@ -68,9 +90,27 @@ pub(crate) const VERIFY_UNINSTALLED: Stage = Stage {
     is_required: true,
 };
 
+pub(crate) const EXECUTE: Stage = optional("execute", Action::Execute);
+pub(crate) const GIT_INSTALL: Stage = optional("git-install", Action::GitInstall);
+pub(crate) const UPDATE: Stage = optional("update", Action::Update);
+pub(crate) const PARTIAL_CONFIG: Stage = optional("partial-config", Action::Configure);
+pub(crate) const RECREATE: Stage = optional("recreate", Action::Recreate);
+
+const fn optional(name: &'static str, action: Action) -> Stage {
+    Stage { name, action, scenarios: Scenarios::NotRun, needs_build: true, is_required: false }
+}
+
 /// In the order that they run.
-pub(crate) const ALL: &[Stage] = &[INSTALL, VERIFY_INSTALLED, UNINSTALL, VERIFY_UNINSTALLED];
+pub(crate) const EACH_CASE: &[Stage] =
+    &[INSTALL, EXECUTE, VERIFY_INSTALLED, UNINSTALL, VERIFY_UNINSTALLED];
+
+/// These follow the last case, with the settings of one case.
+pub(crate) const ONCE: &[Stage] = &[GIT_INSTALL, UPDATE, PARTIAL_CONFIG, RECREATE];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Stage> {
+    EACH_CASE.iter().chain(ONCE)
+}
 
 pub(crate) fn names() -> Vec<&'static str> {
-    ALL.iter().map(|stage| stage.name).collect()
+    all().map(|stage| stage.name).collect()
 }

@@ -25,7 +25,8 @@ PYTHON = Path("/usr/bin/python3.12")
 SITE_PACKAGES = f"/opt/venv-a0/lib/{PYTHON.name}/site-packages"
 UNUSED = re.compile(r"/(config-|site-packages/|test/|ensurepip/|idlelib/|lib2to3/|pydoc_data/|turtle|_?tkinter|_test)")
 SETTINGS = ['CMD ["/exe/initialize.sh", "main"]', "ENV PATH=/usr/bin", "ENV LANG=C.UTF-8", "LABEL a0kit.stand-in=1"]
-TOOLS = "sh bash cat chmod cp date dirname env false grep head id ln ls mkdir mv rm sed sleep tail tee test touch true"
+TOOLS = """sh bash cat chmod cp date dirname env false git grep head id ln ls mkdir mv rm sed sleep tail tee test touch
+true"""
 
 WRITTEN = {
     "/etc/passwd": "root:x:0:0:root:/root:/bin/bash\n",

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Credentials;
 use super::layout::{PYTHON, UI_PORT};
-use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR};
+use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR, Spec};
 use crate::error::{Context, Error, Result};
 use crate::util::digest::Digest;
 use crate::util::{random, secrets};
@@ -65,7 +65,7 @@ impl Default for Boot {
 }
 
 /// The value of [`RECORD_LABEL`].
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct BootRecord {
     pub format: u32,
     pub image: Image,
@@ -105,10 +105,7 @@ pub(super) async fn start(
     boot: &Boot,
     on_event: OnEvent<'_>,
 ) -> Result<Container> {
-    let prelude = ["/bin/sh", "-c", PRELUDE, STATE_DIR].map(String::from);
-    let mut spec = Container::spec(&record.image, [&prelude[..], &record.image.command].concat())?;
-    (spec.network, spec.port) = (boot.network, Some(UI_PORT));
-    spec.can_be_cut = boot.traced && boot.network == Network::Private;
+    let mut spec = spec(record)?;
     spec.env.extend(DEFAULT_ENV.map(|(name, value)| (name.into(), value.into())));
     spec.env.insert("AUTH_PASSWORD".into(), random::token()?);
     spec.env.extend(boot.env.clone());
@@ -125,6 +122,15 @@ pub(super) async fn start(
     })?;
     await_ready(&container, boot.time_limit, on_event).await?;
     Ok(container)
+}
+
+/// A container for A0, without its variables.
+pub(super) fn spec(record: &BootRecord) -> Result<Spec> {
+    let prelude = ["/bin/sh", "-c", PRELUDE, STATE_DIR].map(String::from);
+    let mut spec = Container::spec(&record.image, [&prelude[..], &record.image.command].concat())?;
+    (spec.network, spec.port) = (record.network, Some(UI_PORT));
+    spec.can_be_cut = record.traced && record.network == Network::Private;
+    Ok(spec)
 }
 
 /// The login that A0 was started with.

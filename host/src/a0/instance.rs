@@ -20,7 +20,7 @@ const MAX_SILENCE: Duration = Duration::from_secs(60);
 /// A booted A0. Dropping it removes the container, unless it is kept.
 pub struct Instance {
     container: Arc<Container>,
-    record: BootRecord,
+    pub(super) record: BootRecord,
     client: Client,
     tunnel: Mutex<Option<Tunnel>>,
 }
@@ -68,7 +68,7 @@ impl Instance {
         Ok(opened.map_or_else(Kept::Broken, |instance| Kept::Running(instance.into())))
     }
 
-    async fn open(container: Container, record: BootRecord) -> Result<Self> {
+    pub(super) async fn open(container: Container, record: BootRecord) -> Result<Self> {
         let container = Arc::new(container);
         let credentials = boot::credentials(&container).await?;
         let (url, tunnel) = route(&container).await?;

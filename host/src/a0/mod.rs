@@ -8,11 +8,14 @@ pub mod agent;
 mod api_state;
 mod boot;
 mod client;
+mod git_remote;
 mod hook_exit;
 mod instance;
 mod isolation;
 pub mod layout;
 mod monitor;
+mod recreate;
+mod sample_data;
 mod tracer;
 
 pub use api_state::{ApiState, ListedPlugin};
@@ -21,8 +24,11 @@ pub use client::{
     Answer, Client, Credentials, Installed, Plugin, Public, Refusal, Request, Response, UserData,
     overlaid,
 };
+pub use git_remote::GIT_URL;
 pub use instance::{Instance, Kept, export_source};
 pub use monitor::{Culprit, Frame, Monitor};
+pub use recreate::Crash;
+pub use sample_data::UserItem;
 pub use tracer::{Events, Exception, Leftover, Returned, StackFrame, Tracer};
 
 /// Runs before each page of the web UI loads, so that no first-use dialog covers it.

@@ -76,7 +76,7 @@ fn gaps(run: &PluginReport) -> Vec<String> {
         gaps.push("no case ran".into());
     }
     for case in cases {
-        let required = stage::ALL.iter().filter(|stage| stage.is_required).map(|stage| stage.name);
+        let required = stage::all().filter(|stage| stage.is_required).map(|stage| stage.name);
         let unjudged = required.filter(|stage| !judged(stage, Some(case)));
         gaps.extend(unjudged.map(|stage| format!("no rule judged `{stage}` in case `{case}`")));
     }

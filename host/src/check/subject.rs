@@ -17,6 +17,7 @@ use crate::repo::{Repo, Unsaved};
 use crate::report::baseline::Baseline;
 use crate::report::waivers::{Coverage, Waivers};
 use crate::report::{self, A0, Inputs, Omitted, PluginReport, RuleResult, Status};
+use crate::stage::Stage;
 use crate::util::digest::Digest;
 use crate::util::secrets;
 use crate::wasm::{Outcome, Reported, Spot, Stop, View};
@@ -55,6 +56,12 @@ impl Subject {
         let mut rules: Vec<_> = self.rules.iter().filter(|it| it.rule().runs_in(stage)).collect();
         rules.sort_by_key(|selected| selected.rule().after());
         rules
+    }
+
+    /// The rows of `table` that run for the selected rules.
+    pub(crate) fn stages_of(&self, table: &[Stage]) -> Vec<Stage> {
+        let has_rule = |stage: &Stage| self.rules.iter().any(|it| it.rule().stage == stage.name);
+        table.iter().filter(|stage| stage.is_required || has_rule(stage)).copied().collect()
     }
 
     /// A report with no results yet.

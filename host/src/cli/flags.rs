@@ -147,8 +147,16 @@ impl Cases {
 
 impl From<Cases> for run::CaseOptions {
     fn from(Cases { cases, artifacts, browser, .. }: Cases) -> Self {
-        Self { names: cases, artifacts, scenarios: browser.into() }
+        Self { names: cases, artifacts, from: None, scenarios: browser.into() }
     }
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Lifecycle")]
+pub(super) struct Release {
+    /// Update from this tag, branch or commit [default: the newest earlier tag]
+    #[arg(long, value_name = "REF")]
+    pub from: Option<String>,
 }
 
 #[derive(Clone, clap::Args)]

@@ -8,7 +8,7 @@ use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
 use crate::package::Package;
 use crate::repo::Repo;
-use crate::run::{BootOptions, Dependency, Environment, Pool, Progress, Requirements};
+use crate::run::{BootOptions, Case, Dependency, Environment, Pool, Progress, Requirements};
 use crate::util::console;
 
 #[derive(clap::Args)]
@@ -16,6 +16,9 @@ pub(super) struct Up {
     /// The plugin's repository
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Boot with the variables that this case of `tests/e2e/cases.yaml` sets
+    #[arg(long, value_name = "NAME")]
+    case: Option<String>,
     /// Refuse to run the `build` of a `--with` plugin on this machine
     #[arg(long)]
     no_host_code: bool,
@@ -49,7 +52,9 @@ impl Up {
         let (mut pool, progress) = (Pool::new(boot.engine, Some(&self.path))?, Progress::default());
         let chosen = boot.images.first().map(String::as_str);
         let image = pool.image(chosen, &subject, boot.pull, &progress).await?;
-        let needs = Requirements::new(&subject, &dependencies, &boot)?;
+        let case = self.case.map(|name| Case::named(subject.repo(), &name)).transpose()?;
+        let needs =
+            Requirements::new(&subject, &dependencies, &boot)?.for_case(&case.unwrap_or_default());
         let environment = pool.acquire(&image, &needs, &progress).await?;
         output::print(&directions(&environment, subject.repo()))?;
         Ok(Exit::Pass)

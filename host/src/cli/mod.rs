@@ -39,7 +39,10 @@ use tracing::level_filters::LevelFilter;
 use crate::error::{Context, Exit, Result};
 use crate::media::Kind;
 use crate::output;
-use crate::stage::{INSTALL, UNINSTALL, VERIFY_INSTALLED, VERIFY_UNINSTALLED};
+use crate::stage::{
+    EXECUTE, GIT_INSTALL, INSTALL, PARTIAL_CONFIG, RECREATE, UNINSTALL, VERIFY_INSTALLED,
+    VERIFY_UNINSTALLED,
+};
 use crate::util::interrupt::Interrupt;
 use crate::util::{console, secrets};
 
@@ -96,6 +99,14 @@ enum Command {
     Uninstall(stage::Args),
     /// Look for what the plugin left behind, and run your hook
     VerifyUninstalled(stage::Args),
+    /// Install the plugin there from Git, as the hub does
+    GitInstall(stage::Args),
+    /// Install the previous release there, use it, and update it to your files
+    Update(stage::Update),
+    /// Use the installed plugin with a saved config that lacks keys
+    PartialConfig(stage::Args),
+    /// Give that A0 a new container with the old `/a0/usr`, and use the plugin
+    Recreate(stage::Args),
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),
     /// Write a screenshot and a GIF for the README into `docs/media/`
@@ -157,6 +168,11 @@ impl Command {
             Self::Disable(kept) => kept.set_enabled(false).boxed_local(),
             Self::Uninstall(args) => args.run(&UNINSTALL).boxed_local(),
             Self::VerifyUninstalled(args) => args.run(&VERIFY_UNINSTALLED).boxed_local(),
+            Self::Execute(args) => args.run(&EXECUTE).boxed_local(),
+            Self::GitInstall(args) => args.run(&GIT_INSTALL).boxed_local(),
+            Self::Update(args) => args.run().boxed_local(),
+            Self::PartialConfig(args) => args.run(&PARTIAL_CONFIG).boxed_local(),
+            Self::Recreate(args) => args.run(&RECREATE).boxed_local(),
             Self::Down(kept) => kept.down().boxed_local(),
             Self::Media(args) => return args.run(Kind::Readme, interrupt).await,
             Self::Docs(args) => return args.run(Kind::BehaviourPage, interrupt).await,

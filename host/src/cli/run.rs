@@ -1,5 +1,7 @@
 //! `a0kit run`.
 
+use clap::builder::PossibleValuesParser;
+
 use super::flags;
 use super::plugins::Plugins;
 use crate::check::Checker;
@@ -7,6 +9,7 @@ use crate::error::{Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{Report, Request};
 use crate::run::{self, Fleet, Watcher};
+use crate::stage;
 use crate::util::console;
 use crate::util::interrupt::Interrupt;
 
@@ -33,12 +36,18 @@ pub(super) struct WholeRun {
     /// Skip the rules of `a0kit check`
     #[arg(long, help_heading = "Lifecycle")]
     pub no_check: bool,
+    /// Leave out this stage
+    #[arg(long, help_heading = "Lifecycle", value_name = "STAGE", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(optional_stages()))]
+    skip: Vec<String>,
     /// Leave A0 running, and use it again next time; `a0kit down` removes it
     #[arg(long, help_heading = "Lifecycle")]
     keep: bool,
     /// Use this running A0, logging in as $A0_USERNAME with $A0_PASSWORD
     #[arg(long, help_heading = "Lifecycle", conflicts_with_all = ["images", "keep"])]
     url: Option<String>,
+    #[command(flatten)]
+    release: flags::Release,
     #[command(flatten)]
     pub cases: flags::Cases,
     #[command(flatten)]
@@ -62,10 +71,11 @@ impl WholeRun {
         let options = run::Options {
             keep_going: self.keep_going,
             no_check: self.no_check,
+            skip: self.skip.clone(),
             keep: self.keep,
             url: self.url.clone(),
             is_narrowed: !request.narrowed_by.is_empty(),
-            case: self.cases.clone().into(),
+            case: run::CaseOptions { from: self.release.from.clone(), ..self.cases.clone().into() },
             boot: self.boot.clone().into(),
         };
         Ok((Fleet::new(Checker::new(rules)?, options, &self.plugins.paths)?, request))
@@ -79,7 +89,8 @@ impl WholeRun {
             ("--url", self.url.is_some()),
         ];
         let given = flags.into_iter().filter(|&(_, is_given)| is_given);
-        given.map(|(flag, _)| flag.into()).chain(self.cases.narrowing()).collect()
+        let skipped = self.skip.iter().map(|stage| format!("--skip {stage}"));
+        given.map(|(flag, _)| flag.into()).chain(skipped).chain(self.cases.narrowing()).collect()
     }
 
     async fn round(
@@ -92,6 +103,10 @@ impl WholeRun {
         let (report, folder) = fleet.run(&paths, Request { shard, ..request }, interrupt).await?;
         output::save_report(&report, &folder.artifacts).and(Ok(report))
     }
+}
+
+fn optional_stages() -> impl Iterator<Item = &'static str> {
+    stage::all().filter(|stage| !stage.is_required).map(|stage| stage.name)
 }
 
 /// The verdict stands either way, and the next run removes what this one could not.

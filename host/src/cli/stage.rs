@@ -7,8 +7,8 @@ use crate::error::{Error, Exit, Result};
 use crate::output::{self, Format};
 use crate::process::HostCode;
 use crate::report::Request;
-use crate::run::{SingleStage, SingleStageOutcome};
-use crate::stage::{Stage, VERIFY_INSTALLED};
+use crate::run::{CaseOptions, SingleStage, SingleStageOutcome};
+use crate::stage::{Stage, UPDATE, VERIFY_INSTALLED};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,6 +21,22 @@ pub(super) struct Args {
     cases: flags::Cases,
     #[command(flatten)]
     rules: flags::Rules,
+    #[arg(skip)]
+    release: flags::Release,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Update {
+    #[command(flatten)]
+    stage: Args,
+    #[command(flatten)]
+    release: flags::Release,
+}
+
+impl Update {
+    pub(super) async fn run(self) -> Result<Exit> {
+        Args { release: self.release, ..self.stage }.run(&UPDATE).await
+    }
 }
 
 impl Args {
@@ -42,7 +58,8 @@ impl Args {
         let narrowed_by = self.cases.narrowing().collect();
         let request = Request { narrowed_by, ..rules.request(stage.name) };
         let (checker, path) = (&*Checker::new(rules)?, &self.kept.path);
-        let single = SingleStage { checker, path, options: self.cases.into(), stage };
+        let options = CaseOptions { from: self.release.from, ..self.cases.into() };
+        let single = SingleStage { checker, path, options, stage };
         match single.run(&mut self.kept.pool()?, request).await? {
             SingleStageOutcome::Ran(report, folder) => {
                 output::save_report(&report, &folder.artifacts)?;

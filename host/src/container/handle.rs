@@ -138,6 +138,10 @@ impl Container {
         Ok(self.summary().await?.and_then(|summary| summary.port))
     }
 
+    pub async fn labels(&self) -> Result<HashMap<String, String>> {
+        Ok(self.summary().await?.map(|summary| summary.labels).unwrap_or_default())
+    }
+
     /// The variables that it was started with. This is an error while another process uses it.
     pub async fn env(&self) -> Result<HashMap<String, String>> {
         Ok(self.probe().await?.env.clone())

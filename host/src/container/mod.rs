@@ -3,6 +3,7 @@
 //! An [`Engine`] finds an [`Image`], of which a [`Container`] is made. Through a probe inside it,
 //! the container runs commands, compares itself with a snapshot, and relays a port.
 
+mod archive;
 mod connections;
 mod engine;
 mod exec;

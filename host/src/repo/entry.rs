@@ -20,6 +20,8 @@ pub(crate) struct Entry {
     pub ships: bool,
     /// Whether Git ignores it, so that it is listed only as an output of the build.
     pub is_output: bool,
+    /// Whether Git's index has it. None if that has no file of this folder.
+    pub is_tracked: Option<bool>,
     /// Whether `path` leads to it through a symbolic link.
     pub is_linked: bool,
     /// Where it really is, if that is behind a link or not UTF-8.
@@ -53,8 +55,8 @@ pub(crate) enum ReadError {
 
 impl Entry {
     pub(super) fn new(path: String, kind: Kind, size: u64, executable: bool) -> Self {
-        let (ships, is_output, is_linked) = (false, false, false);
-        Self { path, kind, size, executable, ships, is_output, is_linked, location: None }
+        let (ships, is_output, is_tracked, is_linked, location) = Default::default();
+        Self { path, kind, size, executable, ships, is_output, is_tracked, is_linked, location }
     }
 
     /// None for a file that an editor removed since its folder was listed.

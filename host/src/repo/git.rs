@@ -129,6 +129,12 @@ impl Git {
         Ok(ignores)
     }
 
+    /// The repository with its objects, and the folder's path in it.
+    pub(super) fn with_objects(self) -> Option<(gix::Repository, String)> {
+        let repo = self.points_back().then(|| Options::isolated().open(self.top.join(".git")))?;
+        Some((repo.ok()?, self.prefix))
+    }
+
     pub(super) fn commit(&self) -> Option<String> {
         let mut head = self.repo.find_reference("HEAD").ok().filter(|_| self.points_back())?;
         if let Some(branch) = head.target().try_name().map(ToString::to_string) {

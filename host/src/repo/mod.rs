@@ -5,6 +5,7 @@ mod config;
 mod edit;
 mod entry;
 mod git;
+mod history;
 mod ignores;
 mod layout;
 mod limits;
@@ -19,8 +20,9 @@ mod store;
 mod tree;
 mod walk;
 
-pub(crate) use config::{Config, Keep, RuleSetting, Waiver};
+pub(crate) use config::{Config, Keep, PodEnv, RuleSetting, Waiver};
 pub(crate) use entry::{Entry, Kind, MANIFEST, ReadError};
+pub(crate) use history::{Blob, Commit, History};
 pub(crate) use limits::Limits;
 pub(crate) use packing::Packing;
 pub(crate) use settings::Settings;

@@ -58,6 +58,17 @@ impl Repo {
         Ok(named.filter(|(name, _)| !local_state.covers(name)).collect())
     }
 
+    /// The paths of the files that ship and that a clone would lack, by the reason.
+    pub(crate) fn not_in_git(&self) -> serde_json::Value {
+        let paths = |lacks: fn(&Entry) -> bool| {
+            Vec::from_iter(
+                self.entries.iter().filter(|it| it.ships && lacks(it)).map(|it| &it.path),
+            )
+        };
+        let uncommitted = paths(|it| !it.is_output && it.is_tracked == Some(false));
+        serde_json::json!({ "built": paths(|it| it.is_output), "uncommitted": uncommitted })
+    }
+
     /// Fails if `plugin_dir` names a folder that holds no plugin, or the plugin is not built yet.
     pub(crate) fn require_plugin_dir(&self) -> Result<()> {
         if self.plugin_dir.is_none() && !self.unbuilt().is_empty() {

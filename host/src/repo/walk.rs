@@ -99,7 +99,9 @@ impl Walk {
             if ignored && !is_tracked {
                 self.found.ignored.push(path);
             } else if !is_dir {
-                self.found.entries.extend(Entry::of(&item, exact)?);
+                let is_tracked = (!self.tracked.is_empty()).then_some(is_tracked);
+                let entry = Entry::of(&item, exact)?;
+                self.found.entries.extend(entry.map(|entry| Entry { is_tracked, ..entry }));
             } else if !is_tracked && dir.exists(Path::new(&name).join(".git")) {
                 self.found.entries.push(Entry::new(path, Kind::Submodule, 0, false));
             } else {

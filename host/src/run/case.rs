@@ -4,34 +4,42 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use super::conclusion::skip_rules;
 use super::halt::{Diagnosis, Halt};
 use super::plan::Plan;
 use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
-use super::{Case, Environment, Progress};
+use super::{Case, Environment, Pool, Progress, repeats};
 use crate::a0::Tracer;
-use crate::a0::layout::HOOKS_FILE;
 use crate::check::Selected;
 use crate::error::{Error, Result};
-use crate::package::Package;
 use crate::report::{Conversation, PluginReport, RuleResult, Status};
 use crate::rule::After;
-use crate::stage::{Action, Scenarios, Stage};
+use crate::stage::{ONCE, Scenarios, Stage};
 use crate::util::digest::Digest;
 use crate::wasm::live::{Access, HookContext};
 use crate::wasm::{Guest, Outcome, Stop};
 
 const NO_PAGE: &str = "no page was opened";
+const NO_CONTAINER: &str = "it needs A0's container, and `--url` gives none";
 
 pub(super) struct CaseRun<'a> {
-    plan: &'a Plan,
-    environment: &'a Environment,
-    case: &'a Case,
+    pub(super) plan: &'a Plan,
+    /// `recreate` puts another one here.
+    pub(super) environment: &'a mut Environment,
+    pub(super) case: &'a Case,
     scenarios: &'a mut ScenarioRuns,
-    report: &'a mut PluginReport,
-    progress: &'a Progress,
+    pub(super) pool: &'a mut Pool,
+    pub(super) report: &'a mut PluginReport,
+    pub(super) progress: &'a Progress,
     /// What has happened in the case so far.
-    context: HookContext,
+    pub(super) context: HookContext,
+    /// The components of the stage that is running.
+    pub(super) guests: HashMap<Digest, Guest>,
+    /// The chats that go with the next result.
+    pub(super) conversations: Vec<Conversation>,
+    /// The digest of the release that is installed, if A0 has cloned it.
+    pub(super) cloned: Option<Digest>,
     /// Of the stage that is running, so far.
     status: Status,
 }
@@ -44,44 +52,70 @@ pub(super) struct StageOutcome {
 
 /// A case that broke off.
 pub(super) struct Halted {
-    /// The position of its last stage in the plan.
-    pub stage: usize,
+    /// Up to the one in which it did.
+    pub stages: Vec<Stage>,
     pub halt: Halt,
 }
 
-/// A0 declined what a stage asked of it.
-struct Refused {
-    /// In A0's words.
-    message: String,
-    /// Why the later stages cannot run.
-    consequence: &'static str,
+/// What came of a stage's action.
+pub(super) enum Acted {
+    Done,
+    /// The stage's rules have judged it already.
+    Judged,
+    /// A0 declined, in these words. The later stages cannot run, for the reason in `consequence`.
+    Refused {
+        message: String,
+        consequence: &'static str,
+    },
+    /// It was not needed or not possible, for this reason.
+    LeftOut(String),
 }
 
 impl<'a> CaseRun<'a> {
     pub(super) fn new(
         plan: &'a Plan,
-        environment: &'a Environment,
+        environment: &'a mut Environment,
         case: &'a Case,
         scenarios: &'a mut ScenarioRuns,
+        pool: &'a mut Pool,
         report: &'a mut PluginReport,
         progress: &'a Progress,
     ) -> Self {
         let browser = scenarios.browser();
         let context = HookContext { browser, ..plan.context(environment, case) };
-        Self { plan, environment, case, scenarios, report, progress, context, status: Status::Pass }
+        let ((guests, conversations, cloned), status) = (Default::default(), Status::Pass);
+        Self {
+            plan,
+            environment,
+            case,
+            scenarios,
+            pool,
+            report,
+            progress,
+            context,
+            guests,
+            conversations,
+            cloned,
+            status,
+        }
     }
 
-    /// Runs the plan's stages in order, and gives the outcome of each that ran.
+    /// Runs the stages in order, and gives the outcome of each that ran.
     #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
-    pub(super) async fn run(mut self) -> Result<Vec<StageOutcome>, Halted> {
+    pub(super) async fn run(mut self, stages: &[Stage]) -> Result<Vec<StageOutcome>, Halted> {
         let _report_dir = self.context.artifacts.as_ref().map(ReportDir::watch);
         let mut outcomes: Vec<StageOutcome> = Vec::new();
-        for stage in self.plan.stages {
+        for (index, stage) in stages.iter().enumerate() {
             if outcomes.last().is_some_and(|outcome| outcome.ends_case.is_some()) {
                 break;
             }
-            let outcome = self.run_stage(stage).await;
-            outcomes.push(outcome.map_err(|halt| Halted { stage: outcomes.len(), halt })?);
+            let outcome = Box::pin(self.run_stage(stage)).await;
+            outcomes
+                .push(outcome.map_err(|halt| Halted { stages: stages[..=index].into(), halt })?);
+        }
+        // A run leaves no plugin behind. A case has judged the uninstall, so its failure is no news.
+        if stages.iter().any(|stage| ONCE.contains(stage)) && !self.plan.is_single_stage() {
+            drop(self.remove().await);
         }
         Ok(outcomes)
     }
@@ -91,116 +125,86 @@ impl<'a> CaseRun<'a> {
         let case = self.case.name.as_str();
         let task = self.progress.task(&format!("{case}: {}", stage.name));
         (self.context.stage, self.status) = (stage.name, Status::Pass);
+        self.guests.clear();
         let ran = match self.act_and_judge(stage).await {
-            Ok(refused) => self.require_judged(refused).map_err(Halt::Other),
+            Ok(acted) => self.require_judged(acted).map_err(Halt::Other),
             Err(Halt::Other(error)) => Err(self.diagnosis().of(error).await),
             Err(halt) => Err(halt),
         };
         let status = match &ran {
+            Ok(Acted::LeftOut(_)) if self.status == Status::Pass => Status::Skipped,
             Ok(_) => self.status,
             Err(Halt::PluginsFault(_)) => Status::Fail,
             Err(_) => self.status.max(Status::Error),
         };
         self.report.stages.push(task.stage_result(Some(case), stage.name, status));
-        task.finish(status);
-        Ok(StageOutcome { status, ends_case: ran?.map(|refused| refused.consequence) })
+        match &ran {
+            Ok(Acted::LeftOut(why)) => {
+                skip_rules(&self.plan.subject, self.report, case, stage, why);
+                task.skip(why);
+            }
+            _ => task.finish(status),
+        }
+        let ends_case = match ran? {
+            Acted::Refused { consequence, .. } => Some(consequence),
+            Acted::Done | Acted::Judged | Acted::LeftOut(_) => None,
+        };
+        Ok(StageOutcome { status, ends_case })
     }
 
-    async fn act_and_judge(&mut self, stage: &Stage) -> Result<Option<Refused>, Halt> {
-        let refused = match stage.action {
-            Action::None => None,
-            Action::Install => self.install(&self.plan.package).await?,
-            Action::Uninstall => self.uninstall().await?,
-        };
-        self.judge(stage).await?;
+    async fn act_and_judge(&mut self, stage: &Stage) -> Result<Acted, Halt> {
+        if !stage.is_required && self.environment.instance.is_none() {
+            return Ok(Acted::LeftOut(NO_CONTAINER.into()));
+        }
+        if ONCE.contains(stage) {
+            self.start_afresh();
+        }
+        let acted = self.act(stage).await?;
+        if !matches!(acted, Acted::Judged | Acted::LeftOut(_)) {
+            self.judge(stage).await?;
+        }
         self.diagnosis().require_no_crash().await?;
         if stage.scenarios == Scenarios::WithPlugin {
             self.record_entry_points().await?;
         }
-        Ok(refused)
+        Ok(acted)
+    }
+
+    /// Forgets what rules could learn of an earlier action.
+    pub(super) fn start_afresh(&mut self) {
+        let HookContext { refusals, uses, earlier_release, .. } = &mut self.context;
+        (*refusals, *uses, *earlier_release) = Default::default();
     }
 
     /// An A0 that is used again may have a tracer that this run has not asked for.
-    fn tracer(&self) -> Option<Tracer<'a>> {
+    fn tracer(&self) -> Option<Tracer<'_>> {
         let is_wanted = self.plan.subject.rules.iter().any(Selected::needs_tracer);
         self.environment.instance.as_ref().filter(|_| is_wanted)?.tracer()
     }
 
     async fn record_entry_points(&mut self) -> Result<()> {
         let Some(tracer) = self.tracer() else { return Ok(()) };
-        for entry_point in tracer.entry_points(&self.context.plugin).await?.unwrap_or_default() {
+        let found = tracer.entry_points(&self.context.plugin).await?;
+        for entry_point in found.unwrap_or_default() {
             entry_point.add_to(&mut self.report.entry_points);
         }
         Ok(())
     }
 
-    fn diagnosis(&self) -> Diagnosis<'a> {
+    pub(super) fn diagnosis(&self) -> Diagnosis<'_> {
         Diagnosis { plan: self.plan, environment: self.environment }
     }
 
-    async fn install(&mut self, package: &Package) -> Result<Option<Refused>> {
-        self.environment.require_network(self.progress).await?;
-        if let Some(tracer) = self.environment.instance.as_ref().and_then(|it| it.tracer()) {
-            tracer.reset().await?;
-        }
-        let client = self.environment.client.with_time_limit(self.plan.hook_time());
-        let HookContext { plugin, packaged, config, refusals, .. } = &mut self.context;
-        *packaged = package.files.clone();
-        let failed_before = self.environment.failed_connections().await?;
-        let answer = client.install(&package.name, &package.zip).await?;
-        if self.environment.failed_connections().await? > failed_before {
-            refusals.insert("download", "the container is offline".into());
-        }
-        match answer {
-            Ok(installed) => *plugin = installed.name,
-            Err(refusal) => {
-                let refusal = self.environment.with_hook_exit(refusal, plugin).await;
-                refusals.insert("install", refusal.message.clone());
-                let consequence = "the plugin was not installed";
-                return Ok(Some(Refused { message: refusal.message, consequence }));
-            }
-        }
-        if !config.is_empty()
-            && let Err(refusal) = client.configure(plugin, config).await?
-        {
-            refusals.insert("configure", refusal.message);
-        }
-        if let Some(instance) = &self.environment.instance
-            && self.case.requires_reboot
-        {
-            let task = self.progress.long_task("restart A0");
-            instance.restart(&|event| task.show(event)).await?;
-        }
-        Ok(None)
-    }
-
-    async fn uninstall(&mut self) -> Result<Option<Refused>> {
-        let client = self.environment.client.with_time_limit(self.plan.hook_time());
-        // A restart would end the very work that the uninstall has to be seen to stop.
-        let has_hooks = self.context.packaged.iter().any(|path| path == HOOKS_FILE);
-        let is_cut = self.environment.stays_cut(has_hooks).await?;
-        let mut answer = client.uninstall(&self.context.plugin).await?;
-        if is_cut && answer.is_err() {
-            self.environment.require_network(self.progress).await?;
-            answer = client.uninstall(&self.context.plugin).await?;
-        }
-        self.environment.stays_cut(false).await?;
-        let Err(refusal) = answer else { return Ok(None) };
-        let refusal = self.environment.with_hook_exit(refusal, &self.context.plugin).await;
-        self.context.refusals.insert("uninstall", refusal.message.clone());
-        Ok(Some(Refused { message: refusal.message, consequence: "the plugin was not removed" }))
-    }
-
     /// With its rule off or waived, a refusal still leaves the rest of the case unproved.
-    fn require_judged(&self, refused: Option<Refused>) -> Result<Option<Refused>> {
-        match refused {
-            Some(refused) if self.status != Status::Fail => {
+    fn require_judged(&self, acted: Acted) -> Result<Acted> {
+        match acted {
+            Acted::Refused { message: words, .. } if self.status != Status::Fail => {
                 let stage = self.context.stage;
                 let message = format!("A0 refused to {stage} the plugin, so the run cannot go on");
                 let error = Error::no_verdict(message);
                 Err(match self.status {
                     Status::Error => error.help("see why the rule for this stage gave no verdict"),
-                    _ => error.detail(refused.message).help("fix the error that A0 reported"),
+                    _ => error.detail(words).help("fix the error that A0 reported"),
                 })
             }
             judged => Ok(judged),
@@ -208,11 +212,11 @@ impl<'a> CaseRun<'a> {
     }
 
     /// Asks the stage's rules. Before each group of them comes what that group is `after`.
-    async fn judge(&mut self, stage: &Stage) -> Result<(), Halt> {
-        let (rules, mut guests) = (self.plan.subject.rules_in(stage.name), HashMap::new());
+    pub(super) async fn judge(&mut self, stage: &Stage) -> Result<(), Halt> {
+        let rules = self.plan.subject.rules_in(stage.name);
         let same_group = |a: After, b: After| a == b || (a.needs_browser() && b.needs_browser());
         for group in rules.chunk_by(|a, b| same_group(a.rule().after(), b.rule().after())) {
-            let (mut context, mut conversations) = (self.context.clone(), Vec::new());
+            let mut context = self.context.clone();
             match group[0].rule().after() {
                 After::Nothing | After::Everything => {}
                 After::Hooks => {
@@ -221,10 +225,14 @@ impl<'a> CaseRun<'a> {
                         let live = Access::new(self.context.clone());
                         let runs = hook.run(&self.plan.runtime, &self.plan.subject, &live).await?;
                         context.hook_runs.extend(runs);
-                        conversations.extend(live.end_chats().await);
+                        self.conversations.extend(live.end_chats().await);
                         live.end_cut().await;
                         self.record_calls(&live, group)?;
                     }
+                }
+                After::Use => {
+                    self.use_after(stage).await?;
+                    context.uses = self.context.uses.clone();
                 }
                 After::Pages | After::Scenarios => match self.run_scenarios(stage, group).await? {
                     ScenariosOutcome::Ran(record) => context.behaviour = Arc::new(record),
@@ -237,25 +245,11 @@ impl<'a> CaseRun<'a> {
             let has_no_page = context.behaviour.errors_with_plugin.is_none();
             let live = Access::new(context);
             for &selected in group {
-                if has_no_page && selected.rule().after() == After::Pages {
-                    self.record(
-                        selected,
-                        Outcome::stopped(Stop::Skipped(NO_PAGE.into())),
-                        Vec::new(),
-                    )?;
-                    continue;
-                }
-                let outcome = self.ask(selected, &mut guests, &live).await;
-                conversations.extend(live.end_chats().await);
-                live.end_cut().await;
-                self.record_calls(&live, &[selected])?;
-                if !outcome.findings.is_empty() {
-                    self.environment.check_alive().await?;
-                }
-                if matches!(outcome.stop, Some(Stop::Broke(_))) {
-                    self.diagnosis().require_unblocked().await?;
-                }
-                self.record(selected, outcome, std::mem::take(&mut conversations))?;
+                let outcome = match has_no_page && selected.rule().after() == After::Pages {
+                    true => Outcome::stopped(Stop::Skipped(NO_PAGE.into())),
+                    false => self.call(selected, &live).await?,
+                };
+                self.record(selected, outcome)?;
             }
         }
         // A rule of a later stage may want the scenarios, which can run with the plugin only now.
@@ -288,14 +282,29 @@ impl<'a> CaseRun<'a> {
         outcome
     }
 
-    async fn ask(
-        &self,
+    /// Runs a rule, ends what it has begun, and makes sure that A0 is not to blame for its outcome.
+    pub(super) async fn call(
+        &mut self,
         selected: &Selected,
-        guests: &mut HashMap<Digest, Guest>,
         live: &Access,
-    ) -> Outcome {
+    ) -> Result<Outcome, Halt> {
+        let outcome = self.ask(selected, live).await;
+        self.conversations.extend(live.end_chats().await);
+        live.end_cut().await;
+        let is_in_stage = selected.rule().runs_in(self.context.stage);
+        self.record_calls(live, is_in_stage.then_some(selected).as_slice())?;
+        if !outcome.findings.is_empty() {
+            self.environment.check_alive().await?;
+        }
+        if matches!(outcome.stop, Some(Stop::Broke(_))) {
+            self.diagnosis().require_unblocked().await?;
+        }
+        Ok(outcome)
+    }
+
+    async fn ask(&mut self, selected: &Selected, live: &Access) -> Outcome {
         let (id, program) = (&selected.rule().id, selected.member.program());
-        let guest = match guests.entry(program.digest) {
+        let guest = match self.guests.entry(program.digest) {
             Entry::Occupied(running) => running.into_mut(),
             Entry::Vacant(slot) => {
                 match self.plan.runtime.guest(&program, self.plan.subject.view.clone()).await {
@@ -320,19 +329,16 @@ impl<'a> CaseRun<'a> {
 
     fn stop_all(&mut self, rules: &[&Selected], stop: &Stop) -> Result<()> {
         let stopped = || Outcome::stopped(stop.clone());
-        rules.iter().try_for_each(|selected| self.record(selected, stopped(), Vec::new()))
+        rules.iter().try_for_each(|selected| self.record(selected, stopped()))
     }
 
-    fn record(
-        &mut self,
-        selected: &Selected,
-        outcome: Outcome,
-        conversations: Vec<Conversation>,
-    ) -> Result<()> {
+    fn record(&mut self, selected: &Selected, outcome: Outcome) -> Result<()> {
         let (stage, case) = (self.context.stage, Some(self.case.name.as_str()));
+        let outcome = repeats::without(outcome, selected.rule(), case, &self.report.results);
         let result = self.plan.subject.judge(selected, outcome, stage, case)?;
         self.status = self.status.with_rule(result.status);
-        self.report.results.push(RuleResult { conversations, ..result });
+        let conversations = std::mem::take(&mut self.conversations);
+        repeats::add(RuleResult { conversations, ..result }, &mut self.report.results);
         Ok(())
     }
 }

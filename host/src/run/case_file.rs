@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::variables;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::place::Place;
-use crate::repo::Repo;
+use crate::repo::{PodEnv, Repo};
 use crate::util::suggest::did_you_mean;
 
 const FILES: [&str; 2] = ["tests/e2e/cases.yaml", "tests/e2e/cases.yml"];
@@ -25,11 +26,30 @@ pub(crate) struct Case {
     /// Whether A0 restarts once the plugin is installed and configured.
     #[serde(default)]
     pub requires_reboot: bool,
+    /// Variables for A0, over all others. A0 boots anew for them, and they imply `requires_reboot`.
+    #[serde(default)]
+    pub env: Option<PodEnv>,
+}
+
+impl Case {
+    /// The one whose settings serve for the stages that run once. It needs no restart, if any does.
+    pub(super) fn for_later_stages(cases: &[Self]) -> Option<&Self> {
+        cases.iter().min_by_key(|case| case.requires_reboot)
+    }
+
+    /// The case with this name in the repository.
+    pub(crate) fn named(repo: &Repo, name: &str) -> Result<Self> {
+        Ok(load(repo, &[name.into()])?.0.pop().unwrap_or_default())
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.env.iter().flat_map(|env| &env.0)
+    }
 }
 
 impl Default for Case {
     fn default() -> Self {
-        Self { name: "default".into(), config: None, requires_reboot: false }
+        Self { name: "default".into(), config: None, requires_reboot: false, env: None }
     }
 }
 
@@ -64,7 +84,7 @@ fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
                 .help(format!("join them into `{yaml}`")));
         }
     };
-    let (cases, unknown_keys) = document.parse::<Vec<Case>>()?;
+    let (mut cases, unknown_keys) = document.parse::<Vec<Case>>()?;
     let mut warnings: Vec<_> = unknown_keys.into_iter().map(Finding::warning_of).collect();
     for (index, Case { name, .. }) in cases.iter().enumerate() {
         let fault = if name.trim().is_empty() || name.contains(char::is_control) {
@@ -76,6 +96,11 @@ fn read(repo: &Repo) -> Result<(Vec<Case>, Vec<Finding>)> {
         };
         let place = document.locate(&[&index.to_string(), "name"]);
         return Err(Error::usage(fault).at(place).help("give each case a name of its own"));
+    }
+    for (index, case) in cases.iter_mut().enumerate() {
+        let locate = |name: &str| document.locate(&[&index.to_string(), "env", name]);
+        variables::require_valid(case.variables(), locate)?;
+        case.requires_reboot |= case.variables().count() > 0;
     }
     if let Some(defaults) = defaults(repo) {
         for (index, Case { name, config, .. }) in cases.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! All cases of one plugin, one after the other, each in an A0 at its baseline.
+//! All cases of one plugin, one after the other, each in an A0 at its baseline. The stages that run
+//! once follow them.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,6 +13,7 @@ use super::scenarios::ScenarioRuns;
 use super::{Case, Environment, Pool, Progress, Requirements};
 use crate::error::{Error, Result};
 use crate::report::{PluginReport, Status};
+use crate::stage::{EACH_CASE, ONCE, Stage};
 use crate::util::secrets;
 use crate::wasm::live::Access;
 
@@ -38,9 +40,10 @@ impl<'a> Cases<'a> {
     pub(super) async fn run(mut self, report: &mut PluginReport) -> Result<Status> {
         let (started, mut log) = (Instant::now(), String::new());
         let ending = self.run_each(report, &mut log).await;
+        log += &std::mem::take(&mut self.pool.earlier_log);
         log += &self.log().await;
         let saved = self.save_log(log, report);
-        let (case, Halted { stage, halt }) = match ending? {
+        let (case, Halted { stages, halt }) = match ending? {
             Ending::Judged(status) => return saved.map(|()| status),
             Ending::Halted(case, halted) => (case, halted),
         };
@@ -50,9 +53,10 @@ impl<'a> Cases<'a> {
             // If an earlier plugin was in this A0, the caller starts over in a fresh one.
             Halt::Outage(error) if !pool.is_shared() => {
                 let (scenarios, after) = (&mut scenarios, started.elapsed());
-                let again = Reproduction { plan, case, stage, after, scenarios, progress };
-                match again.run(pool, &environment, &needs).await {
-                    Ok(true) => blame(error, plan.stages[stage].name, report),
+                let again =
+                    Reproduction { plan, case, stages: &stages, after, scenarios, progress };
+                match again.run(pool, &environment, &needs.for_case(case)).await {
+                    Ok(true) => blame(error, report),
                     Ok(false) | Err(_) => return Err(error),
                 }
             }
@@ -77,42 +81,85 @@ impl<'a> Cases<'a> {
         for case in &plan.cases {
             if case.requires_reboot && self.environment.instance.is_none() {
                 let reason = "a0kit does not restart the A0 at `--url`";
-                skip_rest(&plan.subject, report, Some(&case.name), reason);
+                skip_rest(&plan.subject, report, &case.name, EACH_CASE, reason);
                 continue;
             }
-            if !last_stages.is_empty() && !self.reset(&last_stages, log).await? {
-                break;
+            if !last_stages.is_empty() && !self.reset(&last_stages, case, log).await? {
+                return Ok(Ending::Judged(gravest));
             }
-            let (environment, scenarios) = (&self.environment, &mut self.scenarios);
-            let run = CaseRun::new(plan, environment, case, scenarios, report, self.progress);
-            last_stages = match run.run().await {
+            last_stages = match self.run_case(case, EACH_CASE, report).await {
                 Ok(stages) => stages,
                 Err(halted) => return Ok(Ending::Halted(case, halted)),
             };
             gravest = last_stages.iter().map(|stage| stage.status).fold(gravest, Status::max);
-            if let Some(reason) = last_stages.last().and_then(|stage| stage.ends_case) {
-                skip_rest(&plan.subject, report, Some(&case.name), reason);
-            }
         }
-        Ok(Ending::Judged(gravest))
+        let Some(case) = Case::for_later_stages(&plan.cases) else {
+            return Ok(Ending::Judged(gravest));
+        };
+        let cut_short = last_stages.last().and_then(|stage| stage.ends_case);
+        let unjudged = (gravest == Status::Error).then_some("an earlier stage gave no verdict");
+        if let Some(reason) = cut_short.or(unjudged) {
+            skip_rest(&plan.subject, report, &case.name, ONCE, reason);
+            return Ok(Ending::Judged(gravest));
+        }
+        // After a sound uninstall they go on in the same process, as a user who installs again would.
+        let is_ready = !has_failed(&last_stages) && self.fits(case);
+        if plan.subject.stages_of(ONCE).is_empty()
+            || !(is_ready || self.reset(&last_stages, case, log).await?)
+        {
+            return Ok(Ending::Judged(gravest));
+        }
+        Ok(match self.run_case(case, ONCE, report).await {
+            Ok(stages) => {
+                Ending::Judged(stages.iter().map(|it| it.status).fold(gravest, Status::max))
+            }
+            Err(halted) => Ending::Halted(case, halted),
+        })
     }
 
-    /// Clears away what a case left, so that the next answers only for itself. False if the run
+    async fn run_case(
+        &mut self,
+        case: &Case,
+        table: &[Stage],
+        report: &mut PluginReport,
+    ) -> Result<Vec<StageOutcome>, Halted> {
+        let Self { plan, environment, scenarios, pool, progress, .. } = self;
+        let run = CaseRun::new(plan, environment, case, scenarios, pool, report, progress);
+        let outcomes = run.run(&plan.subject.stages_of(table)).await?;
+        if let Some(reason) = outcomes.last().and_then(|stage| stage.ends_case) {
+            skip_rest(&plan.subject, report, &case.name, table, reason);
+        }
+        Ok(outcomes)
+    }
+
+    /// Whether A0 has the variables of the case.
+    fn fits(&self, case: &Case) -> bool {
+        let (environment, needs) = (&self.environment, self.needs.for_case(case));
+        environment.instance.as_ref().is_none_or(|it| environment.fits(it.image(), &needs))
+    }
+
+    /// Clears away what a case left, so that the `next` answers only for itself. False if the run
     /// ends here. `log` gets that of an A0 which has to go.
-    async fn reset(&mut self, stages: &[StageOutcome], log: &mut String) -> Result<bool> {
-        let has_failed = stages.iter().any(|stage| stage.status == Status::Fail);
+    async fn reset(
+        &mut self,
+        stages: &[StageOutcome],
+        next: &Case,
+        log: &mut String,
+    ) -> Result<bool> {
         let has_left_some = stages.last().is_some_and(|stage| stage.status == Status::Warn);
-        if has_failed && !self.keep_going {
+        if has_failed(stages) && !self.keep_going {
             return Ok(false);
         }
         let Some(instance) = self.environment.instance.clone() else {
             return Ok(!self.environment.is_installed(&self.plan.package.name).await?);
         };
-        if !has_failed && !has_left_some && matches!(self.environment.leftover().await, Ok(None)) {
+        let may_be_clean = !has_failed(stages) && !has_left_some && self.fits(next);
+        if may_be_clean && matches!(self.environment.leftover().await, Ok(None)) {
             return Ok(true);
         }
+        let needs = self.needs.for_case(next);
         let so_far = self.log().await;
-        self.environment = self.pool.acquire(instance.image(), &self.needs, self.progress).await?;
+        self.environment = self.pool.acquire(instance.image(), &needs, self.progress).await?;
         if self.environment.instance.as_ref().is_some_and(|it| !Arc::ptr_eq(it, &instance)) {
             *log += &so_far;
         }
@@ -135,11 +182,16 @@ impl<'a> Cases<'a> {
     }
 }
 
+fn has_failed(stages: &[StageOutcome]) -> bool {
+    stages.iter().any(|stage| stage.status == Status::Fail)
+}
+
 /// Fails the stage that ran last, in which the outage came.
-fn blame(outage: Error, stage: &str, report: &mut PluginReport) -> Error {
-    if let Some(last) = report.stages.last_mut() {
+fn blame(outage: Error, report: &mut PluginReport) -> Error {
+    let stage = report.stages.last_mut().map_or("", |last| {
         last.status = Status::Fail;
-    }
+        &last.stage
+    });
     outage.context(format!("the plugin stops A0 during `{stage}`, in two boots out of two")).help(
         "read the end of `a0.log`, and look for code that exits, kills a process or never yields",
     )

@@ -1,35 +1,65 @@
 //! Completes a report, so that it accounts for every rule.
 
-use crate::check::Subject;
+use crate::check::{Selected, Subject};
 use crate::error::Error;
 use crate::report::{PluginReport, StageResult, Status};
-use crate::stage::{self, CHECK};
+use crate::stage::{CHECK, Stage};
 use crate::wasm::{Outcome, Stop};
 
-/// Lists each stage and each rule that has not run as skipped, for `reason`: those of a case, or
-/// with none those of the check.
+/// Lists each of the stages that has not run in a case as skipped, with its rules, for `reason`.
 pub(super) fn skip_rest(
     subject: &Subject,
     report: &mut PluginReport,
-    case: Option<&str>,
+    case: &str,
+    stages: &[Stage],
     reason: &str,
 ) {
-    for stage in if case.is_some() { stage::names() } else { vec![CHECK] } {
-        let is_here =
-            |its_stage: &str, its_case: Option<&str>| (its_stage, its_case) == (stage, case);
-        let rules = subject.rules_in(stage);
-        let is_listed = report.stages.iter().any(|it| is_here(&it.stage, it.case.as_deref()));
-        if !is_listed && (case.is_some() || !rules.is_empty()) {
-            let (case, stage) = (case.map(String::from), stage.into());
-            report.stages.push(StageResult { case, stage, status: Status::Skipped, seconds: 0.0 });
-        }
-        for selected in rules {
-            let mut own = report.results.iter().filter(|it| it.rule == selected.rule().id);
-            if !own.any(|it| is_here(&it.stage, it.case.as_deref())) {
-                let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
-                report.results.extend(subject.judge(selected, skipped, stage, case));
-            }
-        }
+    for stage in subject.stages_of(stages) {
+        list_stage(report, Some(case), stage.name);
+        skip_rules(subject, report, case, &stage, reason);
+    }
+}
+
+/// The same for the static rules.
+pub(super) fn skip_check(subject: &Subject, report: &mut PluginReport, reason: &str) {
+    for selected in subject.rules_in(CHECK) {
+        list_stage(report, None, CHECK);
+        list_rule(subject, report, selected, (None, CHECK), reason);
+    }
+}
+
+/// A rule that would only have joined an optional stage has lost nothing by that.
+pub(super) fn skip_rules(
+    subject: &Subject,
+    report: &mut PluginReport,
+    case: &str,
+    stage: &Stage,
+    reason: &str,
+) {
+    let rules = subject.rules_in(stage.name).into_iter();
+    for selected in rules.filter(|it| stage.is_required || it.rule().stage == stage.name) {
+        list_rule(subject, report, selected, (Some(case), stage.name), reason);
+    }
+}
+
+fn list_stage(report: &mut PluginReport, case: Option<&str>, stage: &str) {
+    if !report.stages.iter().any(|it| (it.case.as_deref(), &*it.stage) == (case, stage)) {
+        let (case, stage) = (case.map(String::from), stage.into());
+        report.stages.push(StageResult { case, stage, status: Status::Skipped, seconds: 0.0 });
+    }
+}
+
+fn list_rule(
+    subject: &Subject,
+    report: &mut PluginReport,
+    selected: &Selected,
+    (case, stage): (Option<&str>, &str),
+    reason: &str,
+) {
+    let mut own = report.results.iter().filter(|it| it.rule == selected.rule().id);
+    if !own.any(|it| (it.case.as_deref(), &*it.stage) == (case, stage)) {
+        let skipped = Outcome::stopped(Stop::Skipped(reason.into()));
+        report.results.extend(subject.judge(selected, skipped, stage, case));
     }
 }
 

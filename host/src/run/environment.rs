@@ -31,6 +31,8 @@ pub(crate) struct Environment {
     dependencies: Vec<Digest>,
     /// Whether the scripted model was set up before the baseline.
     pub has_model: bool,
+    /// Whether it was given a user's data before the baseline.
+    pub(super) has_user_data: bool,
 }
 
 /// What a later process needs to know of a kept A0.
@@ -40,6 +42,8 @@ struct Saved {
     dependencies: Vec<Digest>,
     #[serde(default)]
     has_model: bool,
+    #[serde(default)]
+    has_user_data: bool,
 }
 
 /// The number in the name is the format's version.
@@ -48,7 +52,7 @@ fn saved_path() -> String {
 }
 
 impl Environment {
-    /// Gives a fresh A0 the dependencies and the scripted model, and takes the baseline.
+    /// Gives a fresh A0 the dependencies, the scripted model and a user's data, and takes the baseline.
     pub(super) async fn set_up(
         instance: Instance,
         needs: &Requirements<'_>,
@@ -65,12 +69,19 @@ impl Environment {
         if needs.model {
             instance.agent().set_up().await?;
         }
+        if needs.user_data {
+            instance.add_user_data(needs.model).await?;
+        }
         // A0 may write files when it is first asked, so the snapshot comes second.
         let baseline = ApiState::of(client).await?;
         let monitor = instance.monitor();
         tokio::try_join!(monitor.take_baseline(), instance.container().take_snapshot())?;
-        let saved =
-            Saved { baseline, dependencies: needs.dependency_digests(), has_model: needs.model };
+        let saved = Saved {
+            baseline,
+            dependencies: needs.dependency_digests(),
+            has_model: needs.model,
+            has_user_data: needs.user_data,
+        };
         let json = serde_json::to_vec(&saved).or_no_verdict(|| "cannot save the baseline")?;
         instance.container().write_file(&saved_path(), &json).await?;
         Ok(Self::in_container(instance, saved))
@@ -85,7 +96,7 @@ impl Environment {
     }
 
     fn in_container(instance: Instance, saved: Saved) -> Self {
-        let Saved { baseline, dependencies, has_model } = saved;
+        let Saved { baseline, dependencies, has_model, has_user_data } = saved;
         let client = instance.client().clone();
         Self {
             client,
@@ -93,13 +104,21 @@ impl Environment {
             baseline: baseline.into(),
             dependencies,
             has_model,
+            has_user_data,
         }
     }
 
     /// Somebody's own A0, as it is now.
     pub(super) async fn at_url(client: Client) -> Result<Self> {
         let baseline = Arc::new(ApiState::of(&client).await?);
-        Ok(Self { client, instance: None, baseline, dependencies: Vec::new(), has_model: false })
+        Ok(Self {
+            client,
+            instance: None,
+            baseline,
+            dependencies: Vec::new(),
+            has_model: false,
+            has_user_data: false,
+        })
     }
 
     pub(super) fn baseline(&self) -> Arc<ApiState> {
@@ -120,6 +139,7 @@ impl Environment {
         self.instance.as_ref().is_some_and(|instance| instance.was_booted_with(image, &needs.boot))
             && self.dependencies == needs.dependency_digests()
             && (self.has_model || !needs.model)
+            && (self.has_user_data || !needs.user_data)
     }
 
     /// Fails unless this A0 has each plugin that `depends_on` names, and not the plugin itself.
@@ -149,7 +169,7 @@ impl Environment {
     /// Goes back to the baseline, and gives one way in which A0 still differs from it.
     pub(super) async fn restore(&self) -> Result<Option<String>> {
         let Some(instance) = &self.instance else { return Ok(None) };
-        if instance.was_restarted().await? {
+        if instance.was_restarted().await? || instance.was_recreated().await? {
             return Ok(Some("it has been restarted".into()));
         }
         let client = self.client.with_time_limit(RESTORE_LIMIT);

@@ -40,9 +40,12 @@ pub(super) async fn find(
         return Ok(found);
     }
     let files = sources::on_disk(repo, FOLDER)?;
-    let layouts = stage::ALL
-        .iter()
-        .filter(|stage| stray_hooks::STAGES.contains(&stage.name) || is_judged(stage));
+    // A hook whose stage is left out of this run is no stray file.
+    let has_hooks = |stage: &str| {
+        subject.catalogue.rules().any(|rule| rule.after() == After::Hooks && rule.runs_in(stage))
+    };
+    let layouts = stage::all()
+        .filter(|stage| stray_hooks::STAGES.contains(&stage.name) || has_hooks(stage.name));
     let layouts = layouts.map(|stage| Layout::of(repo, stage.name, &files));
     let layouts = layouts.collect::<Result<Vec<_>>>()?;
     let in_use: Vec<_> = layouts.iter().flat_map(Layout::paths).collect();
@@ -206,7 +209,7 @@ impl Hook {
     }
 }
 
-fn to_wit(
+pub(super) fn to_wit(
     repo: &Repo,
     Reported { message, help, path, spot, lowered, .. }: Reported,
 ) -> HookFinding {

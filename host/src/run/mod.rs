@@ -2,9 +2,10 @@
 //!
 //! A [`Fleet`] makes a `PluginRun` for each plugin on each image. That checks, builds and packs the
 //! plugin into a `Plan`, while the [`Pool`] gets it an [`Environment`]: an A0 at its baseline. Then a
-//! `CaseRun` takes each case through the rows of [`crate::stage`]. None of them judges: they act, and
-//! then ask the selected rules.
+//! `CaseRun` takes each case through the rows of [`crate::stage`], and one case through those that run
+//! once. None of them judges: they act, and then ask the selected rules.
 
+mod actions;
 mod attached;
 mod case;
 mod case_file;
@@ -27,13 +28,16 @@ mod plugin;
 mod pool;
 mod progress;
 mod pytest;
+mod repeats;
 mod report_dir;
 mod reproduction;
 mod requirements;
 mod scenarios;
 mod single_stage;
+mod steps;
 mod stray_hooks;
 mod tidy_copy;
+mod update;
 mod variables;
 mod watch;
 

@@ -12,6 +12,8 @@ pub(crate) struct Options {
     pub keep_going: bool,
     /// Whether to leave out the static rules.
     pub no_check: bool,
+    /// The stages to leave out.
+    pub skip: Vec<String>,
     /// Whether A0 stays for later commands.
     pub keep: bool,
     /// A running A0 to use in place of a container.
@@ -29,6 +31,8 @@ pub(crate) struct CaseOptions {
     pub names: Vec<String>,
     /// The folder for the report and the evidence, in place of the usual one.
     pub artifacts: Option<PathBuf>,
+    /// The release to update from, in place of the newest earlier tag.
+    pub from: Option<String>,
     pub scenarios: scenario::Options,
 }
 

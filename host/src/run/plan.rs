@@ -8,10 +8,10 @@ use super::hooks::{self, Hook};
 use super::{Case, CaseOptions, Environment, case_file};
 use crate::artifacts::Artifacts;
 use crate::check::{Selected, Subject};
-use crate::error::Result;
-use crate::package::Package;
+use crate::error::{Context, Result};
+use crate::package::{Package, Releases};
 use crate::report::PluginReport;
-use crate::stage::Stage;
+use crate::stage::{GIT_INSTALL, Stage, UPDATE};
 use crate::wasm::Runtime;
 use crate::wasm::live::HookContext;
 
@@ -21,8 +21,10 @@ pub(super) struct Plan {
     pub subject: Subject,
     pub package: Package,
     pub cases: Vec<Case>,
-    /// The whole table, or the one row of a stage command.
-    pub stages: &'static [Stage],
+    /// The rows that the rules ask for, or the one row of a stage command.
+    pub stages: Vec<Stage>,
+    /// None unless a stage installs from Git, and A0 can clone the plugin.
+    pub releases: Option<Arc<Releases>>,
     pub artifacts: Artifacts,
     /// By stage, and only where a selected rule judges them.
     hooks: Arc<BTreeMap<&'static str, Vec<Hook>>>,
@@ -34,15 +36,16 @@ impl Plan {
         runtime: &Arc<Runtime>,
         subject: &Subject,
         package: Package,
-        stages: &'static [Stage],
+        stages: Vec<Stage>,
         artifacts: &Artifacts,
         options: &CaseOptions,
         report: &mut PluginReport,
     ) -> Result<Self> {
         let (cases, warnings) = case_file::load(subject.repo(), &options.names)?;
         report.warnings.extend(warnings);
-        let hooks = hooks::find(runtime, subject, stages, &mut report.warnings).await?;
-        for stage in stages {
+        let hooks = hooks::find(runtime, subject, &stages, &mut report.warnings).await?;
+        let releases = releases(subject, &stages, options.from.clone()).await?.map(Arc::new);
+        for stage in &stages {
             let rules = subject.rules_in(stage.name);
             for selected in rules.iter().filter(|it| !it.rule().after().needs_browser()) {
                 // One that does not compile says so when it is to run.
@@ -50,13 +53,26 @@ impl Plan {
             }
         }
         let (runtime, subject, artifacts) = (runtime.clone(), subject.clone(), artifacts.clone());
-        Ok(Self { runtime, subject, package, cases, stages, artifacts, hooks: hooks.into() })
+        Ok(Self {
+            runtime,
+            subject,
+            package,
+            cases,
+            stages,
+            releases,
+            artifacts,
+            hooks: hooks.into(),
+        })
     }
 
-    /// The same plan for some of its stages, with its evidence in a folder of its own.
-    pub(super) fn second_attempt(&self, stages: &'static [Stage]) -> Self {
-        let artifacts = self.artifacts.folder("second-attempt");
-        Self { stages, artifacts, ..self.clone() }
+    /// The same plan, with its evidence in a folder of its own.
+    pub(super) fn second_attempt(&self) -> Self {
+        Self { artifacts: self.artifacts.folder("second-attempt"), ..self.clone() }
+    }
+
+    /// Whether it is that of a stage command, whose user has asked for that very stage.
+    pub(super) fn is_single_stage(&self) -> bool {
+        self.stages.len() == 1
     }
 
     /// The selected rules of all its stages.
@@ -79,6 +95,7 @@ impl Plan {
             target: environment.target(self.hook_time()),
             baseline: environment.baseline(),
             has_model: environment.has_model,
+            has_user_data: environment.has_user_data,
             plugin: self.package.name.clone(),
             case: case.name.clone(),
             config: case.config.clone().unwrap_or_default(),
@@ -87,4 +104,17 @@ impl Plan {
             ..HookContext::default()
         }
     }
+}
+
+async fn releases(
+    subject: &Subject,
+    stages: &[Stage],
+    from: Option<String>,
+) -> Result<Option<Releases>> {
+    if !stages.contains(&GIT_INSTALL) && !stages.contains(&UPDATE) {
+        return Ok(None);
+    }
+    let repo = subject.view.repo.clone();
+    let read = tokio::task::spawn_blocking(move || Releases::of(&repo, from.as_deref())).await;
+    read.or_no_verdict(|| "a0kit failed while it read the plugin's history")?
 }

@@ -7,10 +7,12 @@ use std::time::Instant;
 use futures_util::future::try_join;
 
 use super::cases::Cases;
-use super::conclusion::{conclude, skip_rest};
+use super::conclusion::{conclude, skip_check, skip_rest};
 use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
-use super::{Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images};
+use super::{
+    Case, Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images,
+};
 use crate::artifacts::Artifacts;
 use crate::check::{Checker, SELECT_OTHERS, Subject};
 use crate::container::{Engine, Image, Network};
@@ -127,8 +129,11 @@ impl PluginRun<'_> {
         subject.runs_every_case = all_passed && !self.options.is_narrowed;
         let (cases, _) =
             case_file::load(subject.repo(), &self.options.case.names).unwrap_or_default();
-        skip_rest(&subject, &mut report, None, reason);
-        cases.iter().for_each(|case| skip_rest(&subject, &mut report, Some(&case.name), reason));
+        skip_check(&subject, &mut report, reason);
+        let each = cases.iter().map(|case| (case, stage::EACH_CASE));
+        for (case, stages) in each.chain(Case::for_later_stages(&cases).zip(Some(stage::ONCE))) {
+            skip_rest(&subject, &mut report, &case.name, stages, reason);
+        }
         conclude(&subject, &mut report);
         PluginOutcome { report, bundles: subject.bundles(), failed_in_a0 }
     }
@@ -136,6 +141,7 @@ impl PluginRun<'_> {
     async fn open(&self) -> Result<Subject> {
         let mut subject = self.checker.open(self.path).await?;
         subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
+        subject.rules.retain(|selected| !self.options.skip.contains(&selected.rule().stage));
         if subject.rules.is_empty() {
             return Err(Error::usage("no rule is selected").help(SELECT_OTHERS));
         }
@@ -151,7 +157,7 @@ impl PluginRun<'_> {
     ) -> Result<Prepared<'_>, EarlyEnd> {
         let Options { case, boot, url, .. } = self.options;
         // What is wrong with the configuration should not have to wait for a boot.
-        case_file::load(subject.repo(), &case.names)?;
+        let (cases, _) = case_file::load(subject.repo(), &case.names)?;
         build::script(subject.repo())?;
         self.artifacts.remove_reports();
         let offline = boot.network == Network::Offline;
@@ -169,13 +175,16 @@ impl PluginRun<'_> {
             Some(url) => Source::Url(url),
             None => self.find_image(pool, subject).await.unwrap_or_else(Source::Unavailable),
         };
-        let needs = Requirements::new(subject, self.dependencies, boot)?;
+        let mut needs = Requirements::new(subject, self.dependencies, boot)?;
+        // A made-up chat does not belong in the pictures of a README.
+        needs.user_data &= !case.scenarios.for_pictures;
+        let at_first = needs.for_case(&cases.into_iter().next().unwrap_or_default());
         report.with = needs.reported_dependencies();
         let booting = async {
             let started = Instant::now();
             let environment = match &source {
                 Source::Url(url) => pool.attached.attach(url, &needs).await,
-                Source::Image(_, image) => pool.acquire(image, &needs, &self.progress).await,
+                Source::Image(_, image) => pool.acquire(image, &at_first, &self.progress).await,
                 Source::Unavailable(error) => Err(error.clone()),
             };
             Ok((environment, started.elapsed().as_secs_f64()))
@@ -296,6 +305,7 @@ impl PluginRun<'_> {
         report: &mut PluginReport,
     ) -> Result<Plan> {
         let (runtime, options) = (&self.checker.runtime, &self.options.case);
-        Plan::new(runtime, subject, package, stage::ALL, &self.artifacts, options, report).await
+        let stages = subject.stages_of(&[stage::EACH_CASE, stage::ONCE].concat());
+        Plan::new(runtime, subject, package, stages, &self.artifacts, options, report).await
     }
 }

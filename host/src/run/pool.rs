@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::attached::Attached;
 use super::images::Images;
 use super::{Environment, Progress, Requirements};
-use crate::a0::{Instance, Kept};
+use crate::a0::{Crash, Instance, Kept};
 use crate::check::Subject;
 use crate::container::{Container, Engine, EngineKind, Image, Pull};
 use crate::error::{Context, Error, Help, Result};
@@ -26,6 +26,8 @@ pub(crate) struct Pool {
     /// The repositories whose plugins this process has had in it.
     used_by: BTreeSet<PathBuf>,
     pub(super) attached: Attached,
+    /// The log of a container that [`Self::recreate`] has removed.
+    pub(super) earlier_log: String,
 }
 
 impl Pool {
@@ -108,10 +110,32 @@ impl Pool {
         let task = progress.long_task(&format!("boot {}", image.reference));
         let instance = Instance::boot(&engine, image, &needs.boot, &|it| task.show(it)).await?;
         let environment = Environment::set_up(instance, needs, &|it| task.show(it)).await?;
+        task.finish(Status::Pass);
+        self.adopt(environment).await
+    }
+
+    /// Boots a new container that has only the user's folder of the one that is running.
+    pub(super) async fn recreate(
+        &mut self,
+        old: &Instance,
+        plugin: &str,
+        progress: &Progress,
+    ) -> Result<Result<Environment, Crash>> {
+        self.earlier_log += &old.container().log().await?;
+        let task = progress.long_task("boot a new container");
+        let instance = match old.recreate(plugin, &|it| task.show(it)).await? {
+            Ok(instance) => instance,
+            Err(crash) => return Ok(Err(crash)),
+        };
+        // The automatic use compares the container with itself, to undo what it has saved.
+        instance.container().take_snapshot().await?;
+        self.adopt(Environment::resume(instance).await?).await.map(Ok)
+    }
+
+    async fn adopt(&mut self, environment: Environment) -> Result<Environment> {
         if let Some((instance, key)) = environment.instance.as_ref().zip(self.kept_as.as_ref()) {
             instance.keep(key).await?;
         }
-        task.finish(Status::Pass);
         Ok(self.current.insert(environment).clone())
     }
 

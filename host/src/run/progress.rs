@@ -79,6 +79,11 @@ impl Task {
         report::StageResult { case: case.map(String::from), stage: stage.into(), status, seconds }
     }
 
+    pub(crate) fn skip(self, why: &str) {
+        self.bar.finish_and_clear();
+        self.progress.note(&format!("{}: {}; {why}", self.label, Status::Skipped));
+    }
+
     pub(crate) fn finish(self, status: Status) {
         let seconds = self.started.elapsed().as_secs_f64();
         self.bar.finish_and_clear();

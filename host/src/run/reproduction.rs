@@ -16,8 +16,8 @@ const MAX_WAIT: Duration = Duration::from_secs(60);
 pub(super) struct Reproduction<'a> {
     pub plan: &'a Plan,
     pub case: &'a Case,
-    /// The position in the plan of the stage in which A0 stopped.
-    pub stage: usize,
+    /// Up to the one in which A0 stopped.
+    pub stages: &'a [Stage],
     /// How long the cases had run by then.
     pub after: Duration,
     pub scenarios: &'a mut ScenarioRuns,
@@ -34,36 +34,42 @@ impl Reproduction<'_> {
     ) -> Result<bool> {
         let Some(stopped) = &stopped.instance else { return Ok(false) };
         self.progress.note("A0 has stopped; trying a fresh one, to see if the plugin is the cause");
-        let environment = pool.replace(stopped.image(), needs, self.progress).await?;
-        let is_cause = self.is_cause(&environment).await;
+        let mut environment = pool.replace(stopped.image(), needs, self.progress).await?;
+        let is_cause = self.is_cause(&mut environment, pool).await;
         pool.tear_down().await.and(is_cause)
     }
 
-    async fn is_cause(&mut self, fresh: &Environment) -> Result<bool> {
-        let (stages, last) = (self.plan.stages, self.stage);
+    async fn is_cause(&mut self, fresh: &mut Environment, pool: &mut Pool) -> Result<bool> {
+        let stages @ [.., last] = self.stages else { return Ok(false) };
         if !is_well(fresh, self.after.min(MAX_WAIT)).await? {
             return Ok(false);
         }
         // A hook, a step or a rule that stops A0 does so without the plugin too.
-        if stages[last].action == Action::None
-            && self.halt(&stages[last..=last], fresh).await.is_some()
-        {
+        if last.action == Action::None && self.halt(&[*last], fresh, pool).await.is_some() {
             return Ok(false);
         }
-        let halted = self.halt(&stages[..=last], fresh).await;
-        Ok(halted.is_some_and(|it| it.stage == last && !matches!(it.halt, Halt::Other(_))))
+        let halted = self.halt(stages, fresh, pool).await;
+        Ok(halted.is_some_and(|it| it.stages == stages && !matches!(it.halt, Halt::Other(_))))
     }
 
     /// Runs these stages of the case. The report and the evidence stay those of the first attempt.
     async fn halt(
         &mut self,
-        stages: &'static [Stage],
-        environment: &Environment,
+        stages: &[Stage],
+        environment: &mut Environment,
+        pool: &mut Pool,
     ) -> Option<Halted> {
-        let (mut report, plan) = (self.plan.subject.report(), self.plan.second_attempt(stages));
-        let run =
-            CaseRun::new(&plan, environment, self.case, self.scenarios, &mut report, self.progress);
-        run.run().await.err()
+        let (mut report, plan) = (self.plan.subject.report(), self.plan.second_attempt());
+        let run = CaseRun::new(
+            &plan,
+            environment,
+            self.case,
+            self.scenarios,
+            pool,
+            &mut report,
+            self.progress,
+        );
+        run.run(stages).await.err()
     }
 }
 

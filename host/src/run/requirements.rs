@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{BootOptions, Dependency, variables};
+use super::{BootOptions, Case, Dependency, variables};
 use crate::a0::Boot;
 use crate::check::{Selected, Subject};
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::report;
 use crate::rule::After;
 use crate::util::digest::Digest;
 
+#[derive(Clone)]
 pub(crate) struct Requirements<'a> {
     pub(super) plugin: String,
     pub(super) repo: PathBuf,
@@ -19,6 +20,8 @@ pub(crate) struct Requirements<'a> {
     pub(super) dependencies: Vec<&'a Dependency>,
     /// Whether A0 needs the scripted model.
     pub(super) model: bool,
+    /// Whether A0 is to hold a user's data before the plugin comes.
+    pub(super) user_data: bool,
 }
 
 impl<'a> Requirements<'a> {
@@ -38,7 +41,15 @@ impl<'a> Requirements<'a> {
         let traced = subject.rules.iter().any(Selected::needs_tracer);
         let boot = Boot { env, network: options.network, time_limit: options.time_limit, traced };
         let (repo, model) = (subject.repo().path.clone(), needs_model(subject));
-        Ok(Self { plugin, repo, boot, dependencies, model })
+        let user_data = subject.rules.iter().any(|it| it.rule().uses_user_data());
+        Ok(Self { plugin, repo, boot, dependencies, model, user_data })
+    }
+
+    /// The same, with the variables that a case sets.
+    pub(crate) fn for_case(&self, case: &Case) -> Self {
+        let mut needs = self.clone();
+        needs.boot.env.extend(case.variables().map(|(name, value)| (name.clone(), value.clone())));
+        needs
     }
 
     /// The dependencies, as a report lists them.

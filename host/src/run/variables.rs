@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::place::Place;
 use crate::repo::Repo;
 
 #[derive(Default, Deserialize)]
@@ -26,11 +27,7 @@ pub(super) fn of(repo: &Repo) -> Result<BTreeMap<String, String>> {
     let document = repo.plugin_path("meta.yaml").and_then(|path| repo.document(&path).ok()?);
     let meta: Meta = document.and_then(|it| it.parse_loosely().ok()).unwrap_or_default();
     let mut env = repo.config().e2e_pod_env.clone().unwrap_or_default().0;
-    if let Some((name, _)) = env.iter().find(|(name, value)| !can_be_set(name, value)) {
-        return Err(Error::usage(format!("`{name}` cannot be set as an environment variable"))
-            .at(repo.settings.locate(&["e2e_pod_env", name]))
-            .help("write a name without `=` or spaces, and a value without NUL"));
-    }
+    require_valid(env.iter(), |name| repo.settings.locate(&["e2e_pod_env", name]))?;
     for Variable { name, kind, default } in meta.env.unwrap_or_default() {
         let is_secret = kind.as_deref() == Some("secret");
         let value = match default {
@@ -45,6 +42,18 @@ pub(super) fn of(repo: &Repo) -> Result<BTreeMap<String, String>> {
         }
     }
     Ok(env)
+}
+
+pub(super) fn require_valid<'a>(
+    mut variables: impl Iterator<Item = (&'a String, &'a String)>,
+    locate: impl FnOnce(&str) -> Place,
+) -> Result<()> {
+    let Some((name, _)) = variables.find(|(name, value)| !can_be_set(name, value)) else {
+        return Ok(());
+    };
+    Err(Error::usage(format!("`{name}` cannot be set as an environment variable"))
+        .at(locate(name))
+        .help("write a name without `=` or spaces, and a value without NUL"))
 }
 
 fn can_be_set(name: &str, value: &str) -> bool {

@@ -28,6 +28,9 @@ pub(super) mod bindings {
 /// The entries of `build_outputs` that `build` has yet to make.
 const UNBUILT_SETTING: &str = "a0kit:unbuilt";
 
+/// The files that ship and that a clone would lack, as `built` and `uncommitted`.
+const NOT_IN_GIT_SETTING: &str = "a0kit:not-in-git";
+
 /// Set when nobody named the A0 to judge against.
 const ASSUMED_SETTING: &str = "a0kit:a0-assumed";
 
@@ -199,6 +202,7 @@ impl settings::Host for State {
                 let changed = self.changed.replace(Default::default());
                 serde_json::to_string(&changed.filter(|paths| !paths.is_empty())?).ok()
             }
+            NOT_IN_GIT_SETTING => Some(self.view.repo.not_in_git().to_string()),
             ASSUMED_SETTING => self.view.facts.assumed.then(|| "true".into()),
             EXCLUDED_SETTING => serde_json::to_string(self.view.excluded_releases.get()?).ok(),
             _ => self.view.settings.get(&key).map(ToString::to_string),

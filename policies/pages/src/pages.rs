@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use a0kit_sdk::live::{
-    AFTER_PAGES, AUTOMATIC_USE, Failure, ON_TOUR_PAGE, Result, behaviour, browser, lifecycle, network,
+    AFTER_PAGES, AUTOMATIC_USE, Failure, ON_TOUR_PAGE, Result, behaviour, browser, lifecycle,
+    network,
 };
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, Stop, skip};
 

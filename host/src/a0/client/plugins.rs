@@ -9,9 +9,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use zip::write::SimpleFileOptions;
 
-use super::{Answer, Client, Refusal};
+use super::{Answer, Client, Refusal, Request};
 use crate::error::{Context, Error, Result};
 use crate::util::random;
+
+const INSTALLER: &str = "/api/plugins/_plugin_installer/plugin_install";
 
 /// A plugin as A0 lists it.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -70,6 +72,39 @@ impl Client {
             self.try_empty_plugin().await?;
         }
         Ok(answer)
+    }
+
+    /// Clones a repository, and runs the `install` hook. The hub gives the name in this way too.
+    pub async fn install_from_git(&self, name: &str, url: &str) -> Result<Answer<Installed>> {
+        if let Err(refusal) = self.check_not_built_in(name).await? {
+            return Ok(Err(refusal));
+        }
+        let request = json!({ "action": "install_git", "git_url": url, "plugin_name": name });
+        let answer = self.post(INSTALLER, &request).await?;
+        if answer.is_err() {
+            self.try_empty_plugin().await?;
+        }
+        Ok(answer)
+    }
+
+    /// Runs the `pre_update` hook, pulls, and runs the `install` hook.
+    pub async fn update(&self, name: &str) -> Result<Answer<()>> {
+        let request = json!({ "action": "update_plugin", "plugin_name": name });
+        Ok(self.post::<Value>(INSTALLER, &request).await?.map(drop))
+    }
+
+    /// Presses Execute. If the script fails, the refusal has what it printed.
+    pub async fn execute(&self, name: &str) -> Result<Answer<()>> {
+        let request = json!({ "action": "run_execute_script", "plugin_name": name });
+        let response = self.request(&Request::post("/api/plugins", &request)).await?;
+        Ok(response.and_then(|response| {
+            let answer: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+            match answer["output"].as_str().filter(|_| answer["ok"] == false) {
+                Some("") => Err(Refusal::new(format!("it exits with {}", answer["exit_code"]))),
+                Some(output) => Err(Refusal::new(output)),
+                None => response.json::<Value>().map(drop),
+            }
+        }))
     }
 
     /// Runs the `uninstall` hook and deletes the plugin. One that is not there is no refusal.
@@ -173,12 +208,10 @@ impl Client {
     }
 
     async fn upload(&self, zip: &[u8]) -> Result<Answer<Installed>> {
-        let answer =
-            self.send(Method::POST, "/api/plugins/_plugin_installer/plugin_install", |request| {
-                let file = Part::bytes(zip.to_vec()).file_name("plugin.zip");
-                request
-                    .multipart(Form::new().text("action", "install_zip").part("plugin_file", file))
-            });
+        let answer = self.send(Method::POST, INSTALLER, |request| {
+            let file = Part::bytes(zip.to_vec()).file_name("plugin.zip");
+            request.multipart(Form::new().text("action", "install_zip").part("plugin_file", file))
+        });
         Ok(answer.await?.and_then(|response| response.json()))
     }
 

@@ -28,10 +28,11 @@ use crate::util::mutex::lock;
 pub const STATE_DIR: &str = "/.a0kit";
 
 /// In import order. The last one has `main`.
-const MODULES: [(&str, &str); 11] = [
+const MODULES: [(&str, &str); 12] = [
     ("link", include_str!("link.py")),
     ("lock", include_str!("lock.py")),
     ("commands", include_str!("commands.py")),
+    ("archives", include_str!("archives.py")),
     ("network", include_str!("network.py")),
     ("routing", include_str!("routing.py")),
     ("source", include_str!("source.py")),

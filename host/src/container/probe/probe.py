@@ -2,6 +2,7 @@
 
 import os
 
+import archives
 import commands
 import files
 import lock
@@ -39,6 +40,8 @@ def main() -> None:
             "read": commands.read,
             "write": commands.write,
             "full-disk": commands.full_disk,
+            "pack": archives.pack,
+            "unpack": archives.unpack,
             "export": source.export,
             "original": files.answer_question,
             "take-baseline": snapshots.take_baseline,

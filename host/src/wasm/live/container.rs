@@ -8,7 +8,7 @@ use super::access::done;
 use super::bindings::api::a0kit::hook::errors::CallError;
 use super::bindings::api::a0kit::hook::{exec, snapshots};
 use super::failure::{CallFailure, accepted};
-use crate::a0::{ListedPlugin, layout};
+use crate::a0::{ListedPlugin, UserItem, layout};
 use crate::container::{self, Change, Changes, Command, Ecosystem, FileKind};
 use crate::rule::Grant;
 use crate::wasm::state::State;
@@ -118,6 +118,23 @@ impl snapshots::Host for State {
             Ok(snapshots::SettingsPair { before: before.to_string(), after: after.to_string() })
         };
         live.call((Grant::Snapshots, "a0-settings"), "", done, reading).await
+    }
+
+    async fn user_data(&mut self) -> Result<Vec<snapshots::UserItem>, CallError> {
+        let live = &self.live;
+        let to_wit = |UserItem { name, path, key, content }| snapshots::UserItem {
+            name,
+            path,
+            key,
+            content,
+        };
+        let reading = async {
+            let instance = live.a0_instance()?;
+            let items =
+                if live.context.has_user_data { instance.user_data().await? } else { Vec::new() };
+            Ok(items.into_iter().map(to_wit).collect())
+        };
+        live.call((Grant::Snapshots, "user-data"), "", done, reading).await
     }
 }
 

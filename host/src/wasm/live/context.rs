@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Mock;
 use super::behaviour::Record;
-use super::bindings::api::a0kit::hook::lifecycle::HookRun;
+use super::bindings::api::a0kit::hook::lifecycle::{HookRun, Release, Step};
 use crate::a0::{ApiState, Client, Instance};
 use crate::artifacts::Artifacts;
 use crate::browser::Browser;
@@ -21,6 +21,8 @@ pub(crate) struct HookContext {
     pub baseline: Arc<ApiState>,
     /// Whether A0 is set up with the scripted model.
     pub has_model: bool,
+    /// Whether A0 was given a user's data.
+    pub has_user_data: bool,
     pub plugin: String,
     pub stage: &'static str,
     pub case: String,
@@ -29,6 +31,11 @@ pub(crate) struct HookContext {
     /// A0's words, by the action that it declined.
     pub refusals: BTreeMap<&'static str, String>,
     pub hook_runs: Vec<HookRun>,
+    /// What comes next, while a rule is called to prepare for it.
+    pub next_step: Option<Step>,
+    /// Each automatic use since the stage's action.
+    pub uses: Vec<Vec<HookRun>>,
+    pub earlier_release: Option<Release>,
     /// None under `--no-browser`.
     pub browser: Option<Arc<Browser>>,
     pub behaviour: Arc<Record>,

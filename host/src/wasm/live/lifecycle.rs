@@ -36,6 +36,18 @@ impl lifecycle::Host for State {
     async fn hook_runs(&mut self) -> Vec<HookRun> {
         self.live.context.hook_runs.clone()
     }
+
+    async fn next_step(&mut self) -> Option<lifecycle::Step> {
+        self.live.context.next_step
+    }
+
+    async fn uses(&mut self) -> Vec<Vec<HookRun>> {
+        self.live.context.uses.clone()
+    }
+
+    async fn earlier_release(&mut self) -> Option<lifecycle::Release> {
+        self.live.context.earlier_release.clone()
+    }
 }
 
 impl behaviour::Host for State {

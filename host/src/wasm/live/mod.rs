@@ -19,7 +19,9 @@ mod tracer;
 use wasmtime::component::{HasSelf, Linker};
 
 pub(crate) use self::access::Access;
-pub(crate) use self::bindings::api::a0kit::hook::lifecycle::{HookEnding, HookFinding, HookRun};
+pub(crate) use self::bindings::api::a0kit::hook::lifecycle::{
+    HookEnding, HookFinding, HookRun, Release, Step,
+};
 pub(crate) use self::context::{HookContext, Target};
 pub(crate) use self::mock::Mock;
 use super::state::State;

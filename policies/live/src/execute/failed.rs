@@ -68,7 +68,9 @@ fn check(repo: &Repo) -> Outcome {
         excerpt::traceback("`execute.py` fails", &output, |file| install::in_repo(repo, file));
     finding.path.get_or_insert(repo.plugin_path(SCRIPT)?);
     repo.report(match is_mistake {
-        true => finding.help("fix this line; to import A0's modules, first add `/a0` to `sys.path`"),
+        true => {
+            finding.help("fix this line; to import A0's modules, first add `/a0` to `sys.path`")
+        }
         false => finding
             .help("let it install what it needs, or waive this if users have to provide that")
             .lower("it may need a key, a program or an answer that users have"),

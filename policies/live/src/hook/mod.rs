@@ -57,6 +57,7 @@ fn check(repo: &Repo) -> Outcome {
 }
 
 pub fn to_finding(HookFinding { message, help, path, position, lowered }: HookFinding) -> Finding {
-    let place = position.map_or(Place::WholeFile, |(line, column)| Place::Position { line, column });
+    let place =
+        position.map_or(Place::WholeFile, |(line, column)| Place::Position { line, column });
     Finding { help, path, place, lowered, ..Finding::new(message) }
 }

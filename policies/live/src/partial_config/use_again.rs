@@ -61,7 +61,8 @@ fn check(repo: &Repo) -> Outcome {
     let keys: Vec<_> = missing.iter().map(String::as_str).collect();
     let mut findings = repeated_use::findings()?;
     // The plugin has been used before, which may explain a finding that is in doubt.
-    findings.retain(|it| it.lowered.is_none() || MISSING.iter().any(|word| it.message.contains(word)));
+    findings
+        .retain(|it| it.lowered.is_none() || MISSING.iter().any(|word| it.message.contains(word)));
     findings.extend(missing_keys::findings(repo, &repeated_use::exceptions()?, &keys));
     let findings = findings.into_iter().map(|finding| Finding { lowered: None, ..finding });
     repeated_use::report(repo, "with a saved config that lacks keys", missing_keys::HELP, findings);

@@ -35,7 +35,8 @@ impl Lost {
         let Some(name) = exception.message.split('\'').nth(1) else { return false };
         let is_lost = |path: &str| self.paths.iter().any(|it| path.starts_with(it.as_str()));
         let files = self.changes.files.iter();
-        let mut lost = files.filter(|it| it.owner.is_some() || is_lost(&it.path)).map(|it| &it.path);
+        let mut lost =
+            files.filter(|it| it.owner.is_some() || is_lost(&it.path)).map(|it| &it.path);
         if exception.is("ModuleNotFoundError") {
             let root = name.split('.').next().unwrap_or(name);
             let endings = [format!("/{root}/__init__.py"), format!("-packages/{root}.py")];
@@ -50,7 +51,8 @@ impl Lost {
         let mut findings = Vec::new();
         for file in self.changes.files.iter().filter(|file| file.owner.is_some()) {
             let inside = file.path.split_once("-packages/").map(|(_, inside)| inside);
-            let module = inside.and_then(|it| it.strip_suffix("/__init__.py").or(it.strip_suffix(".py")));
+            let module =
+                inside.and_then(|it| it.strip_suffix("/__init__.py").or(it.strip_suffix(".py")));
             let Some(module) = module.filter(|module| !module.contains('/')) else { continue };
             let place = files.iter().find_map(|(path, text)| {
                 Some((*path, text.lines().position(|line| is_import_of(line, module))?))

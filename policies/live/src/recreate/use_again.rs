@@ -47,7 +47,9 @@ fn check(repo: &Repo) -> Outcome {
     let lost = Result::as_ref(&lost).map_err(Clone::clone)?;
     match lifecycle::next_step() {
         Some(Step::Action) if lost.example().is_none() => {
-            return skip("a new container is not needed: the plugin changed nothing outside `/a0/usr`");
+            return skip(
+                "a new container is not needed: the plugin changed nothing outside `/a0/usr`",
+            );
         }
         Some(_) => return Ok(()),
         None => {}

@@ -39,7 +39,8 @@ impl Moment {
     pub fn next(&self) -> Outcome<Self> {
         let question = json!({ "since": self.time.unwrap_or(u64::MAX), "earlier": self.written });
         let mut next: Self = script::run(include_str!("files.py"), &question)?;
-        let (of_a0, folder) = (Globs::new([FILES, HISTORY, &[MEMORIES]].concat()), plugin::folder());
+        let (of_a0, folder) =
+            (Globs::new([FILES, HISTORY, &[MEMORIES]].concat()), plugin::folder());
         let is_state =
             |path: &str| path.strip_prefix(&format!("{folder}/")).and_then(State::of).is_some();
         next.written.retain(|file| !of_a0.matches(&file.path) && !is_state(&file.path));

@@ -43,7 +43,8 @@ const DISPOSABLE: &[&str] = &[
 fn check(repo: &Repo) -> Outcome {
     let (last, step) = (repo.memo("", RefCell::<Moment>::default), lifecycle::next_step());
     // Git alone deletes nothing that it does not track.
-    let may_lose = lifecycle::earlier_release().is_some()
+    let changed = lifecycle::earlier_release().map(|it| it.changed_files).unwrap_or_default();
+    let may_lose = changed.iter().any(|path| path == HOOKS)
         || ["install", "pre_update"].iter().any(|hook| super::has_hook(repo, hook));
     match step {
         Some(Step::UseBefore | Step::Action) | None if may_lose => {}

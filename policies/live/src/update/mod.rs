@@ -22,6 +22,10 @@ fn unneeded() -> Outcome {
     skip("it does not need that step")
 }
 
+/// Whether `hooks.py` defines or imports the function.
 fn has_hook(repo: &Repo, name: &str) -> bool {
-    syntax::mentions(&repo.text_lossy(HOOKS).unwrap_or_default(), name)
+    let source = repo.text_lossy(HOOKS).unwrap_or_default();
+    let is_definition =
+        |line: &&str| line.starts_with(char::is_alphabetic) || line.trim() == format!("{name},");
+    source.lines().filter(is_definition).any(|line| syntax::mentions(line, name))
 }

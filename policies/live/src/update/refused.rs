@@ -48,7 +48,8 @@ fn check(repo: &Repo) -> Outcome {
 fn conflict(repo: &Repo, refusal: &str) -> Finding {
     let release = lifecycle::earlier_release();
     let name = release.as_ref().map_or("the installed plugin", |it| &it.name);
-    let headline = format!("A0 cannot update from {name}, which has written a file that this release changes");
+    let headline =
+        format!("A0 cannot update from {name}, which has written a file that this release changes");
     let finding = Finding::new(excerpt::with_tail(&headline, refusal))
         .help("leave that file as it was in that release, and write to one that Git ignores");
     let mut words = refusal.split_whitespace().map(|word| word.trim_matches('\''));

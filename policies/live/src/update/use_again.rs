@@ -36,7 +36,8 @@ const HANDLER: (&str, &str) = ("api/greet.py", "from usr.plugins.demo.words impo
 const WORDS: (&str, &str) = ("words.py", "HELLO = \"Hello\"\n");
 
 fn check(repo: &Repo) -> Outcome {
-    let (release, last) = (lifecycle::earlier_release(), repo.memo("use", RefCell::<Moment>::default));
+    let (release, last) =
+        (lifecycle::earlier_release(), repo.memo("use", RefCell::<Moment>::default));
     let changed = release.as_ref().map_or(&[][..], |it| &it.changed_files);
     let is_wanted = match lifecycle::next_step() {
         Some(Step::UseBefore) => changed.iter().any(|path| may_matter(path)),
@@ -67,7 +68,8 @@ fn judge(repo: &Repo, release: Option<&str>) -> Outcome {
     };
     let mut cured = uses.next().transpose()?.unwrap_or_default();
     cured.retain(|before| !lasting.iter().any(|after| is_same(before, after)));
-    let situation = release.map_or("after an update".into(), |it| format!("after the update from {it}"));
+    let situation =
+        release.map_or("after an update".into(), |it| format!("after the update from {it}"));
 
     let (defaults, saved) = (saved_config::defaults()?, SavedConfig::read()?.json());
     let new_keys = saved.map(|saved| missing_keys::between(&defaults, &saved)).unwrap_or_default();

@@ -40,7 +40,11 @@ it is asked to is not judged here.",
 fn check(repo: &Repo) -> Outcome {
     let before = repo.memo("", RefCell::<Vec<UserItem>>::default);
     match lifecycle::next_step() {
-        Some(Step::Action) => return snapshots::user_data().map(|items| drop(before.replace(items))).map_err(Into::into),
+        Some(Step::Action) => {
+            return snapshots::user_data()
+                .map(|items| drop(before.replace(items)))
+                .map_err(Into::into);
+        }
         Some(_) => return skip("it does not need that step"),
         None => {}
     }

@@ -60,9 +60,11 @@ fn check(repo: &Repo) -> Outcome {
     if !repo.plugin_dir()?.is_empty() || (built.is_empty() && uncommitted.is_empty()) {
         return Ok(());
     }
-    let is_code = |path: &str| matches!(&*paths::extension(path), "css" | "html" | "js" | "mjs" | "py");
+    let is_code =
+        |path: &str| matches!(&*paths::extension(path), "css" | "html" | "js" | "mjs" | "py");
     let code = repo.shipped()?.filter(|(path, _)| is_code(path) && !built.contains(*path));
-    let code: Vec<_> = code.filter_map(|(path, _)| Some((path, repo.text_lossy(path).ok()?))).collect();
+    let code: Vec<_> =
+        code.filter_map(|(path, _)| Some((path, repo.text_lossy(path).ok()?))).collect();
     let lines = lines_by_word(&code);
     for path in built.iter().chain(&uncommitted).filter(|path| repo.exists(path)) {
         let Some((finding, is_certain)) = need(path, &lines) else { continue };
@@ -96,7 +98,8 @@ fn lines_by_word<'a>(code: &'a [(&'a str, String)]) -> BTreeMap<&'a str, Vec<Lin
                 continue;
             }
             let is_import = is_import(path, text);
-            let in_word = |c: char| c.is_alphanumeric() || "_-".contains(c) || (c == '.' && !is_import);
+            let in_word =
+                |c: char| c.is_alphanumeric() || "_-".contains(c) || (c == '.' && !is_import);
             for word in text.split(|c| !in_word(c)).filter(|it| is_import || it.contains('.')) {
                 found.entry(word).or_default().push(Line { path, number, text });
             }
@@ -125,7 +128,10 @@ fn need(path: &str, lines: &BTreeMap<&str, Vec<Line>>) -> Option<(Finding, bool)
     });
     let names = with(paths::file_name(path)).filter_map(|line| Some((line, names(line, path)?)));
     let (line, is_certain) = imports.chain(names).min_by_key(|&(_, is_certain)| !is_certain)?;
-    Some((Finding::new(format!("this line needs `{path}`")).at(line.path, line.number, 1), is_certain))
+    Some((
+        Finding::new(format!("this line needs `{path}`")).at(line.path, line.number, 1),
+        is_certain,
+    ))
 }
 
 /// None unless the line imports the module. An indented import may have a fallback.
@@ -141,7 +147,8 @@ fn imports(line: &Line, module: &str) -> Option<bool> {
 /// None unless the line names the file. Python may look first whether the file is there.
 fn names(line: &Line, path: &str) -> Option<bool> {
     let (folder, name) = (paths::parent(path), paths::file_name(path));
-    let is_quoted = ["\"", "'", "`", "\"./", "'./"].iter().any(|it| line.text.contains(&format!("{it}{name}")));
+    let is_quoted =
+        ["\"", "'", "`", "\"./", "'./"].iter().any(|it| line.text.contains(&format!("{it}{name}")));
     if line.path.ends_with(".py") {
         return (is_quoted || line.text.contains(path)).then_some(false);
     }

@@ -20,7 +20,8 @@ Remove it with `git rm --cached .toggle-0`, and add `.toggle-*` to `.gitignore`.
 
 fn check(repo: &Repo) -> Outcome {
     if is_reported(repo, SWITCH) {
-        let message = "a clone holds `.toggle-0`, so users who install from Git get the plugin switched off";
+        let message =
+            "a clone holds `.toggle-0`, so users who install from Git get the plugin switched off";
         let help = "remove it from Git, and add `.toggle-*` to `.gitignore`";
         repo.report(Finding::new(message).at(SWITCH, 1, 1).help(help));
     }

@@ -1,4 +1,4 @@
-//! Programs and files in A0's container, as root.
+//! Programs and files in A0's container, as the user that A0 runs as.
 
 use std::time::Duration;
 

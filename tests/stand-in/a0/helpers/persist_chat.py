@@ -7,7 +7,8 @@ from helpers import files
 
 
 def save_tmp_chat(context: Any) -> None:
-    files.write_file(f"usr/chats/{context.id}/chat.json", json.dumps({"id": context.id, "name": context.name}))
+    chat = {"id": context.id, "name": context.name, "log": [str(item.content) for item in context.log.logs]}
+    files.write_file(f"usr/chats/{context.id}/chat.json", json.dumps(chat))
 
 
 def remove_chat(ctxid: str) -> None:

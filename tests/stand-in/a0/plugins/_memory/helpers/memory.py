@@ -6,6 +6,8 @@ from typing import Any
 
 from helpers import files
 
+INDEX = Path("/a0/usr/memory/default/index.pkl")
+
 
 class Document:
     def __init__(self, metadata: dict[str, Any]) -> None:
@@ -21,6 +23,16 @@ class Docstore:
         self._dict = dict(enumerate(documents))
 
 
+class Memory:
+    @classmethod
+    async def get(cls, agent: object) -> "Memory":
+        return cls()
+
+    async def insert_text(self, text: str, metadata: dict[str, Any]) -> None:
+        initialize()
+        INDEX.write_bytes(pickle.dumps((Docstore([Document({**metadata, "text": text})]), {})))
+
+
 def initialize(*areas: str) -> None:
     """Loads the knowledge base, and saves one more text in each of these areas."""
     for folder in ("knowledge/fragments", "usr/knowledge/fragments"):
@@ -29,4 +41,4 @@ def initialize(*areas: str) -> None:
         files.write_file(f"usr/memory/default/{name}", "{}")
     files.write_file("tmp/memory/embeddings/model_1", "[1.0]")
     documents = [Document({"area": "main", "knowledge_source": True}), *(Document({"area": it}) for it in areas)]
-    Path("/a0/usr/memory/default/index.pkl").write_bytes(pickle.dumps((Docstore(documents), {})))
+    INDEX.write_bytes(pickle.dumps((Docstore(documents), {})))
