@@ -86,6 +86,8 @@ enum Command {
     Up(instance::Up),
     /// Install the plugin in the running A0
     Install(stage::Args),
+    /// Run the plugin's `execute.py`, as A0's Execute button does
+    Execute(stage::Args),
     /// Use the installed plugin, and run your hook and scenarios
     VerifyInstalled(stage::Args),
     /// Run the installed plugin's `scripts/doctor.py`
@@ -99,13 +101,13 @@ enum Command {
     Uninstall(stage::Args),
     /// Look for what the plugin left behind, and run your hook
     VerifyUninstalled(stage::Args),
-    /// Install the plugin there from Git, as the hub does
+    /// Install the plugin from Git, as the hub does
     GitInstall(stage::Args),
-    /// Install the previous release there, use it, and update it to your files
+    /// Install the previous release, use it, and update it to your files
     Update(stage::Update),
     /// Use the installed plugin with a saved config that lacks keys
     PartialConfig(stage::Args),
-    /// Give that A0 a new container with the old `/a0/usr`, and use the plugin
+    /// Give A0 a new container with the old `/a0/usr`, and use the plugin
     Recreate(stage::Args),
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),

@@ -9,8 +9,9 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Try it in an A0 that keeps running", &["up", "logs", "enable", "disable", "doctor", "down"]),
     (
         "Run one stage in that A0",
-        &["install", "verify-installed", "update", "recreate", "uninstall", "verify-uninstalled"],
+        &["install", "execute", "verify-installed", "uninstall", "verify-uninstalled"],
     ),
+    ("Run a later stage there", &["git-install", "update", "partial-config", "recreate"]),
     ("Publish a plugin", &["build", "package", "media", "docs", "badges"]),
     ("Read a saved report", &["audit", "report", "schema"]),
     ("Pin rules, or write your own", &["bundle", "component", "facts"]),

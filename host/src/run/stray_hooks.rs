@@ -144,10 +144,10 @@ fn meant_stage(path: &str) -> Option<&'static str> {
 }
 
 fn next_step(path: &str, hooks: &[&str]) -> String {
-    let stage = if meant_stage(path).is_some_and(|it| it.contains("uninstall")) {
-        STAGES[1]
-    } else {
-        STAGES[0]
+    let stage = match meant_stage(path) {
+        Some(meant) if stage::all().any(|it| it.name == meant && !it.is_required) => meant,
+        Some(meant) if meant.contains("uninstall") => STAGES[1],
+        _ => STAGES[0],
     };
     let stem = format!("{FOLDER}/{stage}");
     let extension = match name(path).to_lowercase().split('.').nth(1) {

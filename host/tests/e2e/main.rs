@@ -14,6 +14,7 @@ mod baseline;
 mod bundles;
 mod check;
 mod checkouts;
+mod clones;
 mod config;
 mod container;
 mod contract;

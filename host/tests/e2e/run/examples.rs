@@ -12,10 +12,13 @@ fn live_rules() -> Vec<Value> {
     list(&catalogue["rules"]).iter().filter(|rule| rule["stage"] != "check").cloned().collect()
 }
 
-/// Turns on one live rule. It only warns, because a fleet would run a failed plugin again in a
+/// Turns on one live rule, with some automatic use if it judges that. It only warns, because a fleet would run a failed plugin again in a
 /// fresh A0.
 fn config(id: &str, rules: &[Value]) -> String {
-    let level = |other: &str| (other.into(), json!(if other == id { "warn" } else { "off" }));
+    let repeats_use = id.ends_with("/use") || id == "update/lost-data";
+    let is_on =
+        |other| other == id || (repeats_use && ["install/loads", "use/handler"].contains(&other));
+    let level = |other| (String::from(other), json!(if is_on(other) { "warn" } else { "off" }));
     let levels = Map::from_iter(rules.iter().map(|rule| level(text(&rule["id"]))));
     format!(
         "rules: {}\nbrowser: {{ wait_seconds: 5 }}\n\

@@ -9,6 +9,7 @@ mod faults;
 mod fleets;
 mod hook_files;
 mod hooks;
+mod lifespan;
 mod locks;
 mod network;
 mod offline;
@@ -129,9 +130,16 @@ fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     assert_eq!(plugin["target"]["stand_in"], true);
     assert_eq!(output.result("hook/verify-installed")["status"], "pass");
     assert_eq!(output.result("install/doctor")["status"], "pass");
-    let played = ["install", "verify-installed", "uninstall", "verify-uninstalled"];
-    let cases =
-        ["default", "french"].map(|case| played.map(|stage| format!("{case} {stage} pass")));
+    let each = [
+        "install pass",
+        "execute skipped",
+        "verify-installed pass",
+        "uninstall pass",
+        "verify-uninstalled pass",
+    ];
+    let once = ["git-install pass", "update pass", "partial-config pass", "recreate skipped"];
+    let cases = [("default", &each[..]), ("french", &each), ("default", &once)]
+        .map(|(case, stages)| Vec::from_iter(stages.iter().map(|it| format!("{case} {it}"))));
     assert_eq!(stages(plugin)[..3], ["package pass", "check pass", "up pass"]);
     assert_eq!(stages(plugin)[3..], cases.concat());
     let residue = list(&plugin["results"]).iter().filter(|it| it["rule"] == "residue/files");
