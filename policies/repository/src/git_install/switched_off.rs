@@ -32,6 +32,6 @@ fn check(repo: &Repo) -> Outcome {
 pub fn is_reported(repo: &Repo, path: &str) -> bool {
     path == SWITCH
         && repo.exists(SWITCH)
-        && repo.plugin_dir() == Ok("")
+        && repo.plugin_dir().is_ok_and(str::is_empty)
         && !NotInGit::load(repo).uncommitted.contains(SWITCH)
 }
