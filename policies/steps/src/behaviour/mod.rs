@@ -3,6 +3,7 @@
 pub mod fake_green;
 pub mod scenario;
 mod snippet;
+mod suggestion;
 pub mod undefined_step;
 pub mod weak_then;
 

@@ -5,7 +5,7 @@ use a0kit_sdk::live::behaviour::{self, UnboundStep};
 use a0kit_sdk::{Outcome, Repo, Rule, Stage, skip};
 
 use super::snippet::{Language, Snippet};
-use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding};
+use super::{FEATURE, GREETING, PAGES_ON_DEMAND, SOUND, finding, suggestion};
 
 pub const RULE: Rule = Rule {
     id: "behaviour/undefined-step",
@@ -13,7 +13,9 @@ pub const RULE: Rule = Rule {
     explanation: "\
 A scenario runs only if each of its steps matches exactly one definition. The plugin's own, in \
 `tests/e2e/steps/`, hide those of a bundle; `a0kit steps` lists the ones in Wasm. The keyword plays \
-no part in matching. Steps of a skipped scenario need no definition.",
+no part in matching. Steps of a skipped scenario need no definition.
+
+a0kit does not wait for A0 to find this out. The run ends at once, unless you pass `--keep-going`.",
     enforces: &["REQ-BEH-001"],
     bad: &[
         (FEATURE, "Feature: Greeting\n  Scenario: The user is greeted\n    Then I feel welcome\n"),
@@ -21,7 +23,7 @@ no part in matching. Steps of a skipped scenario need no definition.",
     ],
     good: SOUND,
     stage: Stage::VerifyInstalled,
-    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND],
+    attributes: &[AFTER_SCENARIOS, PAGES_ON_DEMAND, ("judges-steps", "true")],
     check,
     ..Rule::STATIC
 };
@@ -53,7 +55,7 @@ fn check(repo: &Repo) -> Outcome {
             continue;
         }
         let snippet = Snippet::of(&text);
-        let nearest = a0kit_text::nearest(&snippet.pattern, patterns.iter().map(String::as_str));
+        let nearest = suggestion::closest(&snippet.pattern, &patterns);
         let lead = nearest.map_or("use one of `a0kit steps`, or".into(), |it| {
             format!("did you mean `{it}`? If not,")
         });
