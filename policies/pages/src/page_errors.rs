@@ -10,7 +10,7 @@ use crate::fault::{self, Fault, Verdict};
 use crate::page_freezes::is_freeze;
 use crate::probe::Probe;
 use crate::sources::{Sources, matches};
-use crate::stack;
+use crate::{requests, stack};
 
 pub const RULE: Rule = Rule {
     id: "install/page-errors",
@@ -86,16 +86,27 @@ fn judge<'a>(errors: &[&PageError], sources: &'a Sources) -> Result<Vec<Fault<'a
             && !matches("^(Error (importing|loading|calling)|Failed to load inline)", message);
         let unparsed = stack::place_of_syntax(&error, sources, &probe)?;
         let logger = sources.served(script).map(|file| file.at(0));
-        let place = unparsed.or(stack::place(&error, sources, None)).or(logger);
+        // `callJsonApi` throws the traceback with which A0 has answered.
+        let in_python = requests::raised_at(message, sources);
+        let place = in_python.or(unparsed).or(stack::place(&error, sources, None)).or(logger);
         let verdict = match circumstances.judge(&error) {
             _ if place.is_none() && !thrown => continue,
             Verdict::Error if place.is_none() => Verdict::Doubt("it names no line of the plugin"),
             verdict => verdict,
         };
-        let cause =
-            format!("with the plugin, the web UI throws an error: {}", errors::cause(&error));
+        let raised = in_python.and(requests::raised(message.trim_start_matches("Error: ")));
+        let (cause, help) = match raised {
+            Some(raised) => (
+                format!("a handler fails when the page calls it: {raised}"),
+                "fix this line; `a0kit logs` has the traceback".into(),
+            ),
+            None => (
+                format!("with the plugin, the web UI throws an error: {}", errors::cause(&error)),
+                errors::help(&error, sources),
+            ),
+        };
         let during = scenario.as_ref().map(|name| format!("in the scenario \"{name}\""));
-        let fault = Fault::new(verdict, place, cause).help(errors::help(&error, sources));
+        let fault = Fault::new(verdict, place, cause).help(help);
         faults.push(fault.details(during.unwrap_or_default()));
     }
     Ok(faults)

@@ -141,15 +141,9 @@ pub fn exception<'a>(
     sources: &'a Sources,
     is_as_user: bool,
 ) -> Option<Fault<'a>> {
-    // A0 moves the last line to the top.
-    let mut lines = traceback.lines().take(1).chain(traceback.lines().rev());
-    let headline = lines.find(|line| matches(r"^[\w.]+(Error|Exception)\b", line))?;
-    let mut frames = traceback.lines().rev().filter_map(|line| {
-        let [path, line] = groups(r#"^\s*File "(.+)", line (\d+)"#, line)?;
-        Some(sources.served(path)?.line(line.parse().ok()?))
-    });
+    let headline = raised(traceback)?;
     let handler = || sources.file(&format!("api/{}.py", sources.inside(url)?));
-    let place = frames.next().or_else(|| Some(handler()?.at(0)))?;
+    let place = raised_at(traceback, sources).or_else(|| Some(handler()?.at(0)))?;
     let verdict = match place.after().starts_with("raise ") {
         true => Unjudged(REFUSED),
         false => verdict_on(headline, is_as_user),
@@ -159,6 +153,20 @@ pub fn exception<'a>(
     let fault =
         Fault::new(verdict, place, format!("{caller} fails when the page calls it: {headline}"));
     Some(fault.help("fix that line; `a0.log` among the evidence has the traceback"))
+}
+
+/// The line of a Python traceback that names its exception. A0 moves it to the top.
+pub fn raised(traceback: &str) -> Option<&str> {
+    let mut lines = traceback.lines().take(1).chain(traceback.lines().rev());
+    lines.find(|line| matches(r"^[\w.]+(Error|Exception)\b", line))
+}
+
+/// The innermost frame of a Python traceback that lies in the plugin.
+pub fn raised_at<'a>(traceback: &str, sources: &'a Sources) -> Option<Place<'a>> {
+    traceback.lines().rev().find_map(|line| {
+        let [path, line] = groups(r#"^\s*File "(.+)", line (\d+)"#, line)?;
+        Some(sources.served(path)?.line(line.parse().ok()?))
+    })
 }
 
 fn verdict_on(headline: &str, is_as_user: bool) -> Verdict {
