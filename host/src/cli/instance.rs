@@ -1,9 +1,9 @@
 //! `a0kit up`, `down`, `enable` and `disable`: the A0 that stays for a repository.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags;
-use crate::check::{Checker, Options};
+use crate::check::{Checker, Options, Subject};
 use crate::error::{Context, Error, Exit, Help, Result};
 use crate::output;
 use crate::package::Package;
@@ -19,7 +19,14 @@ pub(super) struct Up {
     /// Boot with the variables that this case of `tests/e2e/cases.yaml` sets
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
-    /// Refuse to run the `build` of a `--with` plugin on this machine
+    #[command(flatten)]
+    setup: Setup,
+}
+
+/// The flags of a command that boots one A0 and runs no rule.
+#[derive(clap::Args)]
+pub(super) struct Setup {
+    /// Refuse to run any `build` on this machine
     #[arg(long)]
     no_host_code: bool,
     /// Fail unless `a0kit.lock` pins every bundle in use
@@ -39,16 +46,28 @@ pub(super) struct Kept {
     engine: flags::Engine,
 }
 
+impl Setup {
+    /// The repository, the `--with` plugins, and how `command` is to boot A0.
+    pub(super) async fn open(
+        self,
+        command: &str,
+        path: &Path,
+    ) -> Result<(Subject, Vec<Dependency>, BootOptions)> {
+        let (boot, host_code) = (BootOptions::from(self.boot), flags::host_code(self.no_host_code));
+        if boot.images.len() > 1 {
+            let message = format!("`{command}` boots one image");
+            return Err(Error::usage(message).help("give `--image` once"));
+        }
+        let mut rules = Options { host_code, ..Options::default() };
+        rules.bundles.locked = self.locked;
+        let subject = Checker::new(rules)?.open(path).await?;
+        Ok((subject, Dependency::all(&boot.with, host_code).await?, boot))
+    }
+}
+
 impl Up {
     pub(super) async fn run(self) -> Result<Exit> {
-        let boot = BootOptions::from(self.boot);
-        if boot.images.len() > 1 {
-            return Err(Error::usage("`up` boots one image").help("give `--image` once"));
-        }
-        let mut rules = Options::default();
-        rules.bundles.locked = self.locked;
-        let subject = Checker::new(rules)?.open(&self.path).await?;
-        let dependencies = Dependency::all(&boot.with, flags::host_code(self.no_host_code)).await?;
+        let (subject, dependencies, boot) = self.setup.open("up", &self.path).await?;
         let (mut pool, progress) = (Pool::new(boot.engine, Some(&self.path))?, Progress::default());
         let chosen = boot.images.first().map(String::as_str);
         let image = pool.image(chosen, &subject, boot.pull, &progress).await?;
@@ -56,26 +75,18 @@ impl Up {
         let needs =
             Requirements::new(&subject, &dependencies, &boot)?.for_case(&case.unwrap_or_default());
         let environment = pool.acquire(&image, &needs, &progress).await?;
-        output::print(&directions(&environment, subject.repo()))?;
+        output::print(&directions(&environment))?;
         Ok(Exit::Pass)
     }
 }
 
-fn directions(environment: &Environment, repo: &Repo) -> String {
+fn directions(environment: &Environment) -> String {
     let mut text = match environment.instance.as_ref().is_some_and(|instance| instance.is_relayed())
     {
         true => "A0 is up. It has no published port, so only a0kit's commands reach it.\n".into(),
         false => format!("A0 is up at {}\n", environment.client.url()),
     };
-    if let Some(login) = environment.client.credentials() {
-        // The one that a0kit made up opens only this A0, and is of no use unless it is shown.
-        let variables = repo.config().e2e_pod_env.as_ref();
-        let password = match variables.is_some_and(|it| it.0.contains_key("AUTH_PASSWORD")) {
-            true => "that `e2e_pod_env` sets",
-            false => &login.password,
-        };
-        text += &format!("Log in as {} with the password {password}\n", login.username);
-    }
+    text.extend(environment.login().map(|line| line + "\n"));
     if environment.has_model {
         text += "Its models are scripted, so the agent answers every message with `Done.`\n";
     }

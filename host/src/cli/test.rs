@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args as _;
 
-use super::flags;
-use crate::check::{Checker, Options};
-use crate::error::{Error, Exit, Result};
+use super::instance::Setup;
+use crate::error::{Exit, Result};
 use crate::output;
 use crate::repo::Repo;
-use crate::run::{BootOptions, Dependency, Progress, Pytest};
+use crate::run::{Progress, Pytest};
 use crate::util::interrupt::Interrupt;
 
 #[derive(clap::Args)]
@@ -18,36 +17,26 @@ pub(super) struct Args {
     /// Arguments for pytest, such as `-x -k notes`. The first may be the repository's folder
     #[arg(value_name = "ARGS")]
     arguments: Vec<String>,
-    /// Refuse to run `build` on this machine
-    #[arg(long)]
-    no_host_code: bool,
-    /// Fail unless `a0kit.lock` pins every bundle in use
-    #[arg(long)]
-    locked: bool,
     #[command(flatten)]
-    boot: flags::Booting,
+    setup: Setup,
 }
 
 impl Args {
     pub(super) async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
-        let boot = &BootOptions::from(self.boot);
-        if boot.images.len() > 1 {
-            return Err(Error::usage("`test` boots one image").help("give `--image` once"));
-        }
         let (path, arguments) = split(&self.arguments);
-        let host_code = flags::host_code(self.no_host_code);
-        let mut rules = Options { host_code, ..Options::default() };
-        rules.bundles.locked = self.locked;
-        let open = async {
-            let subject = Checker::new(rules)?.open(path).await?;
-            Ok::<_, Error>((subject, Dependency::all(&boot.with, host_code).await?))
+        let (subject, dependencies, boot) =
+            interrupt.cancellable(self.setup.open("test", path)).await?;
+        let pytest = Pytest {
+            path,
+            subject,
+            dependencies: &dependencies,
+            boot: &boot,
+            arguments: &relative_to(path, arguments),
+            // The exit code tells the result even if nobody reads on.
+            show: |text| drop(output::print(text)),
+            progress: Progress::default(),
         };
-        let (subject, dependencies) = interrupt.cancellable(open).await?;
-        let (arguments, progress) = (&relative_to(path, arguments), Progress::default());
-        let pytest =
-            Pytest { path, subject, dependencies: &dependencies, boot, arguments, progress };
         let tested = Box::pin(pytest.run(interrupt)).await?;
-        output::print(&tested.output)?;
         tested.error.iter().for_each(output::print_error);
         Ok(tested.exit)
     }

@@ -7,9 +7,12 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Container;
+use super::probe::Probe;
 use crate::error::Result;
 
 const COPY_LIMIT: Duration = Duration::from_secs(60);
+
+type OnOutput<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
 
 /// A program to run as root, without a shell.
 #[derive(Debug, Clone)]
@@ -62,6 +65,19 @@ impl Container {
     /// Takes a few milliseconds beyond the program's own time. Children that it leaves behind are
     /// not waited for.
     pub async fn exec(&self, command: &Command) -> Result<Output> {
+        self.run(command, None).await
+    }
+
+    /// The same, but both streams go to `on_output` as they come, and not into the result.
+    pub async fn exec_streaming(
+        &self,
+        command: &Command,
+        on_output: OnOutput<'_>,
+    ) -> Result<Output> {
+        self.run(command, Some(on_output)).await
+    }
+
+    async fn run(&self, command: &Command, mut on_output: Option<OnOutput<'_>>) -> Result<Output> {
         #[derive(Deserialize)]
         struct Ended {
             exit_code: Option<i32>,
@@ -76,10 +92,19 @@ impl Container {
             "cwd": command.cwd,
             "seconds": command.time_limit.as_secs_f64(),
             "output_limit": command.output_limit,
+            "streams": on_output.is_some(),
         });
         let probe = self.probe().await?;
-        let (ended, mut stdout) =
-            probe.call::<Ended>(&request, &command.stdin, command.time_limit).await?;
+        let mut channel = probe.open(&request, &command.stdin);
+        let (ended, mut stdout) = loop {
+            let message = channel.next_within(command.time_limit).await?;
+            match (message.reply, &mut on_output) {
+                (None, Some(on_output)) => on_output(&message.body),
+                (reply, _) => {
+                    break (Probe::parse::<Ended>(&reply.unwrap_or_default())?, message.body);
+                }
+            }
+        };
         let stderr = stdout.split_off(ended.stdout_size.min(stdout.len()));
         Ok(Output { exit_code: ended.exit_code, stdout, stderr, truncated: ended.truncated })
     }

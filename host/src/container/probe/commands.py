@@ -33,7 +33,7 @@ def run(channel: Channel, request: Request, stdin: bytes) -> Reply:
                 env={**os.environ, **request["env"], MARK: mark},
                 stdin=source,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
+                stderr=subprocess.STDOUT if request["streams"] else subprocess.PIPE,
                 start_new_session=True,
             )
         except (OSError, ValueError) as error:
@@ -41,19 +41,20 @@ def run(channel: Channel, request: Request, stdin: bytes) -> Reply:
 
     limit = request["output_limit"]
     with process:
-        stdout, stderr = _collect(process, channel, time.monotonic() + request["seconds"], limit + 1)
+        stdout, stderr = _collect(process, channel, request)
         code = process.poll()
         if code is None:
             _kill(process.pid, f"{MARK}={mark}".encode())
         elif code < 0:
             code = 128 - code
     truncated = max(len(stdout), len(stderr)) > limit
-    stdout, stderr = stdout[:limit], stderr[:limit]
+    stdout, stderr = (b"", b"") if request["streams"] else (stdout[:limit], stderr[:limit])
     return {"exit_code": code, "stdout_size": len(stdout), "truncated": truncated}, stdout + stderr
 
 
-def _collect(process: "subprocess.Popen[bytes]", channel: Channel, deadline: float, keep: int) -> list[bytes]:
+def _collect(process: "subprocess.Popen[bytes]", channel: Channel, request: Request) -> list[bytes]:
     """Reads both streams until the process ends. A child of it may hold them open for ever."""
+    deadline, keep = time.monotonic() + request["seconds"], request["output_limit"] + 1
     streams = {pipe.fileno(): bytearray() for pipe in (process.stdout, process.stderr) if pipe}
     with selectors.DefaultSelector() as selector:
         for descriptor in streams:
@@ -64,10 +65,13 @@ def _collect(process: "subprocess.Popen[bytes]", channel: Channel, deadline: flo
             ended = process.poll() is not None
             for key, _ in selector.select(0 if ended else 0.02 if selector.get_map() else 0.001):
                 data, kept = os.read(key.fd, 1 << 20), streams[key.fd]
-                kept += data[: keep - len(kept)]
+                wanted = data[: keep - len(kept)]
+                kept += wanted
+                if wanted and request["streams"]:
+                    channel.send(wanted)
                 if not data:
                     selector.unregister(key.fd)
-    return [bytes(kept) for kept in streams.values()]
+    return [bytes(streams[pipe.fileno()]) if pipe else b"" for pipe in (process.stdout, process.stderr)]
 
 
 def _kill(group: int, mark: bytes) -> None:

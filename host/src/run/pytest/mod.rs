@@ -7,7 +7,7 @@ mod wheels;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::session::{Session, Tested};
+use self::session::{Session, Show, Tested};
 use super::installation::{self, Installation};
 use super::{BootOptions, Dependency, Environment, Pool, Progress, Requirements};
 use crate::a0::Instance;
@@ -26,6 +26,7 @@ pub(crate) struct Pytest<'a> {
     pub boot: &'a BootOptions,
     /// For pytest.
     pub arguments: &'a [String],
+    pub show: Show,
     pub progress: Progress,
 }
 
@@ -54,7 +55,7 @@ impl Pytest<'_> {
         }
         let prepared = interrupt.cancellable(Box::pin(self.prepare(sources))).await?;
         let (container, repo) = (prepared.instance.container(), self.subject.repo());
-        let session = Session { container, repo, plugin: &prepared.package.name };
+        let session = Session { container, repo, plugin: &prepared.package.name, show: self.show };
         let tested = interrupt.cancellable(self.test(&prepared, &session)).await;
         // The verdict stands either way.
         if let Err(error) = prepared.clean_up(&session).await {
@@ -125,7 +126,6 @@ impl Pytest<'_> {
         let mut tested = match refusal {
             Some(error) => Tested::plugins_fault(error),
             None => {
-                let _task = self.progress.task("pytest");
                 session.add_files(prepared.archive.clone()).await?;
                 session.run(self.arguments).await?
             }

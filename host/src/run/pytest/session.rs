@@ -14,8 +14,11 @@ use crate::util::secrets;
 /// The scripts in these run in a0kit's sandbox.
 const NOT_FOR_PYTEST: [&str; 2] = ["tests/e2e/hooks", "tests/e2e/steps"];
 
+/// Gets what pytest prints as it comes, ready to be shown.
+pub(crate) type Show = fn(&str);
+
 pub(crate) struct Tested {
-    /// What pytest printed, ready to be shown.
+    /// What pytest printed, which has been shown.
     pub output: String,
     pub exit: Exit,
     /// Why the tests did not pass, where the output does not say.
@@ -34,6 +37,7 @@ pub(super) struct Session<'a> {
     pub container: &'a Container,
     pub repo: &'a Repo,
     pub plugin: &'a str,
+    pub show: Show,
 }
 
 impl Tested {
@@ -98,15 +102,31 @@ impl Session<'_> {
             output_limit: limits.output_bytes,
             ..Command::new([PYTHON, "-B", "-P", "-u", &format!("{work}/session.py")])
         };
-        let ran = self.container.exec(&command).await?;
-        let mut output = self.shown(&[ran.stdout, ran.stderr].concat())?;
+        let (source_file, mut output, mut pending) =
+            (self.source_file()?, String::new(), Vec::new());
+        let mut show = |printed: &str| {
+            let text = self.shown(&source_file, printed);
+            (self.show)(&text);
+            output += &text;
+        };
+        let mut on_output = |bytes: &[u8]| {
+            pending.extend(bytes);
+            // The bytes after the last line may end in half a character.
+            let lines = pending.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+            let text = String::from_utf8_lossy(&pending[..lines]).into_owned();
+            let (ready, held) = text.split_at(secrets::maskable_end(&text));
+            show(ready);
+            pending.splice(..lines, held.bytes());
+        };
+        let ran = self.container.exec_streaming(&command, &mut on_output).await?;
+        show(&String::from_utf8_lossy(&pending));
         if ran.truncated {
-            output += "\nThe rest is left out, as it is longer than `limits.output_bytes`.\n";
+            show("\nThe rest is left out, as it is longer than `limits.output_bytes`.\n");
         }
         let result = self.container.read_file(&format!("{work}/result.json")).await?;
         let Some(reached) = result.and_then(|json| serde_json::from_slice(&json).ok()) else {
             let error = Error::no_verdict("pytest does not start in A0's interpreter");
-            return Err(error.detail(output).help("try another image"));
+            return Err(error.help("try another image"));
         };
         let (exit, error) = match (reached, ran.exit_code) {
             (Reached::Started, None) => failed(
@@ -125,17 +145,18 @@ impl Session<'_> {
     }
 
     /// Only the paths of source files are rewritten, since any other may be a test's own value.
-    fn shown(&self, printed: &[u8]) -> Result<String> {
+    fn source_file(&self) -> Result<Regex> {
         let [installed, root] = [self.installed(), self.root()].map(|it| regex::escape(&it));
-        let source_file =
-            Regex::new(&format!(r"(?:\.\./)*(?:\.\.)?(?:({installed})|{root})/(\S+\.py\b)"));
-        let source_file = source_file.or_no_verdict(|| "cannot search pytest's output")?;
+        Regex::new(&format!(r"(?:\.\./)*(?:\.\.)?(?:({installed})|{root})/(\S+\.py\b)"))
+            .or_no_verdict(|| "cannot search pytest's output")
+    }
+
+    fn shown(&self, source_file: &Regex, printed: &str) -> String {
         let in_repo = |found: &Captures<'_>| {
             let in_plugin = found.get(1).and_then(|_| self.repo.plugin_path(&found[2]));
             in_plugin.unwrap_or_else(|| found[2].into())
         };
-        let masked = secrets::mask(String::from_utf8_lossy(printed));
-        Ok(plain(&source_file.replace_all(&masked, in_repo)))
+        plain(&source_file.replace_all(&secrets::mask(printed), in_repo))
     }
 }
 
