@@ -10,7 +10,7 @@ use super::diagnostic;
 use super::fleet::{self, Cell, Table};
 use super::problem::Problem;
 use super::summary::{self, Fact};
-use crate::report::{PluginReport, Report, StageResult, Status};
+use crate::report::{PluginReport, Report, StageResult, Status, Verdict};
 use crate::util::digest::Digest;
 use crate::util::escape::{inline, plain};
 
@@ -19,17 +19,25 @@ pub(super) const BOLD: Style = Style::new().bold();
 /// The labels of the summary end in one column, as cargo's do.
 const LABEL_WIDTH: usize = 10;
 
+/// So many facts stand above the verdict of a pass.
+const BRIEF_FACTS: usize = 2;
+
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let table = fleet::table(report);
+    // `-v` turns that level on.
+    let is_brief = report.verdict == Verdict::Pass && !tracing::enabled!(tracing::Level::DEBUG);
     let mut told = BTreeSet::new();
     for plugin in &report.plugins {
         let mut problems = Problem::of_plugin(plugin);
         problems.retain(|problem| problem.status != Status::Waived);
         // Errors come last, where the terminal stops scrolling.
         problems.sort_by_key(|problem| problem.status);
-        let mut live = live(plugin);
+        let mut live = if is_brief { coverage(plugin) } else { live(plugin) };
         if table.is_some() {
             live += &facts([summary::ran(plugin), summary::allowances(plugin)].concat());
+        } else if is_brief {
+            // What was excused is part of any verdict.
+            live += &facts([summary::allowances(plugin), summary::waived(plugin)].concat());
         }
         if table.is_some() && !(problems.is_empty() && live.is_empty()) {
             writeln!(out, "{BOLD}== {}{BOLD:#}\n", inline(&summary::title(plugin)))?;
@@ -47,15 +55,35 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "({} as above)\n", summary::count(repeated.len(), "problem"))?;
         }
         match &table {
-            None => write!(out, "{live}{}", facts(summary::of_plugin(plugin)))?,
-            Some(_) if live.is_empty() => {}
-            Some(_) => writeln!(out, "{live}")?,
+            None if !is_brief => write!(out, "{live}{}", facts(summary::of_plugin(plugin)))?,
+            _ if live.is_empty() => {}
+            _ => writeln!(out, "{live}")?,
         }
     }
     if let Some(table) = table {
         write_table(table, out)?;
     }
-    write!(out, "{}{}", facts(summary::of_report(report)), last_line(report))
+    let closing = match is_brief {
+        true => brief(report),
+        false => summary::of_report(report).into_iter().chain(summary::page(report)).collect(),
+    };
+    write!(out, "{}{}", facts(closing), last_line(report))
+}
+
+/// The facts that matter most about a pass.
+fn brief(report: &Report) -> Vec<Fact> {
+    let only = report.plugins.first().filter(|_| report.plugins.len() == 1);
+    let mut facts = summary::narrowing(report);
+    facts.extend(only.into_iter().flat_map(summary::ran).chain(summary::page(report)));
+    facts.extend(only.into_iter().flat_map(summary::releases));
+    facts.extend(only.and_then(summary::profile).map(|text| ("profile", text)));
+    facts.truncate(BRIEF_FACTS);
+    facts
+}
+
+/// The standard asks for these lines in every run.
+fn coverage(plugin: &PluginReport) -> String {
+    summary::features(plugin).iter().map(|it| inline(&it.coverage()) + "\n").collect()
 }
 
 pub(super) fn last_line(report: &Report) -> String {

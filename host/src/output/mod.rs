@@ -20,6 +20,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::StripStream;
+use anstream::adapter::strip_str;
 pub(crate) use summary::count;
 
 use self::problem::Problem;
@@ -109,6 +110,11 @@ pub(crate) fn save_report(report: &Report, folder: &Artifacts) -> Result<()> {
 /// Writes to standard output, with colours only on a terminal.
 pub(crate) fn print(text: &str) -> Result<()> {
     printed(anstream::stdout().lock().write_all(text.as_bytes()))
+}
+
+/// Writes another program's log, without its colours and its secrets.
+pub(crate) fn print_log(log: &str) -> Result<()> {
+    print(&plain(&secrets::mask(strip_str(log).to_string())))
 }
 
 /// But for its secrets, a patch goes into a pipe byte for byte, so that it applies. A terminal gets

@@ -99,11 +99,21 @@ impl Problem {
         warnings.chain(plugin.error.iter().map(Self::of_error)).map(|it| it.within(plugin))
     }
 
-    /// All of a plugin's, the gravest first. What repeats from case to case is told once.
+    /// All of a plugin's, the gravest first.
     pub(super) fn of_plugin(plugin: &PluginReport) -> Vec<Self> {
         let mut problems: Vec<_> = Self::beside_rules(plugin).collect();
-        let mut seen = BTreeMap::new();
-        for problem in plugin.results.iter().flat_map(|result| Self::of_result(plugin, result)) {
+        problems.extend(Self::of_results(plugin, &plugin.results));
+        problems.sort_by_key(|problem| std::cmp::Reverse(problem.status));
+        problems
+    }
+
+    /// What repeats from case to case is told once.
+    pub(super) fn of_results<'a>(
+        plugin: &PluginReport,
+        results: impl IntoIterator<Item = &'a RuleResult>,
+    ) -> Vec<Self> {
+        let (mut problems, mut seen) = (Vec::<Self>::new(), BTreeMap::new());
+        for problem in results.into_iter().flat_map(|result| Self::of_result(plugin, result)) {
             let broke = problem.status == Status::Error;
             let first = (broke || !problem.cases.is_empty()).then(|| {
                 let rule = problem.rule.clone().filter(|_| !broke);
@@ -115,7 +125,6 @@ impl Problem {
                 None => problems.push(problem),
             }
         }
-        problems.sort_by_key(|problem| std::cmp::Reverse(problem.status));
         problems
     }
 

@@ -1,9 +1,11 @@
 //! What the formats for people say about a run beside its problems. Nothing here is escaped.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::artifacts::HTML_REPORT;
 use crate::repo::Keep;
 use crate::report::{
     Bundle, PluginReport, Report, RuleResult, Scenario, StageResult, Status, Target, Verdict,
@@ -72,24 +74,23 @@ pub(super) fn gravest_first(report: &Report) -> Vec<&PluginReport> {
     plugins
 }
 
+/// The results of each rule, with the gravest status among them. A live rule has one for each case,
+/// and counts once.
+pub(super) fn rules(plugin: &PluginReport) -> Vec<(Status, Vec<&RuleResult>)> {
+    let groups = grouped(plugin.results.iter().map(|result| (&result.rule, result))).into_iter();
+    let gravest = |results: &[&RuleResult]| results.iter().map(|result| result.status).max();
+    groups.filter_map(|(_, results)| Some((gravest(&results)?, results))).collect()
+}
+
 /// What follows the verdict on the last line.
 pub(super) fn conclusion(report: &Report) -> String {
     let counted = match &report.plugins[..] {
         [] => "no plugins".into(),
         [plugin] if plugin.results.is_empty() => format!("{}: no rule ran", name(plugin)),
         [plugin] => {
-            // A live rule has one result for each case, and counts once.
-            let mut rules = BTreeMap::new();
-            for RuleResult { rule, status, .. } in &plugin.results {
-                let gravest = rules.entry(rule).or_insert(*status);
-                *gravest = (*status).max(*gravest);
-            }
-            format!(
-                "{}: {}: {}",
-                name(plugin),
-                count(rules.len(), "rule"),
-                tally(rules.into_values())
-            )
+            let rules = rules(plugin);
+            let tally = tally(rules.iter().map(|&(status, _)| status));
+            format!("{}: {}: {tally}", name(plugin), count(rules.len(), "rule"))
         }
         plugins => {
             let live = plugins.iter().any(|plugin| plugin.target.is_some());
@@ -104,11 +105,24 @@ pub(super) fn conclusion(report: &Report) -> String {
 
 /// What holds for the whole report: how it was narrowed, and the bundles.
 pub(super) fn of_report(report: &Report) -> Vec<Fact> {
+    let bundles = report.bundles.iter().map(|it| ("bundle", bundle(it)));
+    narrowing(report).into_iter().chain(bundles).collect()
+}
+
+/// How the report falls short of a full run.
+pub(super) fn narrowing(report: &Report) -> Vec<Fact> {
     let flags = report.request.narrowing_flags();
     let narrowed = (!flags.is_empty()).then(|| ("narrowed", format!("by {}", flags.join(" "))));
     let shard = report.request.shard.map(|it| ("shard", format!("{} of {}", it.index, it.count)));
-    let bundles = report.bundles.iter().map(|it| ("bundle", bundle(it)));
-    narrowed.into_iter().chain(shard).chain(bundles).collect()
+    narrowed.into_iter().chain(shard).collect()
+}
+
+/// Where a live run has saved its page. Each of several plugins has a folder beside it.
+pub(super) fn page(report: &Report) -> Option<Fact> {
+    let folder = Path::new(report.plugins.iter().find_map(|plugin| plugin.artifacts.as_ref())?);
+    let is_single = report.plugins.len() == 1 && report.request.shard.is_none();
+    let folder = if is_single { folder } else { folder.parent()? };
+    Some(("report", folder.join(HTML_REPORT).to_string_lossy().into()))
 }
 
 fn bundle(bundle: &Bundle) -> String {
@@ -218,17 +232,6 @@ pub(super) fn loads_on(plugin: &PluginReport) -> Option<String> {
 
 /// What the plugin was judged by and against.
 pub(super) fn setting(plugin: &PluginReport) -> Vec<Fact> {
-    // Only static rules use the facts of a release.
-    let was_checked = plugin.results.iter().any(|result| result.stage == CHECK);
-    let release = plugin.a0.release.as_ref().filter(|_| was_checked);
-    let profile = plugin.profile.map(|profile| match release {
-        Some(release) if plugin.a0.exact => format!("{profile}, against A0 {release}"),
-        Some(release) => format!("{profile}, against the known A0 nearest to {release}"),
-        None => match &plugin.a0.image {
-            Some(image) => format!("{profile}, against the A0 in {image}"),
-            None => profile.to_string(),
-        },
-    });
     let package = plugin.package.as_ref();
     let package = package.map(|it| {
         format!("{}, {} bytes ({})", count(it.files, "file"), it.bytes, it.digest.short())
@@ -237,9 +240,24 @@ pub(super) fn setting(plugin: &PluginReport) -> Vec<Fact> {
         ("package", package),
         ("target", plugin.target.as_ref().map(target)),
         ("evidence", plugin.artifacts.clone()),
-        ("profile", profile),
+        ("profile", profile(plugin)),
     ];
     facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+}
+
+/// The rules and the A0 that the plugin was checked with.
+pub(super) fn profile(plugin: &PluginReport) -> Option<String> {
+    // Only static rules use the facts of a release.
+    let was_checked = plugin.results.iter().any(|result| result.stage == CHECK);
+    let release = plugin.a0.release.as_ref().filter(|_| was_checked);
+    plugin.profile.map(|profile| match release {
+        Some(release) if plugin.a0.exact => format!("{profile}, against A0 {release}"),
+        Some(release) => format!("{profile}, against the known A0 nearest to {release}"),
+        None => match &plugin.a0.image {
+            Some(image) => format!("{profile}, against the A0 in {image}"),
+            None => profile.to_string(),
+        },
+    })
 }
 
 fn target(target: &Target) -> String {

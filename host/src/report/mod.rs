@@ -18,7 +18,7 @@ pub(crate) use masking::masked;
 pub(crate) use merge::merge;
 pub(crate) use plugin::{
     A0, Bound, Call, Dependency, Inputs, Package, PluginReport, Range, Scenario, StageResult, Step,
-    Target,
+    StepEvidence, Target,
 };
 pub(crate) use result::{Omitted, RuleResult, Status, Verdict};
 use schemars::JsonSchema;

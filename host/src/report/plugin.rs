@@ -155,6 +155,28 @@ pub(crate) struct Step {
     pub line: u32,
     pub status: Status,
     pub seconds: f64,
+    #[serde(flatten)]
+    pub seen: StepEvidence,
+}
+
+/// What happened during a step, with the plugin installed. A long log has lost its start.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct StepEvidence {
+    /// Files in the artifact folder: the picture of the page after it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+    /// By the step's own code.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub printed: String,
+    /// The page's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub console: String,
+    /// Those of the page, such as `POST /api/poll: 500`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed_requests: Vec<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub a0_log: String,
 }
 
 /// Something that a live hook asked of the host.

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use quick_junit::TestCaseStatus;
 use serde_json::json;
 
-use crate::stored::{FORMATS, convert, frozen};
+use crate::stored::{FORMATS, convert, frozen, with_report};
 use crate::support::{Output, Sandbox, custom_rules, normalise};
 
 const MIXED: &str =
@@ -38,6 +38,12 @@ fn human_after_a_live_run() {
 }
 
 #[test]
+fn human_gives_the_skips_and_digests_of_a_pass_only_when_asked() {
+    let verbose = with_report(&frozen()).a0kit("report convert report.json -v").stdout;
+    insta::assert_snapshot!(verbose.split_once("   feature ").unwrap().1);
+}
+
+#[test]
 fn human_is_quiet_and_colourless_when_all_is_well() {
     let plugin = Sandbox::plugin();
     let output = plugin.a0kit("check --only manifest/name").exits(0);
@@ -56,7 +62,8 @@ fn human_gives_the_releases_and_what_bounds_them() {
         "bounds": [{"excludes": "1.11", "reason": "it imports `x`", "path": "hooks.py", "line": 3}],
     });
     report["plugins"][0]["target"]["stand_in"] = json!(true);
-    convert(&report, "human")
+    with_report(&report)
+        .a0kit("report convert report.json -v")
         .says("loads on A0 1.12 to 2.6\n    not on A0 1.11: it imports `x` (hooks.py:3)")
         .says("(on the stand-in, not a real A0)\n");
 }

@@ -17,6 +17,10 @@ onload = () => {
     pictures: all("img").map((picture) => picture.naturalWidth),
     marked: all("mark").map((mark) => mark.textContent),
     stages: all(".stage").length,
+    heading: all("h1")[0].textContent,
+    filters: all("nav label").map((label) => label.textContent.trim()),
+    rules: all("[data-status]:not(.feature *)").length,
+    snippets: all(".remark + pre").map((snippet) => snippet.innerText),
     active: all("script, a, iframe, link").length,
   };
   for (const choice of all("nav input")) {
@@ -53,6 +57,12 @@ fn it_shows_stages_sources_and_pictures_and_filters_by_status() {
     report["plugins"][0]["artifacts"] = json!("/on/the/runner/artifacts");
     report["plugins"][0]["scenarios"][0]["evidence"] = json!(["shots/one.png", "absent.png"]);
     report["plugins"][0]["evidence"] = json!(["log.png", "../outside.png"]);
+    let results = report["plugins"][0]["results"].as_array_mut().unwrap();
+    let mut again = results.iter().find(|it| it["case"] == "default").unwrap().clone();
+    again["case"] = json!("second");
+    results.push(again);
+    let warned = results.iter_mut().find(|it| it["status"] == "warn").unwrap();
+    warned["findings"][0]["help"] = json!("paste this:\ndef step():\n    pass");
     let folder = with_report(&report).with("artifacts/log.png", "no picture");
     picture(&folder, "artifacts/shots/one.png", 3);
     picture(&folder, "outside.png", 5);
@@ -61,6 +71,16 @@ fn it_shows_stages_sources_and_pictures_and_filters_by_status() {
     assert_eq!(seen["pictures"], json!([3]));
     assert_eq!(seen["stages"], report["plugins"][0]["stages"].as_array().unwrap().len());
     assert!(seen["marked"].as_array().unwrap().contains(&json!("playbooks")), "{seen}");
+    assert_eq!(seen["snippets"], json!(["def step():\n    pass"]));
+    assert_eq!(seen["heading"], "pass demo: 54 rules: 2 warned, 1 waived, 42 passed, 9 skipped");
+    let filters = [
+        "warn (2 rules)",
+        "waived (1 rule)",
+        "skipped (9 rules, 1 scenario)",
+        "pass (42 rules, 1 scenario)",
+    ];
+    assert_eq!(seen["filters"].as_array().unwrap()[1..], filters);
+    assert_eq!(seen["rules"], 54);
     assert_eq!(seen["show-all"], json!(["pass", "skipped", "waived", "warn"]));
     for status in ["pass", "skipped", "waived", "warn"] {
         assert_eq!(seen[format!("show-{status}")], json!([status]));

@@ -2,6 +2,8 @@
 
 mod conversation;
 mod evidence;
+mod parts;
+mod scenario;
 
 use std::io::{self, Write};
 
@@ -9,11 +11,12 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use self::conversation::conversations;
 use self::evidence::Evidence;
-use super::fleet;
+use self::parts::{badge, facts, prose};
+use self::scenario::feature;
 use super::problem::Problem;
-use super::summary::{self, Fact, Feature};
+use super::{fleet, summary};
 use crate::report::{Call, PluginReport, Report, RuleResult, Status};
-use crate::util::escape::{code_spans, inline, plain};
+use crate::util::escape::{inline, plain};
 
 /// Should any text get past the escaping, the browser still runs and fetches nothing.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -60,28 +63,34 @@ fn fleet_table(table: &fleet::Table) -> Markup {
     }
 }
 
-/// The style sheet hides every `data-status` but the chosen one.
+/// The style sheet hides every `data-status` but the chosen one. A rule counts as it does in the
+/// heading, and a scenario as it does under its feature.
 fn filter(report: &Report) -> Markup {
-    let statuses = report.plugins.iter().flat_map(|plugin| {
-        let results = plugin.results.iter().map(|result| result.status);
-        let scenarios = plugin.scenarios.iter().map(|scenario| scenario.status);
-        results.chain(scenarios).chain(Problem::beside_rules(plugin).map(|problem| problem.status))
+    let items = report.plugins.iter().flat_map(|plugin| {
+        let rules = summary::rules(plugin).into_iter().map(|(status, _)| (status, "rule"));
+        let scenarios = plugin.scenarios.iter().map(|it| (it.status, "scenario"));
+        let others = Problem::beside_rules(plugin).map(|it| (it.status, "other problem"));
+        rules.chain(scenarios).chain(others)
     });
-    let mut groups = summary::grouped(statuses.map(|status| (status, ())));
+    let mut groups = summary::grouped(items);
     groups.sort_by_key(|&(status, _)| std::cmp::Reverse(status));
+    let counted = |nouns: Vec<&str>| {
+        let kinds = summary::grouped(nouns.into_iter().map(|noun| (noun, ()))).into_iter();
+        Vec::from_iter(kinds.map(|(noun, members)| summary::count(members.len(), noun))).join(", ")
+    };
     html! {
         nav aria-label="Filter by status" {
             label { input #show-all type="radio" name="show" checked; " all" }
-            @for (status, members) in groups {
-                label { input id={ "show-" (status) } type="radio" name="show"; " " (status) " (" (members.len()) ")" }
+            @for (status, nouns) in groups {
+                label { input id={ "show-" (status) } type="radio" name="show"; " " (status) " " small { "(" (counted(nouns)) ")" } }
             }
         }
     }
 }
 
 fn section(plugin: &PluginReport, evidence: &mut Evidence) -> Markup {
-    let mut results: Vec<_> = plugin.results.iter().collect();
-    results.sort_by_key(|result| std::cmp::Reverse(result.status));
+    let mut rules = summary::rules(plugin);
+    rules.sort_by_key(|&(status, _)| std::cmp::Reverse(status));
     let commit = plugin.inputs.commit.clone().map(|commit| ("commit", commit));
     let about = [
         summary::ran(plugin),
@@ -91,17 +100,17 @@ fn section(plugin: &PluginReport, evidence: &mut Evidence) -> Markup {
         Vec::from_iter(commit),
     ]
     .concat();
-    let (loud, quiet) = results.split_at(results.partition_point(|it| it.status > Status::Skipped));
+    let (loud, quiet) = rules.split_at(rules.partition_point(|&(it, _)| it > Status::Skipped));
     html! {
         section {
             h2 { (badge(plugin.verdict.into(), summary::verdict(plugin.verdict))) " " (inline(&summary::title(plugin))) }
             (facts(about))
             (stages(plugin))
             @for it in Problem::beside_rules(plugin) { div.card data-status=(it.status) { (problem(&it)) } }
-            @for it in loud { (result(plugin, it)) }
+            @for (status, results) in loud { (rule(plugin, *status, results)) }
             @for it in summary::features(plugin) { (feature(plugin, &it, evidence)) }
             (evidence.show(plugin, &plugin.evidence))
-            @for it in quiet { (result(plugin, it)) }
+            @for (status, results) in quiet { (rule(plugin, *status, results)) }
             @if !plugin.calls.is_empty() { (calls(&plugin.calls)) }
         }
     }
@@ -122,22 +131,27 @@ fn stages(plugin: &PluginReport) -> Markup {
     }
 }
 
-fn result(plugin: &PluginReport, result: &RuleResult) -> Markup {
-    let problems = Problem::of_result(plugin, result);
-    let skipped = result.reason.as_ref().filter(|_| result.status == Status::Skipped);
+/// One rule, with its results in all cases.
+fn rule(plugin: &PluginReport, status: Status, results: &[&RuleResult]) -> Markup {
+    let gravest = Vec::from_iter(results.iter().filter(|result| result.status == status));
+    let Some(first) = gravest.first() else { return html! {} };
+    let problems = Problem::of_results(plugin, results.iter().copied());
+    let skipped = first.reason.as_ref().filter(|_| status == Status::Skipped);
+    let cases = summary::grouped(gravest.iter().filter_map(|it| Some((it.case.as_deref()?, ()))));
+    let cases = Vec::from_iter(cases.into_iter().map(|(case, _)| case));
     let heading = html! {
-        (badge(result.status, &result.status.to_string())) " " b { (inline(&result.rule)) }
-        @if let Some(case) = &result.case { " " small { "case " (inline(case)) } }
-        @if let Some(reason) = skipped { " " small { (prose(reason)) } }
+        (badge(status, &status.to_string())) " " b { (inline(&first.rule)) }
+        @if !cases.is_empty() { " " small { "case " (inline(&cases.join(", "))) } }
+        @if let Some(reason) = skipped { " " small { "· " (prose(reason)) } }
     };
     html! {
-        @if problems.is_empty() && result.conversations.is_empty() {
-            div.row data-status=(result.status) title=(inline(&result.summary)) { (heading) }
+        @if problems.is_empty() && results.iter().all(|it| it.conversations.is_empty()) {
+            div.row data-status=(status) title=(inline(&first.summary)) { (heading) }
         } @else {
-            details.card data-status=(result.status) open[result.status > Status::Waived] {
-                summary { (heading) " " small { (prose(&result.summary)) } }
+            details.card data-status=(status) open[status > Status::Waived] {
+                summary { (heading) " " small { "· " (prose(&first.summary)) } }
                 @for it in &problems { (problem(it)) }
-                (conversations(&result.conversations))
+                @for it in results { (conversations(&it.conversations)) }
             }
         }
     }
@@ -155,31 +169,10 @@ fn problem(problem: &Problem) -> Markup {
                 }
             }
             @if let Some(detail) = &problem.detail { pre { (plain(detail)) } }
-            @for (label, remark) in problem.remarks() { p.remark { b { (label) ": " } (prose(&remark)) } }
-        }
-    }
-}
-
-fn feature(plugin: &PluginReport, feature: &Feature<'_>, evidence: &mut Evidence) -> Markup {
-    html! {
-        div.feature {
-            h3 { (inline(feature.name)) " " small { "case " (inline(feature.case)) " · " (inline(&feature.coverage())) } }
-            @for scenario in &feature.scenarios {
-                details.card data-status=(scenario.status) open[scenario.status > Status::Waived] {
-                    summary {
-                        (badge(scenario.status, &scenario.status.to_string())) " " b { (inline(&scenario.name)) }
-                        " " small { (inline(&summary::remark(scenario).unwrap_or_default())) }
-                    }
-                    p.place { (inline(&scenario.place.to_string())) }
-                    ol.steps { @for step in &scenario.steps {
-                        li class=(step.status) {
-                            (inline(&step.text)) " " small { (step.status) " · " (summary::seconds(step.seconds)) }
-                        }
-                    } }
-                    @if let Some(reason) = &scenario.reason { pre { (plain(reason)) } }
-                    (conversations(&scenario.conversations))
-                    (evidence.show(plugin, &scenario.evidence))
-                }
+            @for (label, remark) in problem.remarks() {
+                @let (words, snippet) = remark.split_once('\n').unwrap_or((&remark, ""));
+                p.remark { b { (label) ": " } (prose(words)) }
+                @if !snippet.is_empty() { pre { (plain(snippet)) } }
             }
         }
     }
@@ -199,17 +192,4 @@ fn calls(calls: &[Call]) -> Markup {
             }
         }
     }
-}
-
-fn facts(facts: Vec<Fact>) -> Markup {
-    html! { dl { @for (label, text) in facts { dt { (label) } dd { (prose(&text)) } } } }
-}
-
-fn badge(status: Status, text: &str) -> Markup {
-    html! { span class={ "badge " (status) } { (text) } }
-}
-
-fn prose(text: &str) -> Markup {
-    let text = plain(text);
-    html! { @for (is_code, part) in code_spans(&text) { @if is_code { code { (part) } } @else { (part) } } }
 }
