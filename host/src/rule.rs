@@ -92,6 +92,11 @@ impl Rule {
         self.has("judges-outcomes")
     }
 
+    /// Whether it judges the steps that have no definition, and so can run before A0 is up.
+    pub(crate) fn judges_steps(&self) -> bool {
+        self.has("judges-steps")
+    }
+
     /// Whether a scenario is to get its page only once a step uses it.
     pub(crate) fn opens_pages_on_demand(&self) -> bool {
         self.has("pages-on-demand")

@@ -1,12 +1,14 @@
 //! Starting A0, and waiting until it is ready.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Credentials;
 use super::layout::{PYTHON, UI_PORT};
+use super::log::{REPO_LABEL, repo_key};
 use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR, Spec};
 use crate::error::{Context, Error, Result};
 use crate::util::digest::Digest;
@@ -51,6 +53,8 @@ pub struct Boot {
     pub time_limit: Duration,
     /// Whether A0 gets the tracer, and a network that can be cut.
     pub traced: bool,
+    /// The repository by which `a0kit logs` finds it.
+    pub repo: Option<PathBuf>,
 }
 
 impl Default for Boot {
@@ -60,6 +64,7 @@ impl Default for Boot {
             network: Network::default(),
             time_limit: Duration::from_secs(180),
             traced: false,
+            repo: None,
         }
     }
 }
@@ -74,6 +79,10 @@ pub(super) struct BootRecord {
     pub time_limit: Duration,
     #[serde(default)]
     pub traced: bool,
+    #[serde(default)]
+    pub has_random_password: bool,
+    #[serde(default)]
+    repo_key: Option<String>,
 }
 
 impl BootRecord {
@@ -87,6 +96,8 @@ impl BootRecord {
             env_digest: Digest::of_parts(boot.env.iter().flat_map(|(name, value)| [name, value])),
             time_limit: boot.time_limit,
             traced: boot.traced,
+            has_random_password: !boot.env.contains_key("AUTH_PASSWORD"),
+            repo_key: boot.repo.as_deref().map(repo_key),
         }
     }
 
@@ -130,6 +141,7 @@ pub(super) fn spec(record: &BootRecord) -> Result<Spec> {
     let mut spec = Container::spec(&record.image, [&prelude[..], &record.image.command].concat())?;
     (spec.network, spec.port) = (record.network, Some(UI_PORT));
     spec.can_be_cut = record.traced && record.network == Network::Private;
+    spec.labels.extend(record.repo_key.clone().map(|key| (REPO_LABEL.into(), key)));
     Ok(spec)
 }
 

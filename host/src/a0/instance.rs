@@ -107,6 +107,11 @@ impl Instance {
         self.record.network
     }
 
+    /// Whether a0kit made its password up.
+    pub fn has_random_password(&self) -> bool {
+        self.record.has_random_password
+    }
+
     /// Whether the client's URL leads through this process, and so ends with it.
     pub fn is_relayed(&self) -> bool {
         lock(&self.tunnel).is_some()

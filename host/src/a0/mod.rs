@@ -13,6 +13,7 @@ mod hook_exit;
 mod instance;
 mod isolation;
 pub mod layout;
+pub mod log;
 mod monitor;
 mod recreate;
 mod sample_data;

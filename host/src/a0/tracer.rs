@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Monitor;
-use super::layout::STARTUP_EXTENSIONS;
+use super::layout::{PLUGINS_FOLDER, STARTUP_EXTENSIONS};
 use crate::error::{Context, Result};
 use crate::report::EntryPoint;
 
@@ -69,6 +69,13 @@ pub struct Leftover {
     pub kind: String,
     pub name: String,
     pub at: StackFrame,
+}
+
+impl StackFrame {
+    /// Its file's path inside that plugin, if it lies there.
+    pub fn path_in(&self, plugin: &str) -> Option<&str> {
+        self.path.strip_prefix(&format!("{PLUGINS_FOLDER}/{plugin}/"))
+    }
 }
 
 impl Tracer<'_> {

@@ -99,6 +99,11 @@ impl Artifacts {
         self.root.components().chain(self.below.components()).collect()
     }
 
+    /// Of a file that [`Self::save`] has named, as the user would name it.
+    pub(crate) fn location_of(&self, saved: &str) -> PathBuf {
+        self.root.join(&self.top).join(saved)
+    }
+
     /// The absolute path, for another program to write to. The folder then exists.
     pub(crate) fn path(&self) -> Result<PathBuf> {
         let made = self.dir.create_dir_all(&self.below);

@@ -26,10 +26,12 @@ const GET_ONE: &str = "install Chromium and its driver (on Debian: `apt install 
 const ALLOW_SANDBOX: &str = "this system denies that browser its sandbox; name Google Chrome or \
     the system's own Chromium with `--chromium`";
 
+const GET_DISPLAY: &str =
+    "run it on a desktop or with `xvfb-run`, or drop `--headed` and look at `report.html`";
+
 const DRIVER_ATTEMPTS: u32 = 10;
 
 const FLAGS: &[&str] = &[
-    "--headless",
     "--no-startup-window",
     "--no-first-run",
     "--remote-debugging-pipe",
@@ -75,9 +77,23 @@ pub(crate) struct Options {
     pub chromedriver: Option<PathBuf>,
     /// Whether pages can reach nothing but this machine's loopback.
     pub offline: bool,
+    /// Whether it shows its windows.
+    pub headed: bool,
     pub served: Vec<Served>,
     /// How long an action or an assertion waits.
     pub wait: Duration,
+}
+
+/// Fails if `--headed` could open no window.
+pub(crate) fn require_display() -> Result<()> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    match cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
+        true => Ok(()),
+        false => {
+            Err(Error::usage("`--headed` needs a display, and `DISPLAY` is not set")
+                .help(GET_DISPLAY))
+        }
+    }
 }
 
 pub(super) struct Chromium {
@@ -135,6 +151,8 @@ impl Chromium {
                     .args(FLAGS)
                     .arg(format!("--user-data-dir={}/profile", temp_folder.display()));
                 command.env("XDG_CONFIG_HOME", temp_folder).current_dir(temp_folder);
+                // A window has room for the viewport and for the bars above it.
+                command.arg(if options.headed { "--window-size=1300,900" } else { "--headless" });
                 if options.offline {
                     command.args(OFFLINE_FLAGS);
                 }
@@ -145,8 +163,9 @@ impl Chromium {
             })?;
         let (driver, driver_url) = start_driver(&driver).await.help(GET_ONE)?;
         let endpoint = browser.wait_for_line("DevTools listening on ").await.map_err(|error| {
-            let lacks_sandbox = says(&error, "No usable sandbox");
-            error.help(if lacks_sandbox { ALLOW_SANDBOX } else { GET_ONE })
+            let causes = [("No usable sandbox", ALLOW_SANDBOX), ("Missing X server", GET_DISPLAY)];
+            let known = causes.into_iter().find(|(words, _)| says(&error, words));
+            error.help(known.map_or(GET_ONE, |(_, help)| help))
         })?;
         let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
         Ok(Self { devtools, endpoint, driver_url, browser, driver })

@@ -12,6 +12,7 @@ use crate::a0::LOAD_RACE;
 /// A page that logs in a loop must not fill the memory.
 const CONSOLE_BYTES: usize = 4 << 20;
 const ERRORS: usize = 1_000;
+const FAILED_REQUESTS: usize = 100;
 const MESSAGE_BYTES: usize = 2_000;
 
 /// Chromium drops all open requests, even to loopback, when an address of the machine changes.
@@ -31,6 +32,12 @@ pub(super) struct EventLog {
     /// A0's, which differs from run to run and so is kept out of errors.
     origin: String,
     pub console: String,
+    /// How much of the console came before the running step.
+    pub console_read: usize,
+    /// Each as its method, its URL and what went wrong.
+    pub failed_requests: Vec<String>,
+    /// The method and the URL of each request that has not ended, by id.
+    sent: HashMap<String, String>,
     pub errors: Vec<PageError>,
     pub crashed: bool,
     /// Whether a request was dropped with [`NETWORK_CHANGED`], or A0 lost its [`LOAD_RACE`].
@@ -87,6 +94,7 @@ impl EventLog {
     }
 
     pub(super) fn note(&mut self, method: &str, event: &Value) {
+        self.note_request(method, event);
         match method {
             "Runtime.consoleAPICalled" => {
                 let words: Vec<_> =
@@ -156,6 +164,30 @@ impl EventLog {
             "Page.screencastFrame" => self.recording.add(text(&event["data"])),
             "Inspector.targetCrashed" => self.crashed = true,
             _ => {}
+        }
+    }
+
+    fn note_request(&mut self, method: &str, event: &Value) {
+        let (id, status) = (text(&event["requestId"]), &event["response"]["status"]);
+        let problem = match method {
+            "Network.requestWillBeSent" => {
+                let (verb, path) =
+                    (&event["request"]["method"], self.path(&event["request"]["url"]));
+                self.sent.insert(id.into(), format!("{} {path}", text(verb)));
+                return;
+            }
+            "Network.responseReceived" if status.as_u64() >= Some(400) => Some(status.to_string()),
+            "Network.loadingFailed" if event["canceled"] != true => {
+                Some(text(&event["errorText"]).into())
+            }
+            "Network.loadingFailed" | "Network.loadingFinished" => None,
+            _ => return,
+        };
+        if let Some((request, problem)) = self.sent.remove(id).zip(problem)
+            && self.failed_requests.len() < FAILED_REQUESTS
+            && request.len() < MESSAGE_BYTES
+        {
+            self.failed_requests.push(format!("{request}: {problem}"));
         }
     }
 

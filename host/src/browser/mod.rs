@@ -1,4 +1,4 @@
-//! Headless Chromium: fresh pages on the A0 under test, and the evidence of what they showed.
+//! Chromium: fresh pages on the A0 under test, and the evidence of what they showed.
 
 mod actions;
 mod channel;
@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub(crate) use actions::Task;
 pub(crate) use channel::Channel;
-pub(crate) use chromium::Options;
+pub(crate) use chromium::{Options, require_display};
 pub(crate) use clip::VIEWPORT;
 pub(crate) use error::ActionError;
 pub(crate) use event_log::{NETWORK_CHANGED, PageError};

@@ -336,10 +336,18 @@ impl Page {
 
     /// A PNG.
     pub(crate) async fn screenshot(&self) -> Result<Vec<u8>> {
-        let picture =
-            self.devtools.call("Page.captureScreenshot", json!({ "format": "png" })).await?;
-        let png = BASE64_STANDARD.decode(picture["data"].as_str().unwrap_or_default());
-        png.or_no_verdict(|| "Chromium sent a bad screenshot")
+        self.capture(json!({ "format": "png" })).await
+    }
+
+    /// A JPEG, which is quicker to make and smaller.
+    pub(crate) async fn snapshot(&self) -> Result<Vec<u8>> {
+        self.capture(json!({ "format": "jpeg", "quality": 70 })).await
+    }
+
+    async fn capture(&self, options: Value) -> Result<Vec<u8>> {
+        let picture = self.devtools.call("Page.captureScreenshot", options).await?;
+        let bytes = BASE64_STANDARD.decode(picture["data"].as_str().unwrap_or_default());
+        bytes.or_no_verdict(|| "Chromium sent a bad screenshot")
     }
 
     /// False once it has been closed, and if it is frozen.
@@ -364,7 +372,16 @@ impl Page {
     }
 
     pub(crate) fn take_console(&self) -> String {
-        mem::take(&mut lock(&self.events).console)
+        let mut events = lock(&self.events);
+        events.console_read = 0;
+        mem::take(&mut events.console)
+    }
+
+    /// The console and the failed requests since the last call. The console stays to be taken.
+    pub(crate) fn take_recent(&self) -> (String, Vec<String>) {
+        let events = &mut *lock(&self.events);
+        let start = mem::replace(&mut events.console_read, events.console.len());
+        (events.console[start..].into(), mem::take(&mut events.failed_requests))
     }
 
     /// Those since the last call.

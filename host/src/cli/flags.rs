@@ -134,6 +134,9 @@ pub(crate) struct Cases {
     /// Where to save the report, logs and screenshots [default: `artifacts` in the repository]
     #[arg(long, value_name = "DIR")]
     pub artifacts: Option<PathBuf>,
+    /// Stop at each failure with A0 still up, and show its address and login
+    #[arg(long)]
+    pause: bool,
     #[command(flatten)]
     pub browser: Browser,
 }
@@ -146,8 +149,8 @@ impl Cases {
 }
 
 impl From<Cases> for run::CaseOptions {
-    fn from(Cases { cases, artifacts, browser, .. }: Cases) -> Self {
-        Self { names: cases, artifacts, from: None, scenarios: browser.into() }
+    fn from(Cases { cases, artifacts, pause, browser, .. }: Cases) -> Self {
+        Self { names: cases, artifacts, from: None, pause, scenarios: browser.into() }
     }
 }
 
@@ -168,6 +171,9 @@ pub(crate) struct Browser {
     /// Start no browser, and skip what needs one
     #[arg(long)]
     no_browser: bool,
+    /// Show the browser's window
+    #[arg(long, conflicts_with = "no_browser")]
+    headed: bool,
     /// Answer the page's requests under URL from the folder DIR, in place of a CDN
     #[arg(long, value_name = "URL=DIR", value_parser = parse_served)]
     serve: Vec<(String, PathBuf)>,
@@ -194,9 +200,27 @@ impl Browser {
 
 impl From<Browser> for scenario::Options {
     fn from(flags: Browser) -> Self {
-        let Browser { scenarios, no_browser, serve, trace, chromium, chromedriver, for_pictures } =
-            flags;
-        Self { scenarios, no_browser, serve, trace, chromium, chromedriver, for_pictures }
+        let Browser {
+            scenarios,
+            no_browser,
+            headed,
+            serve,
+            trace,
+            chromium,
+            chromedriver,
+            for_pictures,
+        } = flags;
+        Self {
+            scenarios,
+            features: None,
+            no_browser,
+            headed,
+            serve,
+            trace,
+            chromium,
+            chromedriver,
+            for_pictures,
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod facts;
 mod flags;
 mod init;
 mod instance;
+mod logs;
 mod lsp;
 mod media;
 mod new;
@@ -109,6 +110,8 @@ enum Command {
     PartialConfig(stage::Args),
     /// Give A0 a new container with the old `/a0/usr`, and use the plugin
     Recreate(stage::Args),
+    /// Show the log of the A0 that is running, or else that of the last run
+    Logs(logs::Args),
     /// Remove the A0 that `up` or `run --keep` left running
     Down(instance::Kept),
     /// Write a screenshot and a GIF for the README into `docs/media/`
@@ -175,6 +178,7 @@ impl Command {
             Self::Update(args) => args.run().boxed_local(),
             Self::PartialConfig(args) => args.run(&PARTIAL_CONFIG).boxed_local(),
             Self::Recreate(args) => args.run(&RECREATE).boxed_local(),
+            Self::Logs(args) => args.run().boxed_local(),
             Self::Down(kept) => kept.down().boxed_local(),
             Self::Media(args) => return args.run(Kind::Readme, interrupt).await,
             Self::Docs(args) => return args.run(Kind::BehaviourPage, interrupt).await,

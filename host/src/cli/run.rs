@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::error::{Exit, Result};
 use crate::output::{self, Format};
 use crate::report::{Report, Request};
-use crate::run::{self, Fleet, Watcher};
+use crate::run::{self, Fleet, Save, Watcher};
 use crate::stage;
 use crate::util::console;
 use crate::util::interrupt::Interrupt;
@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// How to print the report
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-    /// Run again at each save, in the same A0, until Ctrl-C
+    /// At each save, run again what it can affect, in the same A0, until Ctrl-C
     #[arg(long)]
     watch: bool,
     #[command(flatten)]
@@ -59,20 +59,21 @@ pub(super) struct WholeRun {
 impl WholeRun {
     /// Runs once, and cleans up.
     pub(super) async fn once(&self, interrupt: &Interrupt) -> Result<Report> {
-        let (mut fleet, request) = self.fleet()?;
+        let (mut fleet, request) = self.fleet(false)?;
         let report = self.round(&mut fleet, request, interrupt).await;
         close(fleet).await;
         report
     }
 
-    fn fleet(&self) -> Result<(Fleet, Request)> {
+    fn fleet(&self, watch: bool) -> Result<(Fleet, Request)> {
         let rules = self.rules.clone().options(flags::host_code(self.cases.no_host_code));
-        let request = Request { narrowed_by: self.narrowing(), ..rules.request("run") };
+        let request = Request { narrowed_by: self.narrowing(watch), ..rules.request("run") };
         let options = run::Options {
             keep_going: self.keep_going,
             no_check: self.no_check,
             skip: self.skip.clone(),
             keep: self.keep,
+            watch,
             url: self.url.clone(),
             is_narrowed: !request.narrowed_by.is_empty(),
             case: run::CaseOptions { from: self.release.from.clone(), ..self.cases.clone().into() },
@@ -82,8 +83,9 @@ impl WholeRun {
     }
 
     /// The flags that leave part of a full run out.
-    fn narrowing(&self) -> Vec<String> {
+    fn narrowing(&self, watch: bool) -> Vec<String> {
         let flags = [
+            ("--watch", watch),
             ("--no-check", self.no_check),
             ("--no-host-code", self.cases.no_host_code),
             ("--url", self.url.is_some()),
@@ -116,6 +118,13 @@ async fn close(fleet: Fleet) {
     }
 }
 
+fn describe(Save { files, .. }: &Save) -> String {
+    match &Vec::from_iter(files)[..] {
+        [only] => format!("`{only}` has changed"),
+        several => format!("{} files have changed", several.len()),
+    }
+}
+
 impl Args {
     pub(super) async fn run(self, interrupt: &Interrupt) -> Result<Exit> {
         if self.watch {
@@ -129,7 +138,7 @@ impl Args {
     async fn watch(&self, interrupt: &Interrupt) -> Result<Exit> {
         let mut watcher =
             Watcher::new([&self.run.plugins.paths[..], &self.run.boot.with].concat())?;
-        let (mut fleet, request) = self.run.fleet()?;
+        let (mut fleet, request) = self.run.fleet(true)?;
         while !interrupt.has_fired() {
             let report = self.run.round(&mut fleet, request.clone(), interrupt).await;
             if interrupt.has_fired() {
@@ -139,10 +148,16 @@ impl Args {
             if let Err(error) = report.and_then(|it| output::print_report(&it, self.format)) {
                 output::print_error(&error);
             }
+            console::note("the red-proof and the later stages are left to a run without `--watch`");
             console::note("waiting for a save; Ctrl-C ends it");
-            tokio::select! {
-                () = watcher.changed() => {}
-                () = interrupt.fired() => {}
+            let saves = tokio::select! {
+                saves = watcher.changed() => saves,
+                () = interrupt.fired() => break,
+            };
+            console::clear();
+            for save in &saves {
+                console::note(&describe(save));
+                fleet.note(save);
             }
         }
         close(fleet).await;

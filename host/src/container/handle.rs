@@ -19,6 +19,9 @@ use crate::util::digest::Digest;
 use crate::util::mutex::lock;
 use crate::util::random;
 
+/// How many lines of the log are fetched. One traceback of A0's has over a hundred.
+const LOG_LINES: &str = "300";
+
 /// How much of the log an error shows.
 const LOG_LINES_SHOWN: usize = 60;
 
@@ -211,7 +214,7 @@ impl Container {
     pub async fn log(&self) -> Result<String> {
         let log = self
             .engine
-            .call("read the container's log", self.engine.backend().log(&self.id))
+            .call("read the container's log", self.engine.backend().log(&self.id, LOG_LINES))
             .await?;
         Ok(String::from_utf8_lossy(&log).into_owned())
     }

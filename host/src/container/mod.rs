@@ -11,6 +11,7 @@ mod export;
 mod handle;
 mod image;
 mod image_name;
+mod log;
 mod owner;
 mod probe;
 mod routing;
@@ -23,6 +24,7 @@ pub use exec::{Command, Output};
 pub use handle::Container;
 pub use image::{Event, Image, OnEvent, Pull};
 pub use image_name::ImageName;
+pub use log::Log;
 pub use probe::STATE_DIR;
 pub use snapshot::{
     Change, Changes, Ecosystem, FileChange, FileKind, Listener, PackageChange, Process,

@@ -61,8 +61,9 @@ impl<'a> Writer<'a> {
     pub(crate) fn last_report(&self, images: &[String]) -> Option<Report> {
         let report = self.read_report()?;
         let image = report.plugins.first()?.target.as_ref()?.image.as_ref();
+        let drops_scenarios = |flag: &String| flag.starts_with("--scenario") || flag == "--watch";
         let is_whole = report.request.only.is_empty()
-            && !report.request.narrowed_by.iter().any(|it| it.starts_with("--scenario"));
+            && !report.request.narrowed_by.iter().any(drops_scenarios);
         (is_whole && images.iter().all(|wanted| Some(wanted) == image)).then_some(report)
     }
 

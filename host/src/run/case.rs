@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::conclusion::skip_rules;
 use super::halt::{Diagnosis, Halt};
+use super::pause::Pause;
 use super::plan::Plan;
 use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
@@ -145,6 +146,11 @@ impl<'a> CaseRun<'a> {
             }
             _ => task.finish(status),
         }
+        if ran.is_ok() {
+            Pause::new(self.plan, self.environment, self.progress)
+                .after_stage(stage, case, self.report)
+                .await;
+        }
         let ends_case = match ran? {
             Acted::Refused { consequence, .. } => Some(consequence),
             Acted::Done | Acted::Judged | Acted::LeftOut(_) => None,
@@ -223,7 +229,9 @@ impl<'a> CaseRun<'a> {
                     for hook in self.plan.hooks(stage.name) {
                         self.environment.require_network(self.progress).await?;
                         let live = Access::new(self.context.clone());
-                        let runs = hook.run(&self.plan.runtime, &self.plan.subject, &live).await?;
+                        let (runtime, subject) = (&self.plan.runtime, &self.plan.subject);
+                        let runs =
+                            hook.run(runtime, subject, &live, &mut self.report.evidence).await?;
                         context.hook_runs.extend(runs);
                         self.conversations.extend(live.end_chats().await);
                         live.end_cut().await;
@@ -272,7 +280,9 @@ impl<'a> CaseRun<'a> {
         if self.scenarios.has_scenarios && stage.scenarios != Scenarios::NotRun && !left_residue {
             self.environment.require_network(self.progress).await?;
         }
-        let outcome = self.scenarios.run(stage.scenarios, left_residue, &live, self.report).await;
+        let pause = Pause::new(self.plan, self.environment, self.progress);
+        let outcome =
+            self.scenarios.run(stage.scenarios, left_residue, &live, self.report, pause).await;
         if let Err(error) = &outcome {
             live.abort(error.clone());
         }

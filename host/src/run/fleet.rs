@@ -1,10 +1,12 @@
 //! The whole run, for each plugin on each image.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::backlog::Backlog;
 use super::plugin::PluginRun;
-use super::{Dependency, EvidenceFolder, Options, Pool, Progress};
+use super::{Dependency, EvidenceFolder, Options, Pool, Progress, Save};
 use crate::check::Checker;
 use crate::error::{Error, Kind, Result};
 use crate::report::{Report, Request};
@@ -16,6 +18,8 @@ pub(crate) struct Fleet {
     options: Options,
     pool: Pool,
     progress: Progress,
+    /// Under `--watch`, for each plugin and image.
+    backlogs: BTreeMap<(PathBuf, Option<String>), Backlog>,
 }
 
 impl Fleet {
@@ -26,7 +30,22 @@ impl Fleet {
         }
         let kept_for = paths.first().filter(|_| options.keep).map(PathBuf::as_path);
         let pool = Pool::new(options.boot.engine, kept_for)?;
-        Ok(Self { checker, options, pool, progress: Progress::default() })
+        Ok(Self {
+            checker,
+            options,
+            pool,
+            progress: Progress::default(),
+            backlogs: BTreeMap::new(),
+        })
+    }
+
+    /// Tells the next run what has changed.
+    pub(crate) fn note(&mut self, Save { repo, files }: &Save) {
+        if self.options.boot.with.contains(repo) {
+            self.backlogs.clear();
+        }
+        let own = self.backlogs.iter().filter(|((path, _), _)| path == repo);
+        own.for_each(|(_, backlog)| backlog.add(files));
     }
 
     /// With one plugin and one image, a wrong configuration is an error. With more, it is that
@@ -37,7 +56,7 @@ impl Fleet {
         request: Request,
         interrupt: &Interrupt,
     ) -> Result<(Report, EvidenceFolder)> {
-        let Self { checker, options, pool, progress } = self;
+        let Self { checker, options, pool, progress, backlogs } = self;
         let images: Vec<_> = match &options.boot.images[..] {
             [] => vec![None],
             images => images.iter().map(|image| Some(image.as_str())).collect(),
@@ -59,8 +78,18 @@ impl Fleet {
                     (evidence.artifacts.nested(&format!("{number}-{name}"))?, progress.about(&name))
                 }
             };
-            let run =
-                PluginRun { checker, options, path, image, dependencies, artifacts, progress };
+            let key = (path.clone(), image.map(String::from));
+            let backlog = options.watch.then_some(&*backlogs.entry(key).or_default());
+            let run = PluginRun {
+                checker,
+                options,
+                path,
+                image,
+                dependencies,
+                artifacts,
+                progress,
+                backlog,
+            };
             let outcome = run.run(pool, interrupt).await;
             match outcome.report.error {
                 Some(error) if is_single && error.kind == Kind::Usage => return Err(error),

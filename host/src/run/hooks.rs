@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::executable::Executable;
 use super::hook_file::{FOLDER, HookFile};
-use super::stray_hooks;
 use super::tidy_copy::TidyCopy;
+use super::{hook_clues, stray_hooks};
 use crate::check::Subject;
 use crate::error::{Context, Error, Result};
 use crate::finding::Finding;
 use crate::place::{Place, Source};
 use crate::repo::Repo;
 use crate::rule::{After, Grant};
+use crate::scenario::ServerException;
 use crate::stage::{self, Stage};
 use crate::toolchain::{Language, Role, own, sources};
 use crate::wasm::live::{Access, HookEnding, HookFinding, HookRun};
@@ -176,18 +177,27 @@ impl Hook {
         Ok(Self::Component(program, rules))
     }
 
-    /// One run for an executable, and one for each rule of a component.
+    /// One run for an executable, and one for each rule of a component. `evidence` gets the
+    /// screenshots of those that fail.
     pub(super) async fn run(
         &self,
         runtime: &Arc<Runtime>,
         subject: &Subject,
         live: &Access,
+        evidence: &mut Vec<String>,
     ) -> Result<Vec<HookRun>> {
+        let repo = subject.repo();
+        // Earlier ones are none of this hook's.
+        ServerException::take(live, repo).await;
         match self {
-            Self::Executable(hook) => Ok(vec![hook.run(subject, live).await?]),
+            Self::Executable(hook) => {
+                let run = hook.run(subject, live).await?;
+                Ok(vec![hook_clues::add_to(run, "", live, repo, evidence).await?])
+            }
             Self::Component(program, rules) => {
                 let mut guest = runtime.guest(program, subject.view.clone()).await?;
-                guest.connect(live.for_caller(&program.name, program.digest, Grant::all()));
+                let live = live.for_caller(&program.name, program.digest, Grant::all());
+                guest.connect(live.clone());
                 let mut runs = Vec::new();
                 for id in rules {
                     let outcome = guest.check(id, "{}").await;
@@ -199,9 +209,10 @@ impl Hook {
                         Some(Stop::Broke(why) | Stop::BadOptions(why)) => HookEnding::GaveUp(why),
                     };
                     let findings =
-                        outcome.findings.into_iter().map(|it| to_wit(subject.repo(), it));
-                    let (path, output) = (program.name.clone(), String::new());
-                    runs.push(HookRun { path, ending, findings: findings.collect(), output });
+                        outcome.findings.into_iter().map(|it| to_wit(repo, it)).collect();
+                    let (path, output) = (program.name.clone(), guest.take_output());
+                    let run = HookRun { path, ending, findings, output };
+                    runs.push(hook_clues::add_to(run, id, &live, repo, evidence).await?);
                 }
                 Ok(runs)
             }

@@ -49,7 +49,7 @@ impl Installation {
             return Ok(());
         }
         Err(Error::usage("the plugin's files have changed since `a0kit install`")
-            .help("run `a0kit uninstall` and then `a0kit install`, so that A0 has what you test"))
+            .help("run `a0kit install` again, so that A0 has what you test"))
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) struct Options {
     pub skip: Vec<String>,
     /// Whether A0 stays for later commands.
     pub keep: bool,
+    /// Whether each run does only what the saves since the last one can affect.
+    pub watch: bool,
     /// A running A0 to use in place of a container.
     pub url: Option<String>,
     /// Whether any choice leaves part of a full run out.
@@ -33,6 +35,8 @@ pub(crate) struct CaseOptions {
     pub artifacts: Option<PathBuf>,
     /// The release to update from, in place of the newest earlier tag.
     pub from: Option<String>,
+    /// Whether to wait for the user at each failure.
+    pub pause: bool,
     pub scenarios: scenario::Options,
 }
 

@@ -26,6 +26,8 @@ pub(super) struct Plan {
     /// None unless a stage installs from Git, and A0 can clone the plugin.
     pub releases: Option<Arc<Releases>>,
     pub artifacts: Artifacts,
+    /// Whether to wait for the user at each failure.
+    pub pauses: bool,
     /// By stage, and only where a selected rule judges them.
     hooks: Arc<BTreeMap<&'static str, Vec<Hook>>>,
 }
@@ -61,13 +63,14 @@ impl Plan {
             stages,
             releases,
             artifacts,
+            pauses: options.pause,
             hooks: hooks.into(),
         })
     }
 
     /// The same plan, with its evidence in a folder of its own.
     pub(super) fn second_attempt(&self) -> Self {
-        Self { artifacts: self.artifacts.folder("second-attempt"), ..self.clone() }
+        Self { artifacts: self.artifacts.folder("second-attempt"), pauses: false, ..self.clone() }
     }
 
     /// Whether it is that of a stage command, whose user has asked for that very stage.

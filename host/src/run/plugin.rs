@@ -4,14 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use futures_util::future::try_join;
+use futures_util::future::{self, try_join};
 
+use super::backlog::Backlog;
 use super::cases::Cases;
 use super::conclusion::{conclude, skip_check, skip_rest};
 use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
 use super::{
     Case, Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images,
+    undefined_steps,
 };
 use crate::artifacts::Artifacts;
 use crate::check::{Checker, SELECT_OTHERS, Subject};
@@ -33,6 +35,8 @@ pub(super) struct PluginRun<'a> {
     pub dependencies: &'a [Dependency],
     pub artifacts: Artifacts,
     pub progress: Progress,
+    /// Only under `--watch`.
+    pub backlog: Option<&'a Backlog>,
 }
 
 pub(super) struct PluginOutcome {
@@ -64,6 +68,8 @@ struct Prepared<'a> {
 enum EarlyEnd {
     /// The plugin failed a stage, and the report says how.
     Failed(&'static str),
+    /// No live rule has to run again.
+    Unaffected,
     Error(Error),
 }
 
@@ -117,6 +123,7 @@ impl PluginRun<'_> {
             Ok(()) if report.error.is_some() => "the plugin stopped A0",
             Ok(()) => "an earlier case failed",
             Err(EarlyEnd::Failed(reason)) => reason,
+            Err(EarlyEnd::Unaffected) => "no save affects it",
             Err(EarlyEnd::Error(error)) => {
                 report.error = Some(error);
                 "the run ended before its turn"
@@ -135,6 +142,7 @@ impl PluginRun<'_> {
             skip_rest(&subject, &mut report, &case.name, stages, reason);
         }
         conclude(&subject, &mut report);
+        self.backlog.inspect(|backlog| backlog.settle(&subject, &report));
         PluginOutcome { report, bundles: subject.bundles(), failed_in_a0 }
     }
 
@@ -142,6 +150,7 @@ impl PluginRun<'_> {
         let mut subject = self.checker.open(self.path).await?;
         subject.rules.retain(|selected| !(self.options.no_check && selected.rule().is_static()));
         subject.rules.retain(|selected| !self.options.skip.contains(&selected.rule().stage));
+        self.backlog.inspect(|backlog| backlog.narrow(&mut subject, &self.progress));
         if subject.rules.is_empty() {
             return Err(Error::usage("no rule is selected").help(SELECT_OTHERS));
         }
@@ -180,7 +189,12 @@ impl PluginRun<'_> {
         needs.user_data &= !case.scenarios.for_pictures;
         let at_first = needs.for_case(&cases.into_iter().next().unwrap_or_default());
         report.with = needs.reported_dependencies();
+        let is_unaffected =
+            self.backlog.is_some() && subject.rules.iter().all(|it| it.rule().is_static());
         let booting = async {
+            if is_unaffected {
+                return future::pending().await;
+            }
             let started = Instant::now();
             let environment = match &source {
                 Source::Url(url) => pool.attached.attach(url, &needs).await,
@@ -205,9 +219,12 @@ impl PluginRun<'_> {
                 package =
                     package.and_then(|it| it.require_same_as(&subject.view.reads()).map(|()| it));
             }
-            let plan = self.plan(subject, package?, report).await?;
-            let scenarios = ScenarioRuns::prepare(&plan, &case.scenarios, offline).await?;
-            scenarios.warm_up().await?;
+            let package = package?;
+            if is_unaffected {
+                return Err(EarlyEnd::Unaffected);
+            }
+            let plan = self.plan(subject, package, report).await?;
+            let scenarios = self.scenarios(&plan, offline, report).await?;
             Ok::<_, EarlyEnd>((plan, scenarios, check_status))
         };
         let ((environment, seconds), (plan, scenarios, check_status)) =
@@ -221,6 +238,27 @@ impl PluginRun<'_> {
         report.a0.release = report.a0.release.take().or(target.release.clone());
         environment.require_ready_for(plan.subject.repo())?;
         Ok(Prepared { plan, scenarios, environment, needs, check_status })
+    }
+
+    async fn scenarios(
+        &self,
+        plan: &Plan,
+        offline: bool,
+        report: &mut PluginReport,
+    ) -> Result<ScenarioRuns, EarlyEnd> {
+        let mut options = self.options.case.scenarios.clone();
+        if let Some(backlog) = self.backlog {
+            options = backlog.scenarios(options);
+        }
+        let scenarios = ScenarioRuns::prepare(plan, &options, offline).await?;
+        // `--watch` wants A0 anyway.
+        let ends_early = !self.options.keep_going && self.backlog.is_none();
+        if ends_early && undefined_steps::fail(plan, &scenarios, report).await? {
+            let why = "a step has no definition, or two; `--keep-going` goes on all the same";
+            return Err(EarlyEnd::Failed(why));
+        }
+        scenarios.warm_up().await?;
+        Ok(scenarios)
     }
 
     async fn find_image(&self, pool: &mut Pool, subject: &Subject) -> Result<Source<'static>> {

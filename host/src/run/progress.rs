@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::container::Event;
 use crate::report::{self, Status};
@@ -24,6 +24,15 @@ pub(crate) struct Task {
     started: Instant,
 }
 
+/// The spinners come back when it is dropped.
+pub(super) struct Hidden(MultiProgress);
+
+impl Drop for Hidden {
+    fn drop(&mut self) {
+        self.0.set_draw_target(ProgressDrawTarget::stderr());
+    }
+}
+
 impl Progress {
     pub(crate) fn about(&self, plugin: &str) -> Self {
         Self { bars: self.bars.clone(), prefix: format!("{plugin}: ") }
@@ -31,6 +40,13 @@ impl Progress {
 
     pub(crate) fn note(&self, line: &str) {
         self.bars.suspend(|| console::note(&inline(&format!("{}{line}", self.prefix))));
+    }
+
+    /// Takes the spinners off the screen.
+    pub(super) fn hide(&self) -> Hidden {
+        let _ = self.bars.clear();
+        self.bars.set_draw_target(ProgressDrawTarget::hidden());
+        Hidden(self.bars.clone())
     }
 
     pub(crate) fn task(&self, label: &str) -> Task {

@@ -39,8 +39,9 @@ impl<'a> Requirements<'a> {
             env.extend(variables::of(repo)?);
         }
         let traced = subject.rules.iter().any(Selected::needs_tracer);
-        let boot = Boot { env, network: options.network, time_limit: options.time_limit, traced };
         let (repo, model) = (subject.repo().path.clone(), needs_model(subject));
+        let BootOptions { network, time_limit, .. } = *options;
+        let boot = Boot { env, network, time_limit, traced, repo: Some(repo.clone()) };
         let user_data = subject.rules.iter().any(|it| it.rule().uses_user_data());
         Ok(Self { plugin, repo, boot, dependencies, model, user_data })
     }

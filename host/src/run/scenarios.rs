@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::pause::Pause;
 use super::plan::Plan;
 use crate::browser::{Browser, PageError};
 use crate::error::Result;
@@ -48,6 +49,9 @@ impl ScenarioRuns {
             false => Features::default(),
         };
         features.pick(&options.scenarios)?;
+        if let Some(files) = &options.features {
+            features.scenarios.retain(|scenario| files.contains(&scenario.at.path));
+        }
         let has_scenarios = !features.scenarios.is_empty() || !features.faults.is_empty();
         let is_web_file = |path: &String| has_extension(path, &["html", "js", "mjs"]);
         let has_web_ui = browser.is_some() && plan.package.files.iter().any(is_web_file);
@@ -94,6 +98,14 @@ impl ScenarioRuns {
         }
     }
 
+    /// What rules get to judge before A0 is up, if a step has no single definition.
+    pub(super) async fn unbound_steps(&self, live: &Access) -> Result<Option<Record>> {
+        match &self.runner {
+            Ok(runner) if self.has_scenarios => runner.unbound_steps(live).await,
+            _ => Ok(None),
+        }
+    }
+
     pub(super) fn browser(&self) -> Option<Arc<Browser>> {
         self.browser.clone()
     }
@@ -113,6 +125,7 @@ impl ScenarioRuns {
         left_residue: bool,
         live: &Access,
         report: &mut PluginReport,
+        pause: Pause<'_>,
     ) -> Result<ScenariosOutcome> {
         let runner = match &self.runner {
             Ok(runner) => runner,
@@ -128,7 +141,9 @@ impl ScenarioRuns {
         };
         let ran = match wanted {
             Scenarios::NotRun => Ok(()),
-            Scenarios::WithPlugin => runner.run_with_plugin(live, results).await,
+            Scenarios::WithPlugin => {
+                runner.run_with_plugin(live, results, async |it: &str| pause.at(it).await).await
+            }
             Scenarios::RedProof if left_residue => {
                 let why =
                     "the plugin left something behind, which could make a scenario pass without it";

@@ -9,7 +9,7 @@ use super::conclusion::conclude;
 use super::installation::{self, Installation};
 use super::plan::Plan;
 use super::scenarios::ScenarioRuns;
-use super::{Case, CaseOptions, Environment, EvidenceFolder, Pool, Progress};
+use super::{Case, CaseOptions, Environment, EvidenceFolder, Pool, Progress, reinstall};
 use crate::artifacts::Artifacts;
 use crate::check::{Checker, SELECT_OTHERS, Subject};
 use crate::error::{Error, Result};
@@ -60,11 +60,6 @@ impl SingleStage<'_> {
         let mut last = None;
         if self.stage.action == Action::Install {
             environment.require_ready_for(subject.repo())?;
-            if is_installed {
-                return Err(Error::usage(format!("`{}` is already installed", package.name))
-                    .help("run `a0kit uninstall` first"));
-            }
-            restart_unless_clean(&environment).await?;
         } else {
             self.require_possible(&environment, is_installed).await?;
             last = Installation::last(&environment).await?;
@@ -145,6 +140,9 @@ impl SingleStage<'_> {
             (plan.cases.first().cloned().unwrap_or_default(), Progress::default());
         if self.stage.action.installs() {
             require_variables(environment, &case).await?;
+            if self.stage.action == Action::Install {
+                reinstall::clear(environment, &plan.package.name, plan.hook_time()).await?;
+            }
             let (package, sources) =
                 (plan.package.summary(), installation::sources(subject.repo())?);
             Installation { case: case.name.clone(), package, sources }.save(environment).await?;
@@ -174,20 +172,4 @@ async fn require_variables(environment: &Environment, case: &Case) -> Result<()>
         case.name
     ))
     .help(format!("run `a0kit up --case {}` first", case.name)))
-}
-
-/// What an earlier install left in A0's memory could make this one pass.
-async fn restart_unless_clean(environment: &Environment) -> Result<()> {
-    let Some((instance, why)) = environment.instance.as_ref().zip(environment.leftover().await?)
-    else {
-        return Ok(());
-    };
-    let progress = Progress::default();
-    progress.note(&format!("restarting A0, as its process is not clean: {why}"));
-    let task = progress.task("restart A0");
-    instance.restart(&|event| task.show(event)).await?;
-    if environment.has_model {
-        instance.agent().warm_up().await?;
-    }
-    instance.monitor().take_baseline().await
 }

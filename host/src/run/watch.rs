@@ -1,6 +1,7 @@
 //! Notices a save. Only files that the rules see count, so ignored ones do not.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,10 +15,18 @@ use crate::util::digest::Digest;
 /// An editor saves in several steps.
 const DEBOUNCE: Duration = Duration::from_millis(150);
 
+/// The path of each file, with a text that changes when the file does.
+type Listing = BTreeSet<(String, String)>;
+
+/// The files of one repository that were written, added or removed.
+pub(crate) struct Save {
+    pub repo: PathBuf,
+    pub files: BTreeSet<String>,
+}
+
 pub(crate) struct Watcher {
-    paths: Vec<PathBuf>,
-    /// Of the repositories, when the last change was noticed.
-    digests: Vec<Digest>,
+    /// As they were when the last change was noticed.
+    repos: Vec<(PathBuf, Listing)>,
     written: Arc<Notify>,
     _watcher: RecommendedWatcher,
 }
@@ -46,29 +55,36 @@ impl Watcher {
             };
             watched.or_no_verdict(cannot).help(NEXT_STEP)?;
         }
-        Ok(Self { digests: digests(&paths), paths, written, _watcher: watcher })
+        let repos = paths.iter().map(|path| (path.clone(), listing(path))).collect();
+        Ok(Self { repos, written, _watcher: watcher })
     }
 
     /// Waits until a repository differs from what it was at the last call.
-    pub(crate) async fn changed(&mut self) {
+    pub(crate) async fn changed(&mut self) -> Vec<Save> {
         loop {
             self.written.notified().await;
             tokio::time::sleep(DEBOUNCE).await;
-            let now = digests(&self.paths);
-            if now != self.digests {
-                self.digests = now;
-                return;
+            let mut saves = Vec::new();
+            for (repo, before) in &mut self.repos {
+                let now = listing(repo);
+                let changed = now.symmetric_difference(before).map(|(path, _)| path.clone());
+                let files = BTreeSet::from_iter(changed);
+                saves.extend((!files.is_empty()).then(|| Save { repo: repo.clone(), files }));
+                *before = now;
+            }
+            if !saves.is_empty() {
+                return saves;
             }
         }
     }
 }
 
-fn digests(paths: &[PathBuf]) -> Vec<Digest> {
-    let digest = |path: &PathBuf| match Repo::open(path) {
-        Ok(repo) => Digest::of_parts(repo.entries().iter().map(|it| state(&repo, it))),
-        Err(error) => Digest::of(format!("{error:?}")),
-    };
-    paths.iter().map(digest).collect()
+/// A repository that cannot be opened has one file, which stands for all.
+fn listing(repo: &Path) -> Listing {
+    match Repo::open(repo) {
+        Ok(repo) => repo.entries().iter().map(|it| (it.path.clone(), state(&repo, it))).collect(),
+        Err(error) => Listing::from([(".".into(), format!("{error:?}"))]),
+    }
 }
 
 fn state(repo: &Repo, Entry { path, size, executable, .. }: &Entry) -> String {
@@ -79,5 +95,5 @@ fn state(repo: &Repo, Entry { path, size, executable, .. }: &Entry) -> String {
         }
         _ => Digest::of(repo.read(path).unwrap_or_default()).hex(),
     };
-    format!("{path} {size} {executable} {version}")
+    format!("{size} {executable} {version}")
 }

@@ -8,6 +8,7 @@ use super::features::Scenario;
 use super::model::Ending;
 use super::options::Trace;
 use super::results::Results;
+use super::step_log::Logs;
 use crate::browser::{Freeze, Page, PageError};
 use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
@@ -23,13 +24,22 @@ pub(crate) const SOURCES: &str = "scenarios/sources.digest";
 pub(super) struct Evidence<'a> {
     runner: &'a Runner,
     live: &'a Access,
-    a0_log_before: String,
-    steps_log_before: String,
+    /// Since the first scenario began.
+    logs: Logs<'a>,
+    /// Since the last step.
+    pub step_logs: Logs<'a>,
     console: String,
     errors: Vec<(PageError, Option<String>)>,
     /// Each with its scenario's id. They are encoded while the next scenario runs.
     clips: Vec<(String, JoinHandle<Result<Vec<u8>>>)>,
     installed: Option<String>,
+}
+
+/// Of the page when a scenario has ended.
+pub(super) struct Picture {
+    png: Vec<u8>,
+    /// In the artifact folder.
+    pub file: Option<String>,
 }
 
 impl<'a> Evidence<'a> {
@@ -41,18 +51,9 @@ impl<'a> Evidence<'a> {
                 .for_each(|name| artifacts.remove(name));
             artifacts.save(SOURCES, sources(&runner.view.repo).to_string())?;
         }
-        let (a0_log_before, steps_log_before) = (a0_log(live).await, steps_log(runner).await);
+        let logs = Logs::from_now(runner, live).await;
         let (console, errors, clips, installed) = Default::default();
-        Ok(Self {
-            runner,
-            live,
-            a0_log_before,
-            steps_log_before,
-            console,
-            errors,
-            clips,
-            installed,
-        })
+        Ok(Self { runner, live, step_logs: logs.clone(), logs, console, errors, clips, installed })
     }
 
     fn save(&self, name: &str, content: &[u8]) -> Result<Option<String>> {
@@ -60,10 +61,17 @@ impl<'a> Evidence<'a> {
     }
 
     /// None if no step opened the page, if it froze, or if the last step closed it.
-    pub(super) async fn take_picture(&self, execution: &Execution<'_>) -> Result<Option<Vec<u8>>> {
+    pub(super) async fn take_picture(
+        &self,
+        scenario: &Scenario,
+        execution: &Execution<'_>,
+    ) -> Result<Option<Picture>> {
         let Some(page) = execution.page.get() else { return Ok(None) };
         match page.unless_frozen(page.screenshot()).await {
-            Ok(Ok(png)) => Ok(Some(png)),
+            Ok(Ok(png)) => {
+                let file = self.save(&format!("scenarios/{}.png", scenario.id), &png)?;
+                Ok(Some(Picture { png, file }))
+            }
             Ok(Err(_)) => page.check_alive().await.map(|()| None),
             Err(_) => Ok(None),
         }
@@ -75,14 +83,14 @@ impl<'a> Evidence<'a> {
         scenario: &Scenario,
         execution: &Execution<'_>,
         ending: &Ending,
-        picture: Option<Vec<u8>>,
+        picture: Option<Picture>,
     ) -> Result<Vec<String>> {
         let (id, mut saved) = (&scenario.id, Vec::new());
         let Some(page) = execution.page.get() else { return Ok(saved) };
         self.note(page, Some(&scenario.name));
         let mut recording = page.take_recording();
-        if let Some(png) = picture {
-            saved.extend(self.save(&format!("scenarios/{id}.png"), &png)?);
+        if let Some(Picture { png, file }) = picture {
+            saved.extend(file);
             recording.push(png);
             self.clips.push((id.clone(), tokio::task::spawn_blocking(move || recording.to_gif())));
         }
@@ -140,8 +148,8 @@ impl<'a> Evidence<'a> {
         results.page_errors = std::mem::take(&mut self.errors);
         let logs = [
             ("console.log", std::mem::take(&mut self.console)),
-            ("steps.log", since(&self.steps_log_before, steps_log(self.runner).await)),
-            ("scenarios/a0.log", since(&self.a0_log_before, a0_log(self.live).await)),
+            ("steps.log", self.logs.take_node().await),
+            ("scenarios/a0.log", self.logs.take_a0().await),
         ];
         for (name, text) in logs.into_iter().filter(|(_, text)| !text.is_empty()) {
             let text = secrets::mask(text);
@@ -167,34 +175,4 @@ pub(crate) fn sources(repo: &Repo) -> Digest {
     Digest::of_parts(
         parts.chain([serde_json::Value::from(repo.config().to_json()).to_string().into_bytes()]),
     )
-}
-
-/// An engine may be set to keep no logs.
-async fn a0_log(live: &Access) -> String {
-    match live.instance() {
-        Some(instance) => instance.container().log().await.unwrap_or_default(),
-        None => String::new(),
-    }
-}
-
-async fn steps_log(runner: &Runner) -> String {
-    match &runner.playwright {
-        Some(playwright) => playwright.log(runner.view.repo.limits().output_bytes as u64).await,
-        None => String::new(),
-    }
-}
-
-/// What was added to a log of which only the end can be read.
-fn since(before: &str, now: String) -> String {
-    let mut tails = [0].into_iter().chain(before.match_indices('\n').map(|(at, _)| at + 1));
-    tails.find_map(|at| now.strip_prefix(&before[at..])).map(Into::into).unwrap_or(now)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn earlier_lines_are_left_out_even_when_the_log_has_lost_its_start() {
-        assert_eq!(super::since("a\nb\nc\n", "b\nc\nd\nc\n".into()), "d\nc\n");
-        assert_eq!(super::since("a\n", "x\n".into()), "x\n");
-    }
 }

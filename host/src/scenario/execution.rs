@@ -72,6 +72,8 @@ pub(super) struct Execution<'a> {
     /// For Playwright's hooks: the latest step as `$step` shows it, and why it failed.
     latest_step: Value,
     failure: Option<String>,
+    /// By the Wasm steps, until it is taken.
+    pub printed: String,
 }
 
 impl<'a> Execution<'a> {
@@ -86,6 +88,7 @@ impl<'a> Execution<'a> {
             upcoming: Vec::new(),
             latest_step: json!({ "title": "" }),
             failure: None,
+            printed: String::new(),
         }
     }
 
@@ -247,6 +250,7 @@ impl<'a> Execution<'a> {
         }
         let (step, more) = (wit::step(step, &binding.arguments), self.upcoming.contains(&position));
         let outcome = guest.run_step(index, step, limit, more).await;
+        self.printed.extend(guest.take_output().lines().flat_map(|line| [line, "\n"]));
         match (live.host_error(), outcome) {
             (Some(error), _) => Err(error),
             (None, StepOutcome::Crashed(how)) if component.own => Ok(StepOutcome::Failed(how)),

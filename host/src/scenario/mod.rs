@@ -1,5 +1,6 @@
 //! Runs a plugin's scenarios, with the plugin and without. Rules judge the results.
 
+mod clues;
 mod evidence;
 mod execution;
 mod features;
@@ -12,10 +13,12 @@ mod plugin_state;
 mod red_proof;
 mod results;
 mod runner;
+mod step_log;
 mod tour;
 mod wit;
 mod with_plugin;
 
+pub(crate) use clues::{Clues, ServerException, briefly};
 pub(crate) use evidence::{INSTALLED, SOURCES, sources};
 pub(crate) use features::{Features, has_extension, split_name};
 pub(crate) use library::{Library, STEPS, bundled_steps, step_components};

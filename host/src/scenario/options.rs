@@ -1,5 +1,6 @@
 //! What the command line and the configuration say about the browser and the scenarios.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,7 +18,10 @@ const NO_URL: &str = "write it like https://cdn.example.com/library@1/";
 pub(crate) struct Options {
     /// Only the scenarios that one of these names; all if there is none.
     pub scenarios: Vec<String>,
+    /// Only those in these files, if there is a list.
+    pub features: Option<BTreeSet<String>>,
     pub no_browser: bool,
+    pub headed: bool,
     /// URL prefixes, each with the folder that answers for it.
     pub serve: Vec<(String, PathBuf)>,
     pub trace: Trace,
@@ -39,6 +43,9 @@ choice! {
 
 impl Options {
     pub(crate) fn browser_options(&self, repo: &Repo, offline: bool) -> Result<browser::Options> {
+        if self.headed {
+            browser::require_display()?;
+        }
         let config = repo.config().browser.clone().unwrap_or_default();
         let mut served = Vec::new();
         for (prefix, folder) in &self.serve {
@@ -60,6 +67,7 @@ impl Options {
             chromium: self.chromium.clone(),
             chromedriver: self.chromedriver.clone(),
             offline,
+            headed: self.headed,
             served,
             wait: Duration::from_secs(config.wait_seconds.into()),
         })

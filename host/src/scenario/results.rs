@@ -35,6 +35,8 @@ pub(super) struct ScenarioResult {
     pub in_node: bool,
     /// None if the run broke off first.
     pub ending: Option<Ending>,
+    /// Its failure with all the clues, at the place of the likeliest cause.
+    pub explained: Option<Fault>,
     /// The failure is that of a `Then`, if the red-proof found one.
     pub without_plugin: Option<Ending>,
     /// The first step that failed without the plugin.
@@ -42,6 +44,7 @@ pub(super) struct ScenarioResult {
     pub time: Duration,
     /// Of the steps that ran.
     pub step_times: Vec<Duration>,
+    pub step_evidence: Vec<report::StepEvidence>,
     pub evidence: Vec<String>,
     pub conversations: Vec<report::Conversation>,
 }
@@ -68,6 +71,7 @@ impl ScenarioResult {
                 Some(_) => Status::Pass,
             },
             seconds: self.step_times.get(index).map_or(0.0, Duration::as_secs_f64),
+            seen: self.step_evidence.get(index).cloned().unwrap_or_default(),
         });
         report::Scenario {
             case: case.into(),

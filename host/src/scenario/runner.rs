@@ -17,6 +17,9 @@ use crate::wasm::{Runtime, View};
 
 pub(crate) const NO_BROWSER: &str = "`--no-browser` leaves it out";
 
+/// A0's address before it is up. Nothing can listen there, and a step file needs no default of its own.
+const NO_A0: &str = "http://127.0.0.1:0";
+
 pub(super) fn client(live: &Access) -> Result<&Client> {
     live.client().ok_or_else(|| Error::no_verdict("no A0 is running"))
 }
@@ -135,9 +138,8 @@ impl Runner {
     }
 
     /// That of an executable hook, and what the devkit sets besides.
-    fn environment(&self, live: &Access) -> Result<BTreeMap<String, String>> {
-        let client = client(live)?;
-        let base = client.url().origin().ascii_serialization();
+    pub(super) fn environment(&self, live: &Access) -> Result<BTreeMap<String, String>> {
+        let base = live.client().map_or(NO_A0.into(), |it| it.url().origin().ascii_serialization());
         let devkit = [
             ("A0_BASE", base),
             (
@@ -145,9 +147,11 @@ impl Runner {
                 self.view.repo.plugin_title().unwrap_or_else(|| live.plugin_name().into()),
             ),
         ];
-        let devkit = devkit.into_iter().map(|(name, value)| (name.to_owned(), value));
-        Ok(devkit
-            .chain(live.context().hook_env()?.into_iter().map(|(name, value)| (name.into(), value)))
-            .collect())
+        let mut variables = live.context().hook_env()?;
+        variables.extend(devkit);
+        if live.client().is_none() {
+            variables.insert("A0_BASE_URL", NO_A0.into());
+        }
+        Ok(variables.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 }

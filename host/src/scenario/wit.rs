@@ -31,7 +31,10 @@ pub(super) fn record(
     let scenario = |(scenario, result): (&Scenario, &ScenarioResult)| behaviour::ScenarioRun {
         name: scenario.name.clone(),
         at: (&scenario.at).into(),
-        with_plugin: result.ending.as_ref().unwrap_or(&Ending::Unrunnable).into(),
+        with_plugin: match &result.explained {
+            Some(fault) => behaviour::Ending::Failed(fault.into()),
+            None => result.ending.as_ref().unwrap_or(&Ending::Unrunnable).into(),
+        },
         without_plugin: result.without_plugin.as_ref().map(Into::into),
     };
     let error = |error: &PageError, scenario| {

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use a0kit_gherkin::StepKind;
 
+use super::clues::{Clues, ServerException};
 use super::evidence::Evidence;
 use super::execution::{Execution, Moment};
 use super::features::Scenario;
@@ -12,18 +13,45 @@ use super::model::{Ending, Fault};
 use super::options::Trace;
 use super::results::{Results, ScenarioResult};
 use super::runner::{NO_BROWSER, Runner, client};
+use super::step_log::Logs;
 use super::{playwright, plugin_state};
 use crate::browser::{Freeze, Retries};
 use crate::error::Result;
 use crate::wasm::live::Access;
+use crate::wasm::live::behaviour::Record;
 
 impl Runner {
-    /// `results` holds what ran, even if an error ends it early.
-    pub(crate) async fn run_with_plugin(&self, live: &Access, results: &mut Results) -> Result<()> {
+    /// The record of a run in which no scenario has begun, if it is certain that some step has no
+    /// single definition. It needs no A0.
+    pub(crate) async fn unbound_steps(&self, live: &Access) -> Result<Option<Record>> {
+        let bind = |library: &Library| {
+            let mut results = Results::default();
+            self.bind_all(library, &mut results);
+            (library.faults.is_empty() && !results.unbound.is_empty()).then_some(results)
+        };
+        let mut library = Library::of(&self.runtime, &self.view, &self.components).await?;
+        if let Some(playwright) = self.playwright.as_ref().filter(|_| bind(&library).is_some())
+            && !playwright
+                .preview(&self.features.scenarios, self.environment(live)?, &mut library)
+                .await
+        {
+            return Ok(None);
+        }
+        Ok(bind(&library).map(|mut results| self.record(&mut results, None)))
+    }
+
+    /// `results` holds what ran, even if an error ends it early. `on_failure` gets the words of each
+    /// failure while its page is still open.
+    pub(crate) async fn run_with_plugin(
+        &self,
+        live: &Access,
+        results: &mut Results,
+        on_failure: impl AsyncFn(&str),
+    ) -> Result<()> {
         let library = self.library(live).await?;
         self.bind_all(&library, results);
         let mut evidence = Evidence::begin(self, live).await?;
-        let ran = self.run_all(live, &library, results, &mut evidence).await;
+        let ran = self.run_all(live, &library, results, &mut evidence, on_failure).await;
         let saved = evidence.finish(results).await;
         ran.and(saved)
     }
@@ -66,6 +94,7 @@ impl Runner {
         library: &Library,
         results: &mut Results,
         evidence: &mut Evidence<'_>,
+        on_failure: impl AsyncFn(&str),
     ) -> Result<()> {
         let (mut used, mut frozen_tour, mut needs_tour) = (None, None, self.judges.tour);
         let last_in_node = results.scenarios.iter().rposition(|run| run.in_node);
@@ -78,6 +107,8 @@ impl Runner {
                 continue;
             }
             drop(used.take());
+            // Earlier ones are none of this scenario's.
+            ServerException::take(live, &self.view.repo).await;
             let started = Instant::now();
             // Playwright steps were written for a runner that restores nothing.
             let restores = run.bindings.iter().any(Binding::is_wasm);
@@ -89,17 +120,32 @@ impl Runner {
             let (execution, mut ending) = loop {
                 let mut execution =
                     Execution::open(self, live, scenario, run, self.trace != Trace::Off).await?;
-                let ending = self.run_steps(&mut execution, scenario, run).await?;
+                let logs = &mut evidence.step_logs;
+                let ending = self.run_steps(&mut execution, scenario, run, logs).await?;
                 if !execution.must_start_over(&ending) {
                     break (execution, ending);
                 }
                 retries.count()?;
                 run.step_times.clear();
+                run.step_evidence.clear();
                 execution.hooks(Moment::After, scenario).await?;
                 plugin_state::restore(client(live)?, live.plugin_name(), before.as_ref()).await?;
             };
-            let picture = evidence.take_picture(&execution).await?;
+            let picture = evidence.take_picture(scenario, &execution).await?;
             ending = with_freeze(ending, execution.page.freeze(), scenario);
+            let screenshot = picture.as_ref().and_then(|picture| picture.file.clone());
+            if let Some(last) = run.step_evidence.last_mut().filter(|it| it.evidence.is_empty()) {
+                last.evidence.extend(screenshot.clone());
+            }
+            run.time = started.elapsed();
+            if let Ending::Failed(fault) = &ending {
+                let fault = self.explain(live, fault, run, screenshot).await;
+                let (place, name) = (fault.at.place(), &scenario.name);
+                on_failure(&format!("{place}: the scenario \"{name}\" fails\n{}", fault.message))
+                    .await;
+                run.explained = Some(fault);
+            }
+            let started = Instant::now();
             let after_all = (last_in_node == Some(index)).then_some(Moment::AfterAll);
             for moment in [Moment::After].into_iter().chain(after_all) {
                 if let (Ending::Passed, failed @ Ending::Failed(_)) =
@@ -108,7 +154,7 @@ impl Runner {
                     ending = failed;
                 }
             }
-            run.time = started.elapsed();
+            run.time += started.elapsed();
             run.evidence = evidence.of_scenario(scenario, &execution, &ending, picture).await?;
             run.conversations = live.end_chats().await;
             let restored =
@@ -136,11 +182,32 @@ impl Runner {
         evidence.of_tour(&tour).await
     }
 
+    async fn explain(
+        &self,
+        live: &Access,
+        fault: &Fault,
+        run: &ScenarioResult,
+        screenshot: Option<String>,
+    ) -> Fault {
+        let exception = ServerException::take(live, &self.view.repo).await;
+        let printed = run.step_evidence.iter().map(|step| &*step.printed).collect();
+        let clues = Clues { exception, printed, screenshot };
+        let Fault { at, step, message } = fault;
+        let what = if step.is_empty() { "the scenario".into() } else { format!("`{step}`") };
+        let message = clues.explain(live, &format!("{what} at {}:{}", at.path, at.line), message);
+        Fault {
+            at: clues.exception.map_or_else(|| at.clone(), |it| it.at),
+            step: step.clone(),
+            message,
+        }
+    }
+
     async fn run_steps(
         &self,
         execution: &mut Execution<'_>,
         scenario: &Scenario,
         run: &mut ScenarioResult,
+        logs: &mut Logs<'_>,
     ) -> Result<Ending> {
         let mut ending = execution.hooks(Moment::Before, scenario).await?;
         // The clip leaves out the loading that a `Given` does.
@@ -167,6 +234,10 @@ impl Runner {
             if ending == Ending::Passed {
                 ending = after;
             }
+            // The last step that runs gets the scenario's picture.
+            let goes_on = ending == Ending::Passed && index + 1 < scenario.steps.len();
+            let picture = goes_on.then(|| format!("scenarios/{}/{}.jpg", scenario.id, index + 1));
+            run.step_evidence.push(logs.of_step(execution, picture).await?);
         }
         match ending {
             Ending::Passed => execution.finish(scenario).await,

@@ -84,6 +84,11 @@ impl Guest {
         self.running.is_none()
     }
 
+    /// The last lines that it has printed or logged since this was called. A crash has its own.
+    pub(crate) fn take_output(&mut self) -> String {
+        self.running.as_mut().map(|(store, _)| store.data_mut().take_output()).unwrap_or_default()
+    }
+
     pub(crate) async fn describe(&mut self) -> Result<Vec<Rule>, String> {
         let indices = rules::GuestIndices::new(&self.linked).map_err(|it| format!("{it:#}"))?;
         let described = self.call(self.time_limit(), "{}", |store, instance| {

@@ -23,6 +23,10 @@ impl Printed {
     pub(super) fn tail(&self) -> String {
         String::from_utf8_lossy(lock(&self.0).make_contiguous()).into()
     }
+
+    pub(super) fn clear(&self) {
+        lock(&self.0).clear();
+    }
 }
 
 impl OutputStream for Printed {

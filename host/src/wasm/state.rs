@@ -93,6 +93,13 @@ impl State {
         let words = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
         text::tail(&words, TEXT_BYTES).to_owned()
     }
+
+    pub(super) fn take_output(&mut self) -> String {
+        let output = self.last_output();
+        self.printed.clear();
+        self.log.clear();
+        output
+    }
 }
 
 /// Keeps a guest from filling the host's memory through its texts.

@@ -17,9 +17,6 @@ pub(crate) type BackendResult<T> = Result<T, Box<dyn std::error::Error + Send + 
 /// The label that every container of a0kit carries, and that says which process made it.
 pub(crate) const OWNER_LABEL: &str = "a0kit.owner";
 
-/// How many lines of a container's log are fetched. One traceback of A0's has over a hundred.
-pub(crate) const LOG_LINES: &str = "300";
-
 /// Seconds that A0 gets to stop before a restart. It has nothing to flush, and would take six.
 pub(crate) const STOP_SECONDS: u8 = 1;
 
@@ -52,8 +49,8 @@ pub(crate) trait Backend: Send + Sync {
     /// Every container that carries [`OWNER_LABEL`], running or not.
     async fn list(&self) -> BackendResult<Vec<Summary>>;
 
-    /// The last [`LOG_LINES`] lines of both streams.
-    async fn log(&self, container: &str) -> BackendResult<Vec<u8>>;
+    /// The last so many `lines` of both streams, or `all`.
+    async fn log(&self, container: &str, lines: &str) -> BackendResult<Vec<u8>>;
 
     /// Runs a program as root, feeds it `input` and yields what it prints until it ends.
     async fn attach(

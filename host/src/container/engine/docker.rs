@@ -25,8 +25,8 @@ use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
-    Backend, BackendResult, Chunk, ImageInfo, LOG_LINES, Network, OWNER_LABEL, Printed,
-    STOP_SECONDS, Spec, Summary, command_of,
+    Backend, BackendResult, Chunk, ImageInfo, Network, OWNER_LABEL, Printed, STOP_SECONDS, Spec,
+    Summary, command_of,
 };
 
 pub(super) async fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
@@ -159,8 +159,8 @@ impl Backend for Docker {
         Ok(summaries.collect())
     }
 
-    async fn log(&self, container: &str) -> BackendResult<Vec<u8>> {
-        let options = LogsOptionsBuilder::new().stdout(true).stderr(true).tail(LOG_LINES).build();
+    async fn log(&self, container: &str, lines: &str) -> BackendResult<Vec<u8>> {
+        let options = LogsOptionsBuilder::new().stdout(true).stderr(true).tail(lines).build();
         Ok(self
             .logs(container, Some(options))
             .map_ok(|chunk| Vec::from(chunk.into_bytes()))

@@ -15,8 +15,8 @@ use podman_api::{ApiVersion, Error, Podman};
 use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::backend::{
-    Backend, BackendResult, Chunk, ImageInfo, LOG_LINES, Network, OWNER_LABEL, Printed,
-    STOP_SECONDS, Spec, Summary, command_of,
+    Backend, BackendResult, Chunk, ImageInfo, Network, OWNER_LABEL, Printed, STOP_SECONDS, Spec,
+    Summary, command_of,
 };
 
 pub(super) fn connect(address: &str) -> BackendResult<Box<dyn Backend>> {
@@ -150,9 +150,8 @@ impl Backend for Podman {
         Ok(summaries.collect())
     }
 
-    async fn log(&self, container: &str) -> BackendResult<Vec<u8>> {
-        let options =
-            ContainerLogsOpts::builder().stdout(true).stderr(true).tail(LOG_LINES).build();
+    async fn log(&self, container: &str, lines: &str) -> BackendResult<Vec<u8>> {
+        let options = ContainerLogsOpts::builder().stdout(true).stderr(true).tail(lines).build();
         let container = self.containers().get(container);
         Ok(container.logs(&options).map_ok(Vec::from).try_concat().await?)
     }

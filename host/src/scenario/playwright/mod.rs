@@ -32,6 +32,9 @@ const IMPORTS: [&str; 3] = ["bdd-fixtures", "playwright-bdd", "@playwright/test"
 /// Node answers within this unless a step is stuck in a loop.
 const PING_TIME: Duration = Duration::from_secs(10);
 
+/// A step file that takes longer to load may be waiting for A0.
+const PREVIEW_TIME: Duration = Duration::from_secs(15);
+
 pub(super) struct Playwright {
     browser: Arc<Browser>,
     root: PathBuf,
@@ -208,6 +211,24 @@ impl Playwright {
             }
         }
         Ok(())
+    }
+
+    /// The same before A0 is up, and says whether that worked. The process is then ended, since the
+    /// files may have started something, or kept what `env` lacks.
+    pub(super) async fn preview(
+        &self,
+        scenarios: &[Scenario],
+        env: BTreeMap<String, String>,
+        library: &mut Library,
+    ) -> bool {
+        let has_loaded = self.start().await.is_ok()
+            && matches!(
+                timeout(PREVIEW_TIME, self.load(scenarios, env, library)).await,
+                Ok(Ok(()))
+            );
+        self.stop();
+        *self.state.lock().await = State::default();
+        has_loaded
     }
 
     /// Opens a blank page, and gives its DevTools target too.

@@ -8,7 +8,7 @@ use super::failure::CallFailure;
 use super::{HookContext, Mock, Target};
 use crate::a0::{Client, Instance};
 use crate::artifacts::Artifacts;
-use crate::browser::LazyPage;
+use crate::browser::{LazyPage, Page};
 use crate::error::{Error, Result};
 use crate::report::Call;
 use crate::rule::Grant;
@@ -89,6 +89,11 @@ impl Access {
 
     pub(crate) fn instance(&self) -> Option<&Instance> {
         self.context.target.instance()
+    }
+
+    /// The caller's page, if it has opened one.
+    pub(crate) fn opened_page(&self) -> Option<&Arc<Page>> {
+        self.page.get()
     }
 
     pub(crate) fn case_name(&self) -> &str {

@@ -4,6 +4,7 @@ mod agent;
 mod audit;
 mod automatic_use;
 mod check_image;
+mod debugging;
 mod examples;
 mod faults;
 mod fleets;

@@ -29,7 +29,7 @@ fn each_stage_is_a_command() {
         .says("A0 is up at http://127.0.0.1:");
     a0kit("enable").exits(2).says("run `a0kit install` first");
     a0kit("install --case second").exits(0);
-    a0kit("install").exits(2).says("already installed");
+    a0kit("install --case second").exits(0).says("replacing the installed copy");
     assert_eq!(
         a0kit("verify-installed --format json").exits(0).result("install/config")["case"],
         "second"

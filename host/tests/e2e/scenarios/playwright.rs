@@ -34,7 +34,7 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
         );
     // To the browser this is another host than A0's.
     let elsewhere = TcpListener::bind("127.0.0.2:0").unwrap();
-    let mut command = booting(&plugin, "run --format json");
+    let mut command = booting(&plugin, "run --keep-going --format json");
     let output = Output::of(
         command.env("OTHER_ADDRESS", format!("http://{}/a.js", elsewhere.local_addr().unwrap())),
     )

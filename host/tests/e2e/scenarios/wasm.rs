@@ -66,7 +66,7 @@ fn each_unsound_scenario_fails_its_own_rule() {
             "extensions/webui/page-head/broken.html",
             "<script>console.log('Probe disabled'); greet();</script>\n",
         );
-    let output = run(&plugin, "--only behaviour,install").exits(1);
+    let output = run(&plugin, "--keep-going --only behaviour,install").exits(1);
     assert_findings(
         &output,
         "behaviour/scenario",
