@@ -18,6 +18,7 @@ mod facts;
 mod finding;
 mod init;
 mod lsp;
+mod machine;
 mod media;
 mod output;
 mod package;

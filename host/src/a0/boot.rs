@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Credentials;
-use super::layout::{PYTHON, UI_PORT};
+use super::layout::{PYTHONS, UI_PORT};
 use super::log::{REPO_LABEL, repo_key};
 use crate::container::{Container, Engine, Event, Image, Network, OnEvent, STATE_DIR, Spec};
 use crate::error::{Context, Error, Result};
@@ -35,7 +35,7 @@ const PRELUDE: &str = r#"
 if [ ! -e "$0/started" ]; then
     mkdir -p "$0" && : >"$0/started"
     read -r _ _ users </proc/self/uid_map
-    if [ "$users" != 4294967295 ] && [ -e /usr/sbin/sshd ]; then
+    if [ "$users" != 4294967295 ] && [ -w /usr/sbin/sshd ]; then
         printf '#!/bin/sh\nexec sleep infinity\n' >/usr/sbin/sshd
     fi
 fi
@@ -123,7 +123,7 @@ pub(super) async fn start(
     let label = serde_json::to_string(record).or_no_verdict(|| "could not label the container")?;
     spec.labels.insert(RECORD_LABEL.into(), label);
 
-    let container = Container::create(engine, spec, PYTHON).await?;
+    let container = Container::create(engine, spec, PYTHONS).await?;
     container.start().await.map_err(|error| match boot.network {
         Network::Private => error.help(
             "if the engine cannot set up a network, pass --offline, or --network host inside \

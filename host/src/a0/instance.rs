@@ -8,7 +8,7 @@ use url::Url;
 
 use super::agent::Agent;
 use super::boot::{self, BootRecord, RECORD_LABEL};
-use super::layout::{PYTHON, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
+use super::layout::{PYTHONS, SOURCE_FOLDERS, UI_PORT, WRITTEN_FOLDERS};
 use super::{Boot, Client, Monitor, Tracer};
 use crate::container::{Changes, Container, Engine, Image, Network, OnEvent, STATE_DIR, Tunnel};
 use crate::error::{Context, Error, Help, Result};
@@ -54,7 +54,7 @@ impl Instance {
     /// The instance that was kept under `key`. Only one process at a time can have it; a second gets
     /// an error.
     pub async fn find_kept(engine: &Engine, key: &str) -> Result<Kept> {
-        let Some((container, labels)) = Container::find_kept(engine, key, PYTHON).await? else {
+        let Some((container, labels)) = Container::find_kept(engine, key, PYTHONS).await? else {
             return Ok(Kept::None);
         };
         container.env().await?;
@@ -192,7 +192,7 @@ impl Instance {
 
 /// Copies the source of an image's A0 into `folder`, without booting it.
 pub async fn export_source(engine: &Engine, image: &Image, folder: &Path) -> Result<()> {
-    let container = Container::pristine(engine, image, PYTHON).await?;
+    let container = Container::pristine(engine, image, PYTHONS).await?;
     container.export(SOURCE_FOLDERS, folder).await?;
     // The source is here either way, and the next run removes what this one could not.
     if let Err(error) = container.remove().await {

@@ -2,8 +2,10 @@
 
 pub const OFFICIAL_IMAGE: &str = "docker.io/agent0ai/agent-zero:latest";
 
-/// The interpreter that runs A0 and its plugins. A login shell would find another one.
-pub const PYTHON: &str = "/opt/venv-a0/bin/python";
+/// The first of these that an image has runs A0 and its plugins. Beside the first, which A0 1 and 2
+/// have, the `python` on `PATH` is another one.
+pub const PYTHONS: &[&str] =
+    &["/opt/venv-a0/bin/python", "python", "/usr/local/bin/python", "python3"];
 
 /// The port of the web UI inside the container, which nothing can move.
 pub const UI_PORT: u16 = 80;

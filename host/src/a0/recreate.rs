@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anstream::adapter::strip_str;
 
-use super::layout::{API_FOLDER, PLUGINS_FOLDER, PYTHON, USER_FOLDER};
+use super::layout::{API_FOLDER, PLUGINS_FOLDER, PYTHONS, USER_FOLDER};
 use super::{Instance, boot};
 use crate::container::{Container, OnEvent, STATE_DIR};
 use crate::error::Result;
@@ -46,7 +46,7 @@ impl Instance {
         spec.labels = old.labels().await?.into_iter().chain(spec.labels).collect();
         old.remove().await?;
 
-        let new = Container::create(old.engine(), spec, PYTHON).await?;
+        let new = Container::create(old.engine(), spec, PYTHONS).await?;
         new.start().await?;
         new.unpack(files, "/").await?;
         new.write_file(&mark(), b"").await?;

@@ -6,21 +6,19 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use chrome_for_testing::Version;
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use url::Url;
 
-use super::Served;
 use super::channel::Channel;
+use super::installed::{self, Installed};
 use super::process::Process;
+use super::{Served, driver};
 use crate::error::{Context, Error, Help, Result};
-use crate::process::{Permit, find_program};
-
-const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-
-const GET_ONE: &str = "install Chromium and its driver (on Debian: `apt install chromium \
-    chromium-driver`), or name them with `--chromium` and `--chromedriver`";
+use crate::process::Permit;
+use crate::util::platform;
 
 /// Ubuntu grants user namespaces only to the programs that it has a profile for.
 const ALLOW_SANDBOX: &str = "this system denies that browser its sandbox; name Google Chrome or \
@@ -72,10 +70,11 @@ const OFFLINE_FLAGS: &[&str] = &[
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
+#[derive(Default)]
 pub(crate) struct Options {
     pub chromium: Option<PathBuf>,
     pub chromedriver: Option<PathBuf>,
-    /// Whether pages can reach nothing but this machine's loopback.
+    /// Whether pages can reach nothing but this machine's loopback. No driver is fetched then.
     pub offline: bool,
     /// Whether it shows its windows.
     pub headed: bool,
@@ -86,8 +85,7 @@ pub(crate) struct Options {
 
 /// Fails if `--headed` could open no window.
 pub(crate) fn require_display() -> Result<()> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    match cfg!(target_os = "macos") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") {
+    match platform::has_display() {
         true => Ok(()),
         false => {
             Err(Error::usage("`--headed` needs a display, and `DISPLAY` is not set")
@@ -105,23 +103,79 @@ pub(super) struct Chromium {
     driver: Process,
 }
 
-fn locate(what: &str, chosen: Option<&Path>, names: &[&str]) -> Result<PathBuf> {
-    let found = chosen.map_or_else(|| find_program(names), |path| find_program(&[path]));
-    found.ok_or_else(|| {
-        let problem = match chosen {
-            Some(path) => format!("no browser: `{}` is not a program", path.display()),
-            None => format!("no browser: {what} is not on PATH"),
+/// A browser that runs, and has no driver yet.
+struct Launched {
+    installed: Installed,
+    process: Process,
+    devtools: Channel,
+    endpoint: Url,
+    version: Version,
+}
+
+pub(crate) enum Driver {
+    Works(PathBuf),
+    ToBeFetched,
+}
+
+async fn launch(options: &Options) -> Result<Launched> {
+    let installed = Installed::find(options.chromium.as_deref()).await?;
+    let Installed { program, temp_dir } = &installed;
+    let (process, devtools) = Process::start_in(
+        temp_dir,
+        "Chromium",
+        program,
+        Permit::TRUSTED,
+        |command, temp_folder| {
+            command.args(FLAGS).args(platform::BROWSER_FLAGS);
+            command.arg(format!("--user-data-dir={}/profile", temp_folder.display()));
+            command.env("XDG_CONFIG_HOME", temp_folder).current_dir(temp_folder);
+            // A window has room for the viewport and for the bars above it.
+            command.arg(if options.headed { "--window-size=1300,900" } else { "--headless" });
+            if options.offline {
+                command.args(OFFLINE_FLAGS);
+            }
+            // As root it does not start with its sandbox.
+            if rustix::process::geteuid().is_root() {
+                command.arg("--no-sandbox");
+            }
+        },
+    )?;
+    let endpoint = process.wait_for_line("DevTools listening on ").await.map_err(|error| {
+        let causes = [("No usable sandbox", ALLOW_SANDBOX), ("Missing X server", GET_DISPLAY)];
+        let known = causes.into_iter().find(|(words, _)| says(&error, words));
+        error.help(known.map_or_else(installed::how_to_get, |(_, help)| help.into()))
+    })?;
+    let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
+    // Unlike `--version`, this names the Chromium inside a browser of another brand.
+    let about = devtools.call("Browser.getVersion", json!({})).await;
+    let about = about.map_err(|error| process.explain(error))?;
+    let version = about["product"].as_str().and_then(|it| it.split_once('/')?.1.parse().ok());
+    let version = version.ok_or_else(|| Error::no_verdict("Chromium named no version"))?;
+    Ok(Launched { installed, process, devtools, endpoint, version })
+}
+
+/// Starts the browser and its driver, and says which they are. Only `fetch` allows a download.
+pub(crate) async fn try_out(options: &Options, fetch: bool) -> Result<(String, Result<Driver>)> {
+    let launched = launch(options).await?;
+    let Launched { installed, version, .. } = &launched;
+    let driver = async {
+        let chosen = options.chromedriver.as_deref();
+        let program = match driver::find(chosen, *version, options.offline).await? {
+            Some(program) => program,
+            None if fetch => driver::fetch(*version).await?,
+            None => return Ok(Driver::ToBeFetched),
         };
-        Error::no_verdict(problem).help(GET_ONE)
-    })
+        start_driver(&program, &installed.temp_dir).await.map(|_| Driver::Works(program))
+    };
+    Ok((format!("{} {version}", installed.program.display()), driver.await))
 }
 
 /// Gives the process and its URL.
-async fn start_driver(program: &Path) -> Result<(Process, String)> {
+async fn start_driver(program: &Path, temp_dir: &Path) -> Result<(Process, String)> {
     let mut attempts = 1;
     loop {
         let (driver, _) =
-            Process::start("chromedriver", program, Permit::TRUSTED, |command, _| {
+            Process::start_in(temp_dir, "chromedriver", program, Permit::TRUSTED, |command, _| {
                 command.arg("--port=0");
             })?;
         match driver.wait_for_line("started successfully on port ").await {
@@ -132,7 +186,9 @@ async fn start_driver(program: &Path) -> Result<(Process, String)> {
             Err(error) if says(&error, "port not available") && attempts < DRIVER_ATTEMPTS => {
                 attempts += 1;
             }
-            Err(error) => return Err(error),
+            Err(error) => {
+                return Err(error.help("name a chromedriver that works with `--chromedriver`"));
+            }
         }
     }
 }
@@ -143,31 +199,14 @@ fn says(error: &Error, words: &str) -> bool {
 
 impl Chromium {
     pub(super) async fn start(options: &Options) -> Result<Self> {
-        let chromium = locate("Chromium", options.chromium.as_deref(), &NAMES)?;
-        let driver = locate("chromedriver", options.chromedriver.as_deref(), &["chromedriver"])?;
-        let (browser, devtools) =
-            Process::start("Chromium", &chromium, Permit::TRUSTED, |command, temp_folder| {
-                command
-                    .args(FLAGS)
-                    .arg(format!("--user-data-dir={}/profile", temp_folder.display()));
-                command.env("XDG_CONFIG_HOME", temp_folder).current_dir(temp_folder);
-                // A window has room for the viewport and for the bars above it.
-                command.arg(if options.headed { "--window-size=1300,900" } else { "--headless" });
-                if options.offline {
-                    command.args(OFFLINE_FLAGS);
-                }
-                // As root it does not start with its sandbox.
-                if rustix::process::geteuid().is_root() {
-                    command.arg("--no-sandbox");
-                }
-            })?;
-        let (driver, driver_url) = start_driver(&driver).await.help(GET_ONE)?;
-        let endpoint = browser.wait_for_line("DevTools listening on ").await.map_err(|error| {
-            let causes = [("No usable sandbox", ALLOW_SANDBOX), ("Missing X server", GET_DISPLAY)];
-            let known = causes.into_iter().find(|(words, _)| says(&error, words));
-            error.help(known.map_or(GET_ONE, |(_, help)| help))
-        })?;
-        let endpoint = Url::parse(&endpoint).or_no_verdict(|| "Chromium named no address")?;
+        let Launched { installed, process: browser, devtools, endpoint, version } =
+            launch(options).await?;
+        let chosen = options.chromedriver.as_deref();
+        let program = match driver::find(chosen, version, options.offline).await? {
+            Some(program) => program,
+            None => driver::fetch(version).await?,
+        };
+        let (driver, driver_url) = start_driver(&program, &installed.temp_dir).await?;
         Ok(Self { devtools, endpoint, driver_url, browser, driver })
     }
 

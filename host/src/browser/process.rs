@@ -1,5 +1,6 @@
 //! Chromium, its driver and Node: programs that run beside a0kit and answer over pipes.
 
+use std::env;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -38,8 +39,19 @@ impl Process {
         permit: Permit,
         set_up: impl FnOnce(&mut Command, &Path),
     ) -> Result<(Self, Channel)> {
+        Self::start_in(&env::temp_dir(), name, program, permit, set_up)
+    }
+
+    /// The same, with the temporary folder in `temp_dir`.
+    pub(super) fn start_in(
+        temp_dir: &Path,
+        name: &'static str,
+        program: &Path,
+        permit: Permit,
+        set_up: impl FnOnce(&mut Command, &Path),
+    ) -> Result<(Self, Channel)> {
         let attempt = || {
-            let temp_folder = TempDir::with_prefix("a0kit-browser-")?;
+            let temp_folder = TempDir::with_prefix_in("a0kit-browser-", temp_dir)?;
             let mut command = Command::new("/bin/sh");
             command.args(["-c", REDIRECT, "a0kit"]).arg(program).env("TMPDIR", temp_folder.path());
             let mark = Marker::new()?;

@@ -10,7 +10,7 @@ use tokio::sync::Mutex;
 use super::flags;
 use super::plugins::Plugins;
 use crate::check::{Checker, Subject, fix};
-use crate::container::{Engine, Image, Pull};
+use crate::container::{Content, Engine, Image, Pull};
 use crate::error::{Context, Exit, Result};
 use crate::output::{self, Format};
 use crate::process::HostCode;
@@ -60,7 +60,8 @@ struct ImageFlags {
 impl ImageFlags {
     async fn find(self) -> Result<Option<(Engine, Image)>> {
         let Some(reference) = self.image else { return Ok(None) };
-        let engine = Engine::connect(self.engine.engine).await?;
+        let preferred = [Content::Image(&reference)];
+        let engine = Engine::connect_preferring(self.engine.engine, &preferred).await?;
         let task = Progress::default().task(&format!("find {reference}"));
         let image = engine.image(&reference, self.pull, &|event| task.show(event)).await?;
         Ok(Some((engine, image)))

@@ -72,7 +72,7 @@ pub(super) fn host_code(no_host_code: bool) -> HostCode {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Agent Zero")]
 pub(super) struct Engine {
-    /// The container engine [default: the first that answers]
+    /// The container engine [default: the one that has the image]
     #[arg(long, env = "A0KIT_ENGINE", ignore_case = true)]
     pub engine: Option<EngineKind>,
 }
@@ -180,10 +180,10 @@ pub(crate) struct Browser {
     /// Which scenarios with Playwright steps leave a trace
     #[arg(long, env = "BDD_TRACE", value_enum, default_value_t, ignore_case = true)]
     trace: Trace,
-    /// The browser [default: Chromium or Chrome on PATH]
+    /// The browser [default: Chrome or Chromium, wherever it is installed]
     #[arg(long, env = "A0KIT_CHROMIUM", value_name = "PROGRAM", hide_short_help = true)]
     chromium: Option<PathBuf>,
-    /// Its driver [default: chromedriver on PATH]
+    /// Its driver [default: the one that matches it, fetched if need be]
     #[arg(long, env = "A0KIT_CHROMEDRIVER", value_name = "PROGRAM", hide_short_help = true)]
     chromedriver: Option<PathBuf>,
     #[arg(skip)]

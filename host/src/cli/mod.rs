@@ -13,6 +13,7 @@ mod init;
 mod instance;
 mod logs;
 mod lsp;
+mod machine;
 mod media;
 mod new;
 mod new_plugin;
@@ -142,6 +143,8 @@ enum Command {
     Badges(init::Badges),
     /// Show `check`'s findings in an editor, as a language server
     Lsp(lsp::Args),
+    /// Check that this machine has what `run` needs, and say how to get it
+    CheckMachine(machine::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
     /// Pack, sign, publish, pin and compare rule bundles
@@ -193,6 +196,7 @@ impl Command {
             Self::Sync(args) => args.run().boxed_local(),
             Self::Badges(args) => args.run().boxed_local(),
             Self::Lsp(args) => args.run().boxed_local(),
+            Self::CheckMachine(args) => args.run().boxed_local(),
             Self::Completions(args) => args.run(Cli::command()).boxed_local(),
             Self::Bundle(command) => command.run().boxed_local(),
             Self::Component(command) => command.run().boxed_local(),

@@ -15,7 +15,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Publish a plugin", &["build", "package", "media", "docs", "badges"]),
     ("Read a saved report", &["audit", "report", "schema"]),
     ("Pin rules, or write your own", &["bundle", "component", "facts"]),
-    ("Set up a0kit", &["sync", "completions", "warm"]),
+    ("Set up a0kit", &["check-machine", "sync", "completions", "warm"]),
 ];
 
 /// Takes the commands that are in no group, so that none is ever hidden. A test keeps it empty.

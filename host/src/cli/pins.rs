@@ -7,7 +7,7 @@ use serde_json::json;
 use super::bundle_flags::{Data, Trust};
 use crate::bundle::{ImagePin, Loaded, Lock, Pin, Update as Found, rule_changes};
 use crate::check::{Checker, Options};
-use crate::container::{Engine, EngineKind, Pull};
+use crate::container::{Content, Engine, EngineKind, Pull};
 use crate::error::{Context, Error, Result};
 use crate::output::{self, bundle as show};
 use crate::repo::Repo;
@@ -98,8 +98,10 @@ impl PinArgs {
         let loader = &Checker::new(self.trust.options())?.loader;
         let bundles = loader.pin(&repo, &mut lock, &self.references, &self.grants).await?;
         if let Some(reference) = self.image {
-            let engine = Engine::connect(self.engine).await?;
-            let digest = engine.image(&reference, self.pull, &|_| ()).await?.digest;
+            let engine =
+                Engine::connect_preferring(self.engine, &[Content::Image(&reference)]).await?;
+            let image = engine.image(&reference, self.pull, &|_| ()).await?;
+            let digest = engine.portable_digest(&image).await?;
             let digest = digest.parse::<Digest>().or_no_verdict(|| "the image cannot be pinned")?;
             output::print(&format!("pinned {reference} {digest}\n"))?;
             lock.image = Some(ImagePin { reference, digest });

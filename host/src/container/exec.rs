@@ -14,7 +14,7 @@ const COPY_LIMIT: Duration = Duration::from_secs(60);
 
 type OnOutput<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
 
-/// A program to run as root, without a shell.
+/// A program to run as the image's user, without a shell.
 #[derive(Debug, Clone)]
 pub struct Command {
     pub argv: Vec<String>,

@@ -11,11 +11,11 @@ use serde_json::json;
 use tokio::sync::{OnceCell, oneshot};
 
 use super::engine::backend::{OWNER_LABEL, Spec, Summary};
-use super::owner::{KEPT_PREFIX, Owner};
-use super::probe::Probe;
+use super::owner::{Owner, kept_name};
+use super::probe::{Probe, STATE_DIR};
+use super::python::{self, Pythons};
 use super::{Engine, Image, Network};
 use crate::error::{Context, Error, Result};
-use crate::util::digest::Digest;
 use crate::util::mutex::lock;
 use crate::util::random;
 
@@ -28,13 +28,13 @@ const LOG_LINES_SHOWN: usize = 60;
 /// Shorter than for other calls: this may be all that stands between Ctrl-C and the prompt.
 const REMOVE_LIMIT: Duration = Duration::from_secs(60);
 
-const WITHOUT_NET_ADMIN: &str = include_str!("probe/without_net_admin.py");
+const LAUNCH: &str = include_str!("probe/launch.py");
 
 pub struct Container {
     engine: Engine,
     id: String,
-    /// The interpreter that runs the probe.
-    python: &'static str,
+    /// One of these runs the probe.
+    pub(super) pythons: Pythons,
     /// A second container of the image, started when a comparison needs an original.
     pub(super) pristine: OnceCell<Box<Container>>,
     removal: Removal,
@@ -50,6 +50,7 @@ impl Container {
             name: format!("a0kit-{}", random::token()?),
             image_id: image.id.clone(),
             command,
+            user: image.user.clone(),
             env: BTreeMap::new(),
             labels: BTreeMap::from([(OWNER_LABEL.into(), owner)]),
             network: Network::Offline,
@@ -58,9 +59,10 @@ impl Container {
         })
     }
 
-    pub async fn create(engine: &Engine, mut spec: Spec, python: &'static str) -> Result<Self> {
-        if spec.can_be_cut {
-            spec.command.splice(..0, [python, "-I", "-S", "-c", WITHOUT_NET_ADMIN].map(Into::into));
+    pub async fn create(engine: &Engine, mut spec: Spec, pythons: Pythons) -> Result<Self> {
+        if spec.can_be_cut || spec.user.is_some() {
+            let arguments = vec![STATE_DIR.into(), spec.user.clone().unwrap_or_default()];
+            spec.command.splice(..0, [python::command(pythons, LAUNCH), arguments].concat());
         }
         // The engine finishes a creation that we stop waiting for, so it runs where it cannot be
         // cancelled, and a removal waits for it.
@@ -77,13 +79,13 @@ impl Container {
             due: true.into(),
         };
         let id = created.await.or_no_verdict(|| "could not create the container")??;
-        Ok(Self::new(id, python, removal))
+        Ok(Self::new(id, pythons, removal))
     }
 
     /// A running container of the image in which nothing runs and nothing is written.
-    pub async fn pristine(engine: &Engine, image: &Image, python: &'static str) -> Result<Self> {
+    pub async fn pristine(engine: &Engine, image: &Image, pythons: Pythons) -> Result<Self> {
         let idle = ["sleep", "infinity"].map(String::from);
-        let container = Self::create(engine, Self::spec(image, idle.into())?, python).await?;
+        let container = Self::create(engine, Self::spec(image, idle.into())?, pythons).await?;
         container.start().await?;
         Ok(container)
     }
@@ -93,7 +95,7 @@ impl Container {
     pub async fn find_kept(
         engine: &Engine,
         key: &str,
-        python: &'static str,
+        pythons: Pythons,
     ) -> Result<Option<(Self, HashMap<String, String>)>> {
         let name = kept_name(key);
         let Some(summary) = engine.containers().await?.into_iter().find(|it| it.name == name)
@@ -105,7 +107,7 @@ impl Container {
         }
         let removal =
             Removal { engine: engine.clone(), name, creation: Mutex::new(None), due: false.into() };
-        Ok(Some((Self::new(summary.id, python, removal), summary.labels)))
+        Ok(Some((Self::new(summary.id, pythons, removal), summary.labels)))
     }
 
     /// Removes the container that was kept under `key`, and says whether there was one.
@@ -118,9 +120,9 @@ impl Container {
         Ok(exists)
     }
 
-    fn new(id: String, python: &'static str, removal: Removal) -> Self {
+    fn new(id: String, pythons: Pythons, removal: Removal) -> Self {
         let (engine, pristine) = (removal.engine.clone(), OnceCell::new());
-        Self { engine, id, python, pristine, removal, probe: None.into() }
+        Self { engine, id, pythons, pristine, removal, probe: None.into() }
     }
 
     pub fn engine(&self) -> &Engine {
@@ -132,8 +134,9 @@ impl Container {
         &self.id
     }
 
-    pub(super) fn python(&self) -> &'static str {
-        self.python
+    /// The path of the interpreter that the image turned out to have.
+    pub async fn python(&self) -> Result<String> {
+        Ok(self.probe().await?.python.clone())
     }
 
     /// The port on the engine's loopback that leads into the container, if it has one.
@@ -236,14 +239,10 @@ impl Container {
         match &*slot {
             Some(probe) if probe.is_connected() => Ok(probe.clone()),
             _ => Ok(slot
-                .insert(Arc::new(Probe::start(&self.engine, &self.id, self.python).await?))
+                .insert(Arc::new(Probe::start(&self.engine, &self.id, self.pythons).await?))
                 .clone()),
         }
     }
-}
-
-fn kept_name(key: &str) -> String {
-    format!("{KEPT_PREFIX}{}", &Digest::of(key).hex()[..16])
 }
 
 /// Removes a container on drop, which covers errors, panics and cancelled futures alike.

@@ -18,6 +18,8 @@ const PULL_LIMIT: Duration = Duration::from_secs(2 * 60 * 60);
 
 const STAND_IN_LABEL: &str = "a0kit.stand-in";
 
+const ROOT: [&str; 5] = ["", "root", "root:root", "0", "0:0"];
+
 /// News from a slow step, for whoever shows progress.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Event {
@@ -54,14 +56,30 @@ pub struct Image {
     /// Whether it is a0kit's own stand-in, and not a real Agent Zero.
     pub stand_in: bool,
     pub(crate) command: Vec<String>,
+    /// Its `USER`, unless that is root.
+    #[serde(default)]
+    pub(super) user: Option<String>,
+    #[serde(default)]
+    other_digests: Vec<String>,
+}
+
+impl Image {
+    /// This image under `digest`, if that is one of its own.
+    pub fn with_digest(&self, digest: &str) -> Option<Self> {
+        let others = self.digests().filter(|other| *other != digest).cloned().collect();
+        let is_own = self.digests().any(|own| own == digest);
+        is_own.then(|| Self { digest: digest.into(), other_digests: others, ..self.clone() })
+    }
+
+    fn digests(&self) -> impl Iterator<Item = &String> {
+        [&self.digest].into_iter().chain(&self.other_digests)
+    }
 }
 
 impl Engine {
     pub async fn image(&self, reference: &str, pull: Pull, on_event: OnEvent<'_>) -> Result<Image> {
         let name = ImageName::parse(reference)?;
-        // `localhost/` marks an image that was built here. An engine would look for a registry on
-        // port 443.
-        let local = name.registry == "localhost";
+        let local = name.is_local();
         let may_pull = pull != Pull::Never && !local;
 
         let mut found = self.inspect(reference).await?;
@@ -79,17 +97,40 @@ impl Engine {
                 },
             )
         })?;
+        let (digest, other_digests) = digests(&name, &info);
         Ok(Image {
             reference: reference.into(),
-            digest: digest(&name, &info),
+            digest,
+            other_digests,
+            user: info.user.filter(|user| !ROOT.contains(&user.as_str())),
             stand_in: info.labels.contains_key(STAND_IN_LABEL),
             id: info.id,
             command: info.command,
         })
     }
 
-    async fn inspect(&self, reference: &str) -> Result<Option<ImageInfo>> {
-        self.call("inspect the image", self.backend().image(reference)).await
+    /// The digest that gives the same release on every processor: that of the index, if the image
+    /// came from one. Only the registry can tell which of several that is.
+    pub async fn portable_digest(&self, image: &Image) -> Result<String> {
+        let name = ImageName::parse(&image.reference)?;
+        if name.digest.is_some() || name.is_local() || image.other_digests.is_empty() {
+            return Ok(image.digest.clone());
+        }
+        for digest in image.digests() {
+            let pinned = ImageName { digest: Some(digest.clone()), ..name.clone() }.to_string();
+            match self.call("ask the registry", self.backend().is_index(&pinned)).await {
+                Ok(true) => return Ok(digest.clone()),
+                // podman answers with an error for the digest of one processor, too.
+                other => tracing::debug!(pinned, ?other, "no index"),
+            }
+        }
+        tracing::warn!(
+            "{} names no index for `{}`, so this pin may hold for this processor only; if it \
+            cannot be reached now, pin the image again later",
+            name.registry,
+            image.reference
+        );
+        Ok(image.digest.clone())
     }
 
     async fn pull(&self, name: &ImageName, on_event: OnEvent<'_>) -> Result<()> {
@@ -113,12 +154,18 @@ impl Engine {
     }
 }
 
-fn digest(name: &ImageName, info: &ImageInfo) -> String {
-    let in_repository = (info.repo_digests.iter())
+/// The image's main digest, and the others that it has in this repository.
+fn digests(name: &ImageName, info: &ImageInfo) -> (String, Vec<String>) {
+    let mut all: Vec<_> = (info.repo_digests.iter())
         .filter_map(|pinned| ImageName::parse(pinned).ok())
         .filter(|pinned| pinned.registry == name.registry && pinned.repository == name.repository)
-        .filter_map(|pinned| pinned.digest);
-    (name.digest.clone())
-        .or_else(|| in_repository.min())
-        .unwrap_or_else(|| format!("sha256:{}", info.id.trim_start_matches("sha256:")))
+        .filter_map(|pinned| pinned.digest)
+        .collect();
+    all.sort();
+    let main = (name.digest.clone())
+        .or_else(|| info.digest.clone().filter(|shown| all.contains(shown)))
+        .or_else(|| all.first().cloned())
+        .unwrap_or_else(|| format!("sha256:{}", info.id.trim_start_matches("sha256:")));
+    all.retain(|digest| *digest != main);
+    (main, all)
 }

@@ -40,6 +40,12 @@ impl ImageName {
             digest,
         })
     }
+
+    /// `localhost/` marks an image that was built here. An engine would look for a registry on port
+    /// 443.
+    pub fn is_local(&self) -> bool {
+        self.registry == "localhost"
+    }
 }
 
 fn split_off(text: &str, separator: char) -> (&str, Option<String>) {

@@ -14,18 +14,20 @@ mod image_name;
 mod log;
 mod owner;
 mod probe;
+mod python;
 mod routing;
 mod snapshot;
 mod tunnel;
 
 pub use engine::backend::{Network, Spec};
-pub use engine::{Engine, EngineKind};
+pub use engine::{Content, Engine, EngineKind};
 pub use exec::{Command, Output};
 pub use handle::Container;
 pub use image::{Event, Image, OnEvent, Pull};
 pub use image_name::ImageName;
 pub use log::Log;
 pub use probe::STATE_DIR;
+pub use python::Pythons;
 pub use snapshot::{
     Change, Changes, Ecosystem, FileChange, FileKind, Listener, PackageChange, Process,
 };

@@ -1,15 +1,15 @@
 //! Which process a container belongs to.
 
-use std::fs;
-
 use rustix::io::Errno;
 use rustix::process::{Pid, test_kill_process};
 use serde::{Deserialize, Serialize};
 
 use super::engine::backend::{OWNER_LABEL, Summary};
+use crate::util::digest::Digest;
+use crate::util::platform::{self, process_status};
 
 /// Labels cannot change, so a container is marked as kept by renaming it.
-pub(super) const KEPT_PREFIX: &str = "a0kit-kept-";
+const KEPT_PREFIX: &str = "a0kit-kept-";
 
 /// A process, named so that no later one can be taken for it. Parts that a system does not offer
 /// are `None`.
@@ -30,14 +30,10 @@ impl Owner {
         Self {
             format: 1,
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
-            boot: fs::read_to_string("/proc/sys/kernel/random/boot_id")
-                .ok()
-                .map(|id| id.trim().into()),
-            pid_namespace: fs::read_link("/proc/self/ns/pid")
-                .ok()
-                .map(|link| link.display().to_string()),
+            boot: platform::boot_id(),
+            pid_namespace: platform::pid_namespace(),
             pid,
-            started: status(pid).map(|status| status.started),
+            started: process_status(pid).map(|status| status.started),
         }
     }
 
@@ -59,20 +55,13 @@ impl Owner {
         let absent = Pid::from_raw(self.pid.max(0))
             .is_some_and(|pid| test_kill_process(pid) == Err(Errno::SRCH));
         absent
-            || status(self.pid).is_some_and(|now| now.zombie || Some(now.started) != self.started)
+            || process_status(self.pid)
+                .is_some_and(|now| now.zombie || Some(now.started) != self.started)
     }
 }
 
-struct Status {
-    zombie: bool,
-    started: u64,
-}
-
-fn status(pid: i32) -> Option<Status> {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
-    // The program's name comes in brackets, and may itself hold brackets and spaces.
-    let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
-    Some(Status { zombie: fields.next()? == "Z", started: fields.nth(18)?.parse().ok()? })
+pub(super) fn kept_name(key: &str) -> String {
+    format!("{KEPT_PREFIX}{}", &Digest::of(key).hex()[..16])
 }
 
 pub(super) fn is_orphan(container: &Summary, us: &Owner) -> bool {

@@ -135,7 +135,7 @@ impl Container {
             let pristine = self
                 .pristine
                 .get_or_try_init(async || {
-                    Container::pristine(self.engine(), image, self.python()).await.map(Box::new)
+                    Container::pristine(self.engine(), image, self.pythons).await.map(Box::new)
                 })
                 .await?;
             let request = json!({ "op": "original" });

@@ -11,6 +11,7 @@ mod html;
 mod human;
 mod json;
 mod junit;
+pub(crate) mod machine;
 mod markdown;
 mod problem;
 mod sarif;

@@ -6,13 +6,15 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, io};
 
+use crate::util::platform::LIST_MARKED_PROCESSES;
+
 /// It waits until its input closes, which the kernel sees to however a0kit ends. A process that is
 /// dying may still write to the folder, hence the second try.
 const SCRIPT: &str = r#"
 group=$1 mark=$2 folder=$3
 read -r _
 [ -z "$group" ] || kill -s KILL -- "-$group"
-[ -z "$mark" ] || kill -s KILL $(grep -lsF -- "$mark=" /proc/[0-9]*/environ | cut -d/ -f3)
+[ -z "$mark" ] || kill -s KILL $(list_marked)
 [ -z "$folder" ] || rm -rf -- "$folder" || { sleep 1; rm -rf -- "$folder"; }
 "#;
 
@@ -26,8 +28,8 @@ pub(crate) struct Cleanup<'a> {
     pub folder: Option<&'a Path>,
 }
 
-/// A variable for a program's environment. Its descendants inherit it, so on Linux it identifies even
-/// those that have left their process group.
+/// A variable for a program's environment. Its descendants inherit it, so it identifies even those
+/// that have left their process group.
 pub(crate) struct Marker(String);
 
 pub(crate) struct CleanupGuard(Child);
@@ -47,7 +49,8 @@ impl Marker {
 impl CleanupGuard {
     pub(crate) fn spawn(Cleanup { group, marker, folder }: Cleanup<'_>) -> io::Result<Self> {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", SCRIPT, "a0kit-cleanup"]);
+        let script = format!("list_marked() {{ {LIST_MARKED_PROCESSES}; }}{SCRIPT}");
+        shell.args(["-c", &script, "a0kit-cleanup"]);
         shell.arg(group.map(|id| id.to_string()).unwrap_or_default());
         shell.arg(marker.map_or("", |mark| &mark.0)).arg(folder.unwrap_or(Path::new("")));
         let paths = [OsString::from("/usr/bin:/bin"), env::var_os("PATH").unwrap_or_default()];

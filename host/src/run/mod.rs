@@ -51,6 +51,7 @@ pub(crate) use dependency::Dependency;
 pub(crate) use environment::Environment;
 pub(crate) use evidence::EvidenceFolder;
 pub(crate) use fleet::Fleet;
+pub(crate) use images::image_reference;
 pub(crate) use options::{BootOptions, CaseOptions, Options};
 pub(crate) use pool::Pool;
 pub(crate) use progress::Progress;

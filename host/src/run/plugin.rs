@@ -264,7 +264,7 @@ impl PluginRun<'_> {
     async fn find_image(&self, pool: &mut Pool, subject: &Subject) -> Result<Source<'static>> {
         let image = pool.image(self.image, subject, self.options.boot.pull, &self.progress).await?;
         let pin = subject.catalogue.image.as_ref().filter(|_| self.checker.options.bundles.locked);
-        if pin.is_some_and(|pin| pin.digest.to_string() != image.digest) {
+        if pin.is_some_and(|pin| image.with_digest(&pin.digest.to_string()).is_none()) {
             let message = format!("`{}` is not the image that the lock pins", image.reference);
             return Err(Error::usage(message)
                 .help("leave the choice of image to the lock, or drop `--locked`"));

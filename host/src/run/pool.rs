@@ -5,11 +5,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::attached::Attached;
-use super::images::Images;
+use super::images::{self, Images};
 use super::{Environment, Progress, Requirements};
 use crate::a0::{Crash, Instance, Kept};
 use crate::check::Subject;
-use crate::container::{Container, Engine, EngineKind, Image, Pull};
+use crate::container::{Container, Content, Engine, EngineKind, Image, Pull};
 use crate::error::{Context, Error, Help, Result};
 use crate::report::Status;
 use crate::util::digest::Digest;
@@ -42,10 +42,19 @@ impl Pool {
     }
 
     pub(crate) async fn engine(&mut self) -> Result<Engine> {
+        self.engine_with(&[]).await
+    }
+
+    /// The first call chooses: the engine that has the kept A0, or else one of these images.
+    async fn engine_with(&mut self, images: &[String]) -> Result<Engine> {
         if let Some(engine) = &self.engine {
             return Ok(engine.clone());
         }
-        Ok(self.engine.insert(Engine::connect(self.engine_kind).await?).clone())
+        let kept = self.kept_as.as_deref().map(Content::Kept);
+        let images = images.iter().map(|name| Content::Image(name));
+        let preferred: Vec<_> = kept.into_iter().chain(images).collect();
+        let engine = Engine::connect_preferring(self.engine_kind, &preferred).await?;
+        Ok(self.engine.insert(engine).clone())
     }
 
     /// The image that `chosen` names, or else the one that the repository wants.
@@ -56,7 +65,7 @@ impl Pool {
         pull: Pull,
         progress: &Progress,
     ) -> Result<Image> {
-        let engine = self.engine().await?;
+        let engine = self.engine_with(&images::names(chosen, subject)).await?;
         self.images.find(&engine, chosen, subject, pull, progress).await
     }
 

@@ -23,7 +23,7 @@ pub(crate) use evidence::{INSTALLED, SOURCES, sources};
 pub(crate) use features::{Features, has_extension, split_name};
 pub(crate) use library::{Library, STEPS, bundled_steps, step_components};
 pub(crate) use options::{Options, Trace};
-pub(crate) use playwright::step_files as playwright_files;
+pub(crate) use playwright::{check_node, step_files as playwright_files};
 pub(crate) use results::Results;
 pub(crate) use runner::{Judges, NO_BROWSER, Runner};
 pub(crate) use tour::kept_errors;

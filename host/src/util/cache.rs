@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::error::{Context, Error, Help, Result};
 
-const NEXT_STEP: &str = "set A0KIT_CACHE to a folder that you can write to";
+pub(crate) const NEXT_STEP: &str = "set A0KIT_CACHE to a folder that you can write to";
 
 /// The cache's folder for one purpose, made if it is missing.
 pub(crate) fn dir(purpose: &str) -> Result<PathBuf> {

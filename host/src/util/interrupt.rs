@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
+use super::platform;
 use crate::error::{Context, Error, Exit, Result};
 
 /// `timeout` and `make` pass a signal on, so that it arrives twice at once.
@@ -17,7 +18,8 @@ pub(crate) struct Interrupt(CancellationToken);
 impl Interrupt {
     pub(crate) fn listen() -> Result<Self> {
         let interrupt = Self::default();
-        let hangup = Some(SignalKind::hangup()).filter(|&kind| !is_ignored(kind));
+        // A handler of ours would undo `nohup`.
+        let hangup = (!platform::ignores_hangup()).then(SignalKind::hangup);
         for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
             let mut signals = signal(kind).or_no_verdict(|| "cannot listen for signals")?;
             let token = interrupt.0.clone();
@@ -51,12 +53,4 @@ impl Interrupt {
         let finished = self.0.run_until_cancelled(work).await;
         finished.unwrap_or_else(|| Err(Error::interrupted().into()))
     }
-}
-
-/// As under `nohup`, which a handler of ours would undo. Only Linux tells.
-fn is_ignored(kind: SignalKind) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
-    mask.is_some_and(|mask| mask >> (kind.as_raw_value() - 1) & 1 == 1)
 }

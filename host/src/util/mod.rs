@@ -13,6 +13,7 @@ pub(crate) mod interrupt;
 pub(crate) mod json;
 pub(crate) mod logins;
 pub(crate) mod mutex;
+pub(crate) mod platform;
 pub(crate) mod random;
 pub(crate) mod secrets;
 pub(crate) mod suggest;

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use a0kit::a0::layout::PYTHON;
 use a0kit::a0::{Boot, Instance, Kept, Request, export_source};
 use a0kit::container::Change::{Added, Changed, Gone};
 use a0kit::container::{
@@ -36,8 +35,9 @@ async fn commands_are_bounded_and_report_how_they_ended() {
     assert_eq!((flood.stdout.len(), flood.truncated, flood.exit_code), (4 << 20, true, Some(0)));
 
     a0.container().take_snapshot().await.unwrap();
+    let python = a0.container().python().await.unwrap();
     let escapes =
-        format!("{PYTHON} -c 'import os, time; os.setsid(); time.sleep(600)' & sleep 600");
+        format!("{python} -c 'import os, time; os.setsid(); time.sleep(600)' & sleep 600");
     assert_eq!(
         run(Command { time_limit: Duration::from_secs(1), ..script(&escapes) }).await.exit_code,
         None

@@ -29,6 +29,7 @@ mod guests;
 mod help;
 mod html;
 mod lsp;
+mod machine;
 mod many_releases;
 mod merge;
 mod registry;

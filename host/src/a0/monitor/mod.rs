@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 pub use stacks::Frame;
 
-use super::layout::{API_FOLDER, PYTHON};
+use super::layout::API_FOLDER;
 use super::{Answer, Client, Request};
 use crate::container::{Command, Container, Event, OnEvent, STATE_DIR};
 use crate::error::{Error, Result};
@@ -137,7 +137,8 @@ impl Monitor<'_> {
     }
 
     async fn dump(&self) -> Result<String> {
-        let script = Command::new([PYTHON, "-I", "-S", "-B", &path_of("stacks")]);
+        let python = self.container.python().await?;
+        let script = Command::new([&python, "-I", "-S", "-B", &path_of("stacks")]);
         Ok(String::from_utf8_lossy(&self.container.exec(&script).await?.stdout).into_owned())
     }
 

@@ -27,6 +27,12 @@ pub(crate) trait Backend: Send + Sync {
     /// `None` if the engine does not have the image.
     async fn image(&self, reference: &str) -> BackendResult<Option<ImageInfo>>;
 
+    /// Whether `repository@digest` names a list of images for several processors. This asks the
+    /// registry.
+    async fn is_index(&self, reference: &str) -> BackendResult<bool>;
+
+    async fn storage_folder(&self) -> BackendResult<String>;
+
     /// Yields lines of progress until the image is there.
     fn pull(
         &self,
@@ -70,8 +76,11 @@ pub(crate) enum Chunk {
 
 pub(crate) struct ImageInfo {
     pub id: String,
-    /// Each is `repository@digest`.
+    /// Each is `repository@digest`. podman lists that of the index beside that of one processor.
     pub repo_digests: Vec<String>,
+    /// The one of those that the engine shows. Which of the two that is depends on its version.
+    pub digest: Option<String>,
+    pub user: Option<String>,
     pub labels: HashMap<String, String>,
     pub command: Vec<String>,
 }
@@ -106,6 +115,9 @@ pub struct Spec {
     pub image_id: String,
     /// Replaces both the image's entry point and its arguments.
     pub command: Vec<String>,
+    /// The image's `USER`, unless that is root. The container starts as root all the same, and its
+    /// command then becomes this user.
+    pub user: Option<String>,
     pub env: BTreeMap<String, String>,
     pub labels: BTreeMap<String, String>,
     pub network: Network,
@@ -119,6 +131,13 @@ impl Spec {
     /// Those beyond the engine's usual ones.
     pub(crate) fn capabilities(&self) -> Vec<String> {
         Vec::from_iter(self.can_be_cut.then(|| "NET_ADMIN".into()))
+    }
+
+    /// Lets a user who is not root listen on port 80, as Docker does by itself.
+    pub(crate) fn sysctls(&self) -> HashMap<String, String> {
+        let is_needed = self.user.is_some() && self.network != Network::Host;
+        let setting = || ("net.ipv4.ip_unprivileged_port_start".into(), "0".into());
+        HashMap::from_iter(is_needed.then(setting))
     }
 }
 

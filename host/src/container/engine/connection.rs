@@ -3,16 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::backend::{Backend, BackendResult, Summary};
+use super::backend::{Backend, BackendResult, ImageInfo, Summary};
 use super::discover::Candidate;
 use super::service::Service;
 use super::{EngineKind, discover, docker, podman};
-use crate::container::owner;
+use crate::container::{ImageName, owner};
 use crate::error::{Error, Result, with_causes};
 
 /// For one call. podman answers none, and does not even start, while it unpacks or deletes a large
 /// image.
 const CALL_LIMIT: Duration = Duration::from_secs(180);
+
+/// For a further engine, once one has answered that would do.
+const SECOND_ENGINE_LIMIT: Duration = Duration::from_secs(20);
 
 /// A container engine that answered. Clones share the connection.
 #[derive(Clone)]
@@ -22,33 +25,100 @@ struct Connection {
     kind: EngineKind,
     address: String,
     backend: Box<dyn Backend>,
-    _service: Option<Service>,
+    service: Option<Service>,
+}
+
+/// What an engine may have, and another may lack.
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    /// The container that was kept under this key.
+    Kept(&'a str),
+    Image(&'a str),
 }
 
 impl Engine {
-    /// Finds an engine, of one kind if `wanted` says so, and removes the containers that dead runs
-    /// left in it.
+    /// The first engine that answers, of one kind if `wanted` says so.
     pub async fn connect(wanted: Option<EngineKind>) -> Result<Self> {
-        let mut attempts = Vec::new();
-        for candidate in discover::candidates(wanted) {
-            let tried = match &candidate {
-                Candidate::Address(kind, address) => format!("{kind} at {address}"),
-                Candidate::OwnService => "`podman system service`".into(),
+        Self::connect_preferring(wanted, &[]).await
+    }
+
+    /// Of the engines that answer, the one that has the earliest of `preferred`, or else the first.
+    /// Removes the containers that dead runs left in it.
+    pub async fn connect_preferring(
+        wanted: Option<EngineKind>,
+        preferred: &[Content<'_>],
+    ) -> Result<Self> {
+        let candidates = discover::candidates(wanted)?;
+        let preferred = if candidates.len() > 1 { preferred } else { &[] };
+        let (mut answered, mut failures) = (Vec::new(), Vec::new());
+        for candidate in &candidates {
+            let limit = match candidate {
+                _ if answered.is_empty() => CALL_LIMIT,
+                // It would be the same podman again.
+                Candidate::OwnService => continue,
+                Candidate::Address(..) => SECOND_ENGINE_LIMIT,
             };
-            match within(CALL_LIMIT, Connection::open(candidate)).await {
-                Ok(connection) => {
-                    let engine = Self(Arc::new(connection));
-                    engine.remove_orphans().await?;
-                    return Ok(engine);
+            let opening = async {
+                let engine = Self(Arc::new(Connection::open(candidate).await?));
+                Ok((engine.rank(preferred).await, engine))
+            };
+            match within(limit, opening).await {
+                Ok((rank, engine)) => {
+                    answered.push((rank, engine));
+                    if rank == 0 {
+                        break;
+                    }
                 }
-                Err(reason) => attempts.push(format!("{tried}: {reason}")),
+                Err(reason) => failures.push(format!("{candidate}: {reason}")),
             }
         }
-        let error = Error::no_verdict("no container engine answers").help(
-            "install podman or start Docker, or name its socket in CONTAINER_HOST (podman) or DOCKER_HOST, \
-             as unix://PATH or tcp://HOST:PORT",
-        );
-        Err(if attempts.is_empty() { error } else { error.detail(attempts.join("\n")) })
+        let Some((_, engine)) = answered.into_iter().min_by_key(|(rank, _)| *rank) else {
+            let error = Error::no_verdict("no container engine answers")
+                .help(discover::next_step(wanted, &failures));
+            return Err(if failures.is_empty() {
+                error
+            } else {
+                error.detail(failures.join("\n"))
+            });
+        };
+        tracing::debug!(address = engine.address(), "using {}", engine.kind());
+        engine.remove_orphans().await?;
+        Ok(engine)
+    }
+
+    /// How many of `preferred` come before the first that it has.
+    async fn rank(&self, preferred: &[Content<'_>]) -> usize {
+        for (rank, &content) in preferred.iter().enumerate() {
+            if self.has(content).await.unwrap_or(false) {
+                return rank;
+            }
+        }
+        preferred.len()
+    }
+
+    pub async fn has(&self, content: Content<'_>) -> Result<bool> {
+        match content {
+            Content::Kept(key) => {
+                let name = owner::kept_name(key);
+                Ok(self.containers().await?.iter().any(|container| container.name == name))
+            }
+            Content::Image(reference) => Ok(self.inspect(reference).await?.is_some()),
+        }
+    }
+
+    pub(in crate::container) async fn inspect(&self, image: &str) -> Result<Option<ImageInfo>> {
+        ImageName::parse(image)?;
+        self.call("inspect the image", self.backend().image(image)).await
+    }
+
+    /// Where it keeps images, on its own machine.
+    pub async fn storage_folder(&self) -> Result<String> {
+        self.call("name its storage", self.backend().storage_folder()).await
+    }
+
+    /// Whether a0kit started it, so that its address ends with this process.
+    pub fn is_own_service(&self) -> bool {
+        self.0.service.is_some()
     }
 
     pub fn kind(&self) -> EngineKind {
@@ -120,9 +190,9 @@ impl Engine {
 }
 
 impl Connection {
-    async fn open(candidate: Candidate) -> BackendResult<Self> {
+    async fn open(candidate: &Candidate) -> BackendResult<Self> {
         let (kind, address, service) = match candidate {
-            Candidate::Address(kind, address) => (kind, address, None),
+            Candidate::Address(kind, address) => (*kind, address.clone(), None),
             Candidate::OwnService => {
                 let service = Service::start().await?;
                 (EngineKind::Podman, service.address(), Some(service))
@@ -133,7 +203,7 @@ impl Connection {
             EngineKind::Docker => docker::connect(&address).await?,
         };
         backend.ping().await?;
-        Ok(Self { kind, address, backend, _service: service })
+        Ok(Self { kind, address, backend, service })
     }
 }
 

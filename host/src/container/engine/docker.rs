@@ -49,9 +49,20 @@ impl Backend for Docker {
         Ok(Some(ImageInfo {
             id: image.id.ok_or("the image has no id")?,
             repo_digests: image.repo_digests.unwrap_or_default(),
+            digest: None,
+            user: config.user,
             labels: config.labels.unwrap_or_default(),
             command: command_of(config.entrypoint, config.cmd),
         }))
+    }
+
+    async fn is_index(&self, reference: &str) -> BackendResult<bool> {
+        let kind = self.inspect_registry_image(reference, None).await?.descriptor.media_type;
+        Ok(kind.is_some_and(|kind| kind.contains(".index.") || kind.contains(".list.")))
+    }
+
+    async fn storage_folder(&self) -> BackendResult<String> {
+        Ok(self.info().await?.docker_root_dir.unwrap_or_default())
     }
 
     fn pull(
@@ -90,11 +101,13 @@ impl Backend for Docker {
         let body = ContainerCreateBody {
             image: Some(spec.image_id.clone()),
             entrypoint: Some(spec.command.clone()),
+            user: spec.user.is_some().then(|| "0:0".into()),
             env: Some(spec.env.iter().map(|(name, value)| format!("{name}={value}")).collect()),
             labels: Some(spec.labels.clone().into_iter().collect()),
             exposed_ports: published.clone().map(|port| vec![port]),
             host_config: Some(HostConfig {
                 cap_add: Some(spec.capabilities()),
+                sysctls: Some(spec.sysctls()),
                 network_mode: Some(mode.into()),
                 port_bindings: published
                     .map(|port| HashMap::from([(port, Some(vec![any_free_port]))])),

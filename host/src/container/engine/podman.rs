@@ -36,13 +36,25 @@ impl Backend for Podman {
             Err(error) if is_absent(&error) => return Ok(None),
             other => other?,
         };
+        let user = image.config.as_ref().and_then(|config| config.user.clone());
         let command = image.config.map(|config| command_of(config.entrypoint, config.cmd));
         Ok(Some(ImageInfo {
             id: image.id.ok_or("the image has no id")?,
             repo_digests: image.repo_digests.unwrap_or_default(),
+            digest: image.digest,
+            user,
             labels: image.labels.unwrap_or_default(),
             command: command.unwrap_or_default(),
         }))
+    }
+
+    async fn is_index(&self, reference: &str) -> BackendResult<bool> {
+        let list = self.manifests().get(reference).inspect().await?;
+        Ok(list.manifests.is_some_and(|manifests| !manifests.is_empty()))
+    }
+
+    async fn storage_folder(&self) -> BackendResult<String> {
+        Ok(self.info().await?.store.and_then(|store| store.graph_root).unwrap_or_default())
     }
 
     fn pull(
@@ -101,6 +113,8 @@ impl Backend for Podman {
             // They would outlive the container: the crate asks for their removal with Docker's
             // parameter, which podman ignores.
             .image_volume_mode(ImageVolumeMode::Ignore)
+            .user(if spec.user.is_some() { "0:0" } else { "" })
+            .sysctl(spec.sysctls())
             .env(&spec.env)
             .labels(&spec.labels)
             .net_namespace(Namespace { nsmode: Some(mode.into()), value: None })

@@ -8,6 +8,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::backend::BackendResult;
+use crate::util::platform;
 
 /// The shell waits on a pipe that only a0kit can write to, so the service ends however a0kit does.
 const SCRIPT: &str = r#"
@@ -25,9 +26,7 @@ pub(super) struct Service {
 impl Service {
     /// Returns once the service listens.
     pub(super) async fn start() -> BackendResult<Self> {
-        // The path of a socket has room for about a hundred bytes.
-        let short = Some(std::env::temp_dir()).filter(|path| path.as_os_str().len() < 60);
-        let folder = TempDir::with_prefix_in("a0kit-podman-", short.unwrap_or("/tmp".into()))?;
+        let folder = TempDir::with_prefix_in("a0kit-podman-", platform::short_temp_dir())?;
         let log = folder.path().join("log");
         #[expect(clippy::disallowed_methods, reason = "the script ends podman gently by itself")]
         let shell = Command::new("/bin/sh")

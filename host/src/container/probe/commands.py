@@ -1,6 +1,7 @@
 """Running a program, reading or writing one file, and whether there is room to."""
 
 import contextlib
+import json
 import os
 import selectors
 import shutil
@@ -9,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from link import STATE_DIR, Channel, Reply, Request
 
@@ -21,8 +23,19 @@ LEAST_ROOM = 16 << 20
 MARK = "A0KIT_COMMAND"
 
 
+def _account() -> dict[str, Any]:
+    """The image's user, as `launch.py` noted it. It is empty for root.
+
+    Commands run as that user, who also gets the files that are written, or A0 could not change them.
+    """
+    path = Path(STATE_DIR, "account.json")
+    return dict(json.loads(path.read_text())) if path.exists() else {}
+
+
 def run(channel: Channel, request: Request, stdin: bytes) -> Reply:
     mark = f"{os.getpid()}.{channel.number.decode()}"
+    account = _account()
+    home = {"HOME": account["home"]} if account else {}
     with tempfile.TemporaryFile(dir=STATE_DIR) as source:
         source.write(stdin)
         source.seek(0)
@@ -30,7 +43,10 @@ def run(channel: Channel, request: Request, stdin: bytes) -> Reply:
             process = subprocess.Popen(
                 request["argv"] or [""],
                 cwd=request["cwd"],
-                env={**os.environ, **request["env"], MARK: mark},
+                env={**os.environ, **home, **request["env"], MARK: mark},
+                user=account.get("uid"),
+                group=account.get("gid"),
+                extra_groups=account.get("groups"),
                 stdin=source,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT if request["streams"] else subprocess.PIPE,
@@ -96,9 +112,13 @@ def read(_channel: Channel, request: Request, _body: bytes) -> Reply:
 
 def write(_channel: Channel, request: Request, content: bytes) -> Reply:
     path = Path(request["path"])
+    new_folders = [folder for folder in path.parents if not folder.exists()]
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(path.name + ".part")
     draft.write_bytes(content)
+    if account := _account():
+        for new in *new_folders, draft:
+            os.chown(new, account["uid"], account["gid"])
     draft.replace(path)
     return True, b""
 

@@ -21,6 +21,7 @@ use tokio::sync::mpsc;
 
 use super::Engine;
 use super::engine::backend::{Chunk, Printed};
+use super::python::{self, Pythons};
 use crate::error::{Context, Error, Help, Result};
 use crate::util::mutex::lock;
 
@@ -59,6 +60,8 @@ const MAX_LINE: usize = 48 << 20;
 pub(super) struct Probe {
     /// The variables that the container was started with.
     pub env: HashMap<String, String>,
+    /// The path of the interpreter that runs it.
+    pub python: String,
     link: Arc<Link>,
 }
 
@@ -88,16 +91,17 @@ pub(super) struct Channel {
 }
 
 impl Probe {
-    pub(super) async fn start(engine: &Engine, container: &str, python: &str) -> Result<Self> {
+    pub(super) async fn start(engine: &Engine, container: &str, pythons: Pythons) -> Result<Self> {
         #[derive(Deserialize)]
         struct Greeting {
             has_lock: bool,
             env: HashMap<String, String>,
+            python: String,
         }
 
         let (outgoing, input) = mpsc::unbounded_channel();
-        // Isolated and without site-packages, so that nothing a plugin installs can reach it.
-        let argv = [python, "-I", "-S", "-B", "-c", LOADER, STATE_DIR];
+        let command = python::command(pythons, LOADER);
+        let argv: Vec<_> = command.iter().map(String::as_str).chain([STATE_DIR]).collect();
         let printed = engine
             .call("run Python in the container", engine.backend().attach(container, &argv, input))
             .await?;
@@ -110,18 +114,18 @@ impl Probe {
 
         let probe = Self {
             env: HashMap::new(),
+            python: String::new(),
             link: Arc::new(Link { outgoing, inbox, next_channel: 0.into() }),
         };
-        let (greeting, _) = (probe
-            .call::<Greeting>(&json!({ "op": "greet" }), &[], Duration::ZERO)
-            .await)
-            .help(format!("check that the image is Agent Zero's, with its Python at {python}"))?;
+        let (greeting, _) =
+            (probe.call::<Greeting>(&json!({ "op": "greet" }), &[], Duration::ZERO).await)
+                .help("check that the image is Agent Zero's, and has its Python on PATH")?;
         if !greeting.has_lock {
             return Err(Error::no_verdict("another a0kit is using this A0")
                 .help("wait for it to end, then run again"));
         }
         tokio::spawn(Link::renew_lock(Arc::downgrade(&probe.link)));
-        Ok(Self { env: greeting.env, ..probe })
+        Ok(Self { env: greeting.env, python: greeting.python, ..probe })
     }
 
     pub(super) fn is_connected(&self) -> bool {

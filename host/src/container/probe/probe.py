@@ -1,6 +1,7 @@
 """The probe's entry point: which request does what."""
 
 import os
+import sys
 
 import archives
 import commands
@@ -15,7 +16,7 @@ from snapshot import Snapshots
 
 def greet(_channel: Channel, _request: Request, _body: bytes) -> Reply:
     env = {printable(name): printable(value) for name, value in os.environ.items()}
-    return {"has_lock": lock.acquire(), "env": env}, b""
+    return {"has_lock": lock.acquire(), "env": env, "python": sys.executable}, b""
 
 
 def ping(_channel: Channel, _request: Request, _body: bytes) -> Reply:

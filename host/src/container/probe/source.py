@@ -60,7 +60,9 @@ def _source_files(root: str) -> Iterator[tuple[str, str]]:
 
 def _metadata_files() -> Iterator[tuple[str, str]]:
     environment = os.path.dirname(os.path.dirname(sys.executable))
-    for folder in sorted(glob.glob(f"{environment}/lib/python*/site-packages/*.dist-info")):
+    # Debian's own Python has `dist-packages`, and pip puts what it adds there under `local`.
+    patterns = (f"{environment}/{lib}/python*/*-packages/*.dist-info" for lib in ("lib", "local/lib"))
+    for folder in sorted(folder for pattern in patterns for folder in glob.glob(pattern)):
         for name in METADATA_FILES:
             yield f"{folder}/{name}", f".site-packages/{os.path.basename(folder)}/{name}"
 

@@ -4,7 +4,7 @@ use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::a0::layout::{PLUGINS_FOLDER, PYTHON};
+use crate::a0::layout::PLUGINS_FOLDER;
 use crate::container::{Command, Container, STATE_DIR};
 use crate::error::{Context, Error, Exit, Result};
 use crate::repo::{Kind, Repo};
@@ -79,7 +79,8 @@ impl Session<'_> {
     }
 
     async fn unpack(&self, arguments: &[&str], stdin: Vec<u8>) -> Result<()> {
-        let script = [PYTHON, "-I", "-S", "-B", "-c", include_str!("unpack.py"), &work_folder()];
+        let python = self.container.python().await?;
+        let script = [&python, "-I", "-S", "-B", "-c", include_str!("unpack.py"), &work_folder()];
         let command = Command { stdin, ..Command::new([&script, arguments].concat()) };
         let output = self.container.exec(&command).await?;
         if output.succeeded() {
@@ -95,12 +96,13 @@ impl Session<'_> {
         let request =
             json!({ "arguments": arguments, "installed": self.installed(), "ignored": ignored });
         let (work, limits) = (work_folder(), self.repo.limits());
+        let python = self.container.python().await?;
         let command = Command {
             cwd: self.root(),
             stdin: request.to_string().into(),
             time_limit: limits.hook_time(),
             output_limit: limits.output_bytes,
-            ..Command::new([PYTHON, "-B", "-P", "-u", &format!("{work}/session.py")])
+            ..Command::new([&python, "-B", "-P", "-u", &format!("{work}/session.py")])
         };
         let (source_file, mut output, mut pending) =
             (self.source_file()?, String::new(), Vec::new());

@@ -4,9 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use semver::Version;
+
 use crate::error::{Context, Error, Help, Result};
 use crate::process::{Tool, find_program};
 use crate::util::digest::Digest;
+use crate::util::platform::Software;
 use crate::util::{cache, files};
 
 macro_rules! embed {
@@ -34,6 +37,8 @@ const SOURCES: Files = embed!(
     "unawaited.ts"
 );
 
+const OLDEST_NODE: Version = Version::new(20, 11, 0);
+
 const INSTALL_TIME: Duration = Duration::from_secs(600);
 
 pub(super) const GET_NODE: &str =
@@ -44,6 +49,23 @@ const REACH_NPM: &str =
 
 pub(super) fn node() -> Result<PathBuf> {
     find_program(&["node"]).ok_or_else(|| Error::no_verdict("`node` is not on PATH").help(GET_NODE))
+}
+
+/// Says which Node this machine has, if that will do.
+pub(crate) async fn check_node() -> Result<String> {
+    let install = format!("run `{}`", Software::Node.install_command());
+    let program = node().help(&install)?;
+    let asking = Tool::new(&program, Path::new("/"), GET_NODE).args(["--version"]);
+    let answer = asking.quietly("name its version").await?;
+    let version = String::from_utf8_lossy(&answer).trim().trim_start_matches('v').to_owned();
+    if !Version::parse(&version).is_ok_and(|version| version >= OLDEST_NODE) {
+        let error = Error::no_verdict(format!("Node {version} is too old"));
+        return Err(error.help(format!("install Node {OLDEST_NODE} or later from nodejs.org")));
+    }
+    match find_program(&["npm"]) {
+        Some(_) => Ok(format!("{} {version}", program.display())),
+        None => Err(Error::no_verdict("`npm` is not on PATH").help(install)),
+    }
 }
 
 /// The path of the program that Node is to run.

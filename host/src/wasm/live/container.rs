@@ -80,7 +80,9 @@ impl exec::Host for State {
     }
 
     async fn python(&mut self) -> String {
-        layout::PYTHON.into()
+        let asking = async { self.live.a0_instance().ok()?.container().python().await.ok() };
+        // Without a container, no command will run anyway.
+        asking.await.unwrap_or_else(|| layout::PYTHONS[0].into())
     }
 }
 

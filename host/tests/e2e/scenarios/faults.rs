@@ -52,7 +52,7 @@ fn trouble_in_the_red_proof_is_never_red() {
 fn without_a_browser_there_is_no_verdict_unless_it_is_waived() {
     let plugin = demo("Feature: F\n  Scenario: Greeting\n    Then I see \"Hello\"\n");
     let with = |chromium| run(&plugin, &format!("--only behaviour,install --chromium {chromium}"));
-    with("/nowhere/chromium").exits(3).says("no browser").says("apt install chromium");
+    with("/nowhere/chromium").exits(3).says("no browser").says("install chromium");
     with("false").exits(3).says("Chromium ended as it started");
     plugin.sh("printf '#!/bin/sh\necho No usable sandbox!' > denied; chmod +x denied");
     with("./denied").exits(3).says("denies that browser its sandbox");

@@ -65,6 +65,8 @@ impl Sandbox {
         command.env("CARGO_TARGET_DIR", guests);
         // Whatever this checkout's remote is.
         command.env("A0KIT_HOME", "acme/a0kit");
+        // No HTTP client takes this URL, so a test cannot fetch a driver by mistake.
+        command.env("A0KIT_CHROME_FOR_TESTING", "file:///no-downloads");
         command.env_remove("A0KIT_KEY").env_remove("CLICOLOR_FORCE");
         // `make test-times` sets it, and with it Cargo would build the guests' dependencies again.
         command.env_remove("RUSTC_BOOTSTRAP");
