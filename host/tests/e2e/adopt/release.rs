@@ -33,6 +33,18 @@ fn the_archive_installs_an_a0kit_that_works_on_its_own() {
 }
 
 #[test]
+fn the_installer_fetches_from_the_repository_that_was_cloned() {
+    let clone = Sandbox::empty().with("bin/curl", "#!/bin/sh\necho \"$@\" >&2; exit 22\n");
+    clone.shell("chmod +x bin/curl; cp $CHECKOUT/tools/install.sh .; git init -q").exits(0);
+    let install = "unset A0KIT_RELEASES; PATH=$PWD/bin:$PATH ./install.sh v1.2.3 bin";
+    clone.shell(install).exits(1).says("set A0KIT_RELEASES");
+    for origin in ["git@github.com:ada/kit.git", "https://token@github.com/ada/kit/"] {
+        let output = clone.shell(&format!("git config remote.origin.url {origin}; {install}"));
+        output.exits(1).says(" https://github.com/ada/kit/releases/download/v1.2.3/a0kit-v1.2.3-");
+    }
+}
+
+#[test]
 fn the_bundle_is_released_under_its_own_version() {
     let folder = Sandbox::empty();
     let release = "$CHECKOUT/tools/release-bundle.sh a0kit dist";
