@@ -16,10 +16,10 @@ PACKED := $(CARGO_TARGET_DIR)/builtin.zip
 EXAMPLE := examples/plugins/pinned_notes
 # The modules of host/tests/e2e, at any depth, whose tests start a container or a browser, or build
 # guests of their own.
-SLOW := container:: contract:: engines:: faults:: guests:: html:: run:: scenarios::
+SLOW := container:: contract:: engines:: faults:: guests:: html:: machine:: run:: scenarios::
 
 .PHONY: demo quick test test-all setup setup-tests a0kit lint format-check bundle bundle-is-current bench
-.PHONY: test-guests test-quick test-slow test-host test-times
+.PHONY: test-guests test-quick test-slow test-host test-times test-wheel check-macos
 .NOTPARALLEL:
 
 demo: setup a0kit
@@ -27,7 +27,7 @@ demo: setup a0kit
 
 quick: setup-tests format-check test-guests test-quick
 
-test: setup-tests lint test-guests bundle-is-current test-quick test-slow
+test: setup-tests lint test-guests bundle-is-current test-wheel test-quick test-slow
 
 test-all: export A0KIT_TEST_ALL_STAGES := 1
 test-all: test
@@ -73,12 +73,17 @@ test-times:
 	@sed -n 's/^test \(.*\) \.\.\. .*<\(.*\)s>$$/\2 s  \1/p' $(CARGO_TARGET_DIR)/test-times.log | sort -n
 	@grep -q '^test result: ok' $(CARGO_TARGET_DIR)/test-times.log
 
+test-wheel:
+	tests/wheel/test.sh
+
+check-macos: setup
+	tools/check-macos.sh
+
 bundle: a0kit
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(PACKED)
 	$(A0KIT) bundle embed $(PACKED) host/bundles/embedded.zip
 	$(A0KIT) rules --bundle $(PACKED) --format markdown | cat tools/rules-heading.md - > docs/rules.md
 
-# Tests turn on more features of a dependency, so `cargo build` would compile much of a0kit again.
 bundle-is-current:
 	cargo test --locked --test e2e --no-run
 	$(FOR_GUESTS) $(A0KIT) bundle pack policies --output $(PACKED)

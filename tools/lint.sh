@@ -32,7 +32,7 @@ guests() (
 python() {
     files '*.py' | xargs ruff check --quiet
     files '*.py' | xargs ruff format --quiet --check
-    for folder in $(folders_with pyproject.toml); do
+    for folder in $(folders_with /pyproject.toml); do
         (cd "$folder" && mypy --no-error-summary)
     done
 }

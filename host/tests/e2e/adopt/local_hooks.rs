@@ -50,17 +50,18 @@ fn the_git_hook_goes_where_git_looks_and_replaces_no_other() {
 #[test]
 fn pre_commit_runs_the_definition() {
     let (repo, source) = (checkout(), Sandbox::empty());
-    let publish = "cp \"$CHECKOUT/.pre-commit-hooks.yaml\" . && git init -q && git add -A";
+    let publish = "here=$PWD; cd \"$CHECKOUT\"
+        cp --parents .pre-commit-hooks.yaml tools/pre-commit.sh host/Cargo.toml $here
+        cd $here && git init -q && git add -A";
     source.shell(&format!("{publish} && {COMMIT} && git tag v1.0.0")).exits(0);
     let hooks =
         json!({ "repo": source.path(""), "rev": "v1.0.0", "hooks": [{ "id": "a0kit-check" }] });
     repo.write(".pre-commit-config.yaml", json!({ "repos": [hooks] }).to_string());
     let commit = format!(
-        "export PRE_COMMIT_HOME={}; pre-commit install; git add -A; {COMMIT}",
+        "export PIP_NO_INDEX=1 PRE_COMMIT_HOME={}; pre-commit install; git add -A; {COMMIT}",
         source.path("home").display()
     );
     repo.shell(&commit).exits(0).says("Passed");
-    repo.shell_without_a0kit(&commit).exits(1).says("`a0kit` not found");
     repo.sh("rm plugin.yaml");
     repo.shell(&commit).exits(1).says("manifest/missing");
 }
