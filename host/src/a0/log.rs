@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::layout::{PLUGINS_FOLDER, USER_FOLDER};
-use crate::container::{Engine, Log};
+use crate::container::{Content, Engine, EngineKind, Log};
 use crate::error::Result;
 use crate::util::digest::Digest;
 use crate::util::secrets;
@@ -16,8 +16,10 @@ pub(super) fn repo_key(repo: &Path) -> String {
     Digest::of(repo.canonicalize().unwrap_or_else(|_| repo.into()).as_os_str().as_bytes()).hex()
 }
 
-pub async fn find(engine: &Engine, repo: &Path) -> Result<Option<Log>> {
-    Log::find(engine, REPO_LABEL, &repo_key(repo)).await
+pub async fn find(kind: Option<EngineKind>, repo: &Path) -> Result<Option<Log>> {
+    let key = repo_key(repo);
+    let engine = Engine::connect_preferring(kind, &[Content::Labelled(REPO_LABEL, &key)]).await?;
+    Log::find(&engine, REPO_LABEL, &key).await
 }
 
 /// Learns the secrets that this A0 was started with, and those that were saved in it since.

@@ -43,7 +43,7 @@ pub(super) struct Kept {
     #[arg(default_value = ".")]
     pub path: PathBuf,
     #[command(flatten)]
-    engine: flags::Engine,
+    pub engine: flags::Engine,
 }
 
 impl Setup {

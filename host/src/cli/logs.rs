@@ -25,8 +25,7 @@ impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
         // Opening it also tells a0kit the secrets in its settings.
         let repo = Repo::open(&self.kept.path)?;
-        let engine = self.kept.pool()?.engine().await?;
-        match a0::log::find(&engine, &self.kept.path).await? {
+        match a0::log::find(self.kept.engine.engine, &self.kept.path).await? {
             Some(log) => self.show(&log).await?,
             None => show_last_run(&repo)?,
         }

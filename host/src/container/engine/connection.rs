@@ -33,6 +33,8 @@ struct Connection {
 pub enum Content<'a> {
     /// The container that was kept under this key.
     Kept(&'a str),
+    /// A container with this label and value.
+    Labelled(&'a str, &'a str),
     Image(&'a str),
 }
 
@@ -101,6 +103,10 @@ impl Engine {
             Content::Kept(key) => {
                 let name = owner::kept_name(key);
                 Ok(self.containers().await?.iter().any(|container| container.name == name))
+            }
+            Content::Labelled(label, value) => {
+                let has_it = |it: &Summary| it.labels.get(label).is_some_and(|own| own == value);
+                Ok(self.containers().await?.iter().any(has_it))
             }
             Content::Image(reference) => Ok(self.inspect(reference).await?.is_some()),
         }
