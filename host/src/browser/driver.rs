@@ -123,7 +123,7 @@ async fn look_up(
 ) -> Result<(Version, String), Failure> {
     let known = match env::var(MIRROR_VARIABLE).ok().filter(|url| !url.is_empty()) {
         Some(mirror) => {
-            let mirror = mirror.parse().or_usage(|| format!("{MIRROR_VARIABLE} is no URL"))?;
+            let mirror = mirror.parse().or_usage(|| format!("{MIRROR_VARIABLE} is not a URL"))?;
             KnownGoodVersions::fetch_with_base_url(client, &mirror).await
         }
         None => KnownGoodVersions::fetch(client).await,

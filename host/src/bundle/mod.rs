@@ -162,7 +162,7 @@ impl Bundle {
         match Digest::of(&zip) == self.digest {
             true => Ok(zip.into()),
             false => Err(Error::no_verdict(format!(
-                "this a0kit cannot write the very file of {}",
+                "this a0kit cannot write an exact copy of {}",
                 self.title()
             ))
             .help("its zip library is not the release's; install a0kit with `--locked`")),

@@ -119,7 +119,7 @@ impl Loader {
             let Pin { name, version, .. } = pin;
             let (source, found) = (&new.source, new.bundle.title());
             return Err(Error::usage(format!(
-                "`{source}` is now {found}, outside the channel of {name} {version}"
+                "`{source}` is now {found}, which is not a compatible update of {name} {version}"
             ))
             .help(format!(
                 "compare them with `a0kit bundle diff`, then run `a0kit bundle pin {source}`"

@@ -58,7 +58,7 @@ fn read_table(path: &Path) -> Result<Table> {
         Table::new(a0kit_text::decode(bytes).map_err(|bad| Error::not_utf8(&name, bad))?.into());
     match table.first_bad_line() {
         None => Ok(table),
-        Some(line) => Err(Error::usage(format!("`{name}` has a line that is no fact"))
+        Some(line) => Err(Error::usage(format!("`{name}` has a line that is not a fact"))
             .at(Place::position(name, line, 1))
             .help("restore the file from Git")),
     }

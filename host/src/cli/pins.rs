@@ -135,7 +135,7 @@ impl Update {
             output::print(&match &found {
                 None if self.major => plain(&format!("{name} {version} is the newest\n")),
                 None => plain(&format!(
-                    "{name} {version} is the newest in its channel; `--major` looks beyond it\n"
+                    "{name} {version} is the newest of its major version; `--major` looks for a later one\n"
                 )),
                 Some(Found { old: None, new }) => plain(&format!(
                     "{name} {version} -> {}; the old file is gone, so they cannot be compared\n",

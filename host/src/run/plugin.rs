@@ -254,7 +254,8 @@ impl PluginRun<'_> {
         // `--watch` wants A0 anyway.
         let ends_early = !self.options.keep_going && self.backlog.is_none();
         if ends_early && undefined_steps::fail(plan, &scenarios, report).await? {
-            let why = "a step has no definition, or two; `--keep-going` goes on all the same";
+            let why =
+                "a step has no definition, or two; pass `--keep-going` to run the rest anyway";
             return Err(EarlyEnd::Failed(why));
         }
         scenarios.warm_up().await?;

@@ -202,7 +202,7 @@ fn a_lock_on_a_built_in_bundle_that_was_never_released_can_be_updated() {
         .says("bundle update");
     plugin.a0kit("bundle update").exits(0).says("builtin 1.0.0");
     assert_eq!(bundle()["version"], "1.0.1");
-    plugin.a0kit("bundle update").exits(0).says("builtin 1.0.1 is the newest in its channel");
+    plugin.a0kit("bundle update").exits(0).says("builtin 1.0.1 is the newest of its major version");
     plugin.a0kit("bundle pin builtin").exits(0);
     assert_eq!(bundle()["digest"], plugin.a0kit("bundle inspect --format json").json()["digest"]);
 }
@@ -298,7 +298,7 @@ fn an_overwritten_file_updates_only_within_its_channel() {
     plugin.a0kit("bundle pin house.zip").exits(0);
     let lock = plugin.read("a0kit.lock");
     let plugin = plugin.with_bundle("house.zip", "house 2.0.0", "custom-rules-2");
-    plugin.a0kit("bundle update").exits(2).says("outside the channel of house 1.0.0");
+    plugin.a0kit("bundle update").exits(2).says("not a compatible update of house 1.0.0");
     let plugin = plugin.with_bundle("house.zip", "house 1.1.0", "custom-rules-2");
     plugin.a0kit("bundle update --dry-run").exits(0).says("house/todo: warn -> fail");
     assert_eq!(plugin.read("a0kit.lock"), lock);

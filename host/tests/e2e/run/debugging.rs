@@ -95,7 +95,7 @@ fn what_needs_no_a0_is_found_without_one() {
     let feature = "Feature: F\n  Scenario: S\n    When I presss the \"A\" button\n    And I delete the plugin\n";
     let sandbox = plugin().with("tests/e2e/features/f.feature", feature);
     let run = "run --only behaviour --image localhost/absent --pull never --engine podman";
-    let output = sandbox.a0kit(run).exits(1).says("`--keep-going` goes on all the same");
+    let output = sandbox.a0kit(run).exits(1).says("`--keep-going` to run the rest anyway");
     let output = output.says("did you mean `I press the {string} button`?");
     assert_eq!(output.stdout.matches("did you mean").count(), 1, "{}", output.stdout);
 
