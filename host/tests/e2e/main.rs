@@ -30,6 +30,7 @@ mod help;
 mod html;
 mod lsp;
 mod machine;
+mod manual;
 mod many_releases;
 mod merge;
 mod registry;

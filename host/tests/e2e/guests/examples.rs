@@ -68,7 +68,7 @@ fn a_bundle_for_claude_code_judges_a_repository_that_is_no_a0_plugin() {
 #[test]
 fn the_guides_quote_the_examples_as_they_are() {
     let snippet = regex::Regex::new(r"(?s)(?:\]\(\.\./([^)]+)\):\n\n)?```(\w+)\n(.*?)```").unwrap();
-    for page in ["write-a-hook", "write-a-rule", "write-steps"] {
+    for page in ["hooks", "write-a-rule"] {
         let text = std::fs::read_to_string(checkout(&format!("docs/{page}.md"))).unwrap();
         let quoted: Vec<_> = snippet.captures_iter(&text).filter(|it| &it[2] != "sh").collect();
         assert!(!quoted.is_empty(), "{page} quotes nothing");

@@ -24,6 +24,7 @@ mod secrets;
 mod stages;
 mod third_party;
 mod tracer;
+mod tutorial;
 mod user_data;
 
 use serde_json::Value;
