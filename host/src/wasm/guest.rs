@@ -106,7 +106,7 @@ impl Guest {
         let mut checked = self.check_once(id, options).await;
         // What earlier rules left in the instance may be the cause, a failed read included.
         let may_be_inherited = match &checked {
-            Ok(outcome) => outcome.stop.is_some() && self.failed_reads.any,
+            Ok(outcome) => outcome.stop.is_some() && self.failed_reads.any(),
             Err(crash) => !crash.timed_out,
         };
         if may_be_inherited && shared_instance && self.is_repeatable() {
@@ -206,7 +206,7 @@ impl Guest {
         };
         store.data_mut().options = options.to_owned();
         store.data_mut().live = self.live.clone().unwrap_or_default();
-        store.data_mut().failed_reads.last = None;
+        store.data_mut().failed_reads.move_on();
         let called = tokio::time::timeout(limit, async {
             let instance = match instance {
                 Some(instance) => instance,

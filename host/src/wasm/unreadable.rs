@@ -21,12 +21,16 @@ pub(super) struct Unreadable {
 pub(super) struct FailedReads {
     /// The last read of the current call, if it failed. A guest that read on has dealt with it.
     pub last: Option<Unreadable>,
-    /// Whether any did. The instance may have kept that failure for a later rule.
-    pub any: bool,
+    /// Whether one before it did.
+    earlier: bool,
 }
 
 impl FailedReads {
     pub(super) fn record<T>(&mut self, path: &str, read: &Result<T, ReadError>) {
+        // A guest that next gets the bytes of what is no text has no failure to keep.
+        if read.is_err() || self.last.as_ref().is_some_and(|last| last.path != path) {
+            self.move_on();
+        }
         self.last = read.as_ref().err().and_then(|error| {
             let next_step = match error {
                 ReadError::NotFound => return None,
@@ -36,7 +40,16 @@ impl FailedReads {
             };
             Some(Unreadable { path: path.into(), why: format!("{error}; {next_step}") })
         });
-        self.any |= self.last.is_some();
+    }
+
+    /// Counts the last read among the earlier ones.
+    pub(super) fn move_on(&mut self) {
+        self.earlier |= self.last.take().is_some();
+    }
+
+    /// Whether the instance may have kept a failure for a later rule.
+    pub(super) fn any(&self) -> bool {
+        self.earlier || self.last.is_some()
     }
 }
 
