@@ -130,7 +130,7 @@ async fn launch(options: &Options) -> Result<Launched> {
             command.arg(format!("--user-data-dir={}/profile", temp_folder.display()));
             command.env("XDG_CONFIG_HOME", temp_folder).current_dir(temp_folder);
             // A window has room for the viewport and for the bars above it.
-            command.arg(if options.headed { "--window-size=1300,900" } else { "--headless" });
+            command.arg(if options.headed { "--window-size=1290,820" } else { "--headless" });
             if options.offline {
                 command.args(OFFLINE_FLAGS);
             }

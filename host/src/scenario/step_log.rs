@@ -57,7 +57,8 @@ impl<'a> Logs<'a> {
             let (page, name) = page.filter(|page| !page.is_blank()).zip(picture)?;
             Some((name, page.unless_frozen(page.snapshot()).await.ok()?.ok()?))
         });
-        let (picture, a0_log) = tokio::join!(taking, self.take_a0());
+        // The picture comes first, which gives A0 the time to log what the step has caused.
+        let (picture, a0_log) = (taking.await, self.take_a0().await);
         let saved = self
             .live
             .artifacts()

@@ -92,12 +92,17 @@ fn a_failure_shows_its_output_its_screenshot_and_the_line_that_raised() {
 
 #[test]
 fn what_needs_no_a0_is_found_without_one() {
-    let feature = "Feature: F\n  Scenario: S\n    When I presss the \"A\" button\n    And I delete the plugin\n";
-    let sandbox = plugin().with("tests/e2e/features/f.feature", feature);
+    let feature = "Feature: F\n  Scenario: S\n    When I presss the \"A\" button\n    And I delete the plugin\n    And I wave\n";
+    let steps =
+        "import { createBdd } from 'playwright-bdd';\ncreateBdd().When('I wave', () => {});\n";
+    let sandbox = plugin()
+        .with("tests/e2e/features/f.feature", feature)
+        .with("tests/e2e/steps/wave.ts", steps);
     let run = "run --only behaviour --image localhost/absent --pull never --engine podman";
-    let output = sandbox.a0kit(run).exits(1).says("`--keep-going` to run the rest anyway");
+    let output = sandbox.a0kit(run).exits(1).says("`--keep-going`");
     let output = output.says("did you mean `I press the {string} button`?");
-    assert_eq!(output.stdout.matches("did you mean").count(), 1, "{}", output.stdout);
+    let count = |words| output.stdout.matches(words).count();
+    assert_eq!([count("error["), count("did you mean")], [2, 1], "{}", output.stdout);
 
     let mut headed = sandbox.command(&format!("{run} --headed"));
     let output = Output::of(headed.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
