@@ -81,19 +81,25 @@ impl CaseRun<'_> {
         Ok(Acted::Done)
     }
 
-    /// Installs the plugin for a later stage, and presses Execute unless that has failed in a case.
+    /// Installs the plugin for a later stage, and presses Execute.
     pub(super) async fn install_and_execute(&mut self, origin: Origin) -> Result<Acted, Halt> {
         let acted = self.install(origin).await?;
-        let has_failed = self
-            .report
-            .stages
-            .iter()
-            .any(|it| it.stage == EXECUTE.name && it.status > Status::Waived);
-        if matches!(acted, Acted::Done) && !has_failed && self.needs(&EXECUTE, Step::Action).await?
+        if matches!(acted, Acted::Done)
+            && !self.has_execute_failed()
+            && self.needs(&EXECUTE, Step::Action).await?
         {
             self.execute().await?;
         }
         Ok(acted)
+    }
+
+    /// Whether a case has had that stage, and none of its own rules passed. It would only fail again,
+    /// and take as long.
+    fn has_execute_failed(&self) -> bool {
+        let rules = self.plan.subject.rules.iter().map(|selected| selected.rule());
+        let own = Vec::from_iter(rules.filter(|it| it.stage == EXECUTE.name).map(|it| &it.id));
+        let results = || self.report.results.iter().filter(|result| own.contains(&&result.rule));
+        results().next().is_some() && results().all(|result| result.status != Status::Pass)
     }
 
     async fn require_installed(&mut self) -> Result<Acted, Halt> {

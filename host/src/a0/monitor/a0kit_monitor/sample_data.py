@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import importlib
 import json
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +16,9 @@ USER = Path("/a0/usr")
 CHAT_ID, CHAT, MESSAGE = "holidays", "Holiday plans", "Find me a quiet island for June."
 MEMORY = "Grandmother bakes rye bread on Sundays."
 TASK = "Leap day greetings"
+TASKS = USER / "scheduler/tasks.json"
+# A0 makes up the id of a task's chat. The note outlasts a restart, and the task itself.
+TASK_ID = Path("/.a0kit/sample-task.json")
 FILE = USER / "workdir/shopping.txt"
 SETTING, VALUE = "workdir_max_depth", 6
 PLUGIN = USER / "plugins/garden_diary"
@@ -39,7 +41,7 @@ def requests() -> list[tuple[str, object]]:
 def add(*, has_model: bool) -> list[str]:
     """Gives the errors of those parts that this A0 has no means for."""
     errors = []
-    for part in (_add_chat, _add_file, _add_setting, _add_plugin, *([_add_memory] if has_model else [])):
+    for part in (_add_chat, _note_task, _add_file, _add_setting, _add_plugin, *([_add_memory] if has_model else [])):
         try:
             part()
         except Exception as error:  # noqa: BLE001 - the rest is still worth having
@@ -52,6 +54,10 @@ def _add_chat() -> None:
     chat.name = CHAT
     chat.log.log(type="user", content=MESSAGE)
     persist_chat.save_tmp_chat(chat)
+
+
+def _note_task() -> None:
+    TASK_ID.write_text(json.dumps(json.loads(TASKS.read_text())["tasks"][-1]["uuid"]))
 
 
 def _add_file() -> None:
@@ -83,15 +89,21 @@ def _add_memory() -> None:
 
 def items() -> list[dict[str, str | None]]:
     """A0 and plugins may add to the files that they share, so only the user's part of those is read."""
+    task_id = json.loads(TASK_ID.read_text()) if TASK_ID.exists() else ""
+    chats = [(f"chat `{CHAT}`", CHAT_ID, MESSAGE), (f"chat of the task `{TASK}`", task_id, TASK)]
     return [
-        _item(f"chat `{CHAT}`", USER / "chats" / CHAT_ID / "chat.json", lambda it: MESSAGE.encode() in it or None),
-        _item(f"memory `{MEMORY}`", USER / "memory/default/index.pkl", lambda it: MEMORY.encode() in it or None),
-        _item(f"scheduled task `{TASK}`", USER / "scheduler/tasks.json", _task),
+        *(_item(name, USER / "chats" / chat / "chat.json", _holding(text)) for name, chat, text in chats),
+        _item(f"memory `{MEMORY}`", USER / "memory/default/index.pkl", _holding(MEMORY)),
+        _item(f"scheduled task `{TASK}`", TASKS, _task),
         _item(f"file `{FILE.name}` in the work folder", FILE),
         _item(f"setting `{SETTING}`", USER / "settings.json", lambda it: json.loads(it)[SETTING], key=SETTING),
-        _item(f"plugin `{PLUGIN.name}`", PLUGIN / "plugin.yaml", lambda it: (it, os.path.exists(PLUGIN / ".toggle-0"))),
+        _item(f"plugin `{PLUGIN.name}`", PLUGIN / "plugin.yaml", lambda it: (it, (PLUGIN / ".toggle-0").exists())),
         _item(f"config of the plugin `{PLUGIN.name}`", PLUGIN / "config.json", json.loads),
     ]
+
+
+def _holding(text: str) -> Callable[[bytes], bool | None]:
+    return lambda content: text.encode() in content or None
 
 
 def _task(content: bytes) -> object:
