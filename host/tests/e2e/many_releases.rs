@@ -44,7 +44,8 @@ fn with_100_releases(bundle: &str) -> Sandbox {
 
 #[test]
 fn todays_rules_and_those_of_the_first_contract_judge_by_100_releases() {
-    for bundle in ["builtin", "builtin@1.0.1"] {
+    // 1.0.1 only warns of a name that another release has.
+    for (bundle, lacks) in [("builtin", "fail"), ("builtin@1.0.1", "warn")] {
         let plugin = with_100_releases(bundle);
         let check =
             |args: &str| plugin.a0kit(&format!("check --bundle tests/b.zip --format json {args}"));
@@ -54,12 +55,12 @@ fn todays_rules_and_those_of_the_first_contract_judge_by_100_releases() {
         };
         let loads_on =
             || -> Value { check("").json()["plugins"][0]["a0"]["loads_on"]["summary"].take() };
-        assert_eq!(["1.5", "1.79", "1.80"].map(status), ["fail", "fail", "pass"], "{bundle}");
+        assert_eq!(["1.5", "1.79", "1.80"].map(status), [lacks, lacks, "pass"], "{bundle}");
         assert_eq!(loads_on(), "1.80 to 1.99", "{bundle}");
         assert_eq!(check("--only frozen").result("frozen/oldest")["findings"][0]["message"], "1.0");
 
         plugin.write("hooks.py", "import helpers.early\n");
-        assert_eq!(["1.5", "1.99"].map(status), ["pass", "fail"], "{bundle}");
+        assert_eq!(["1.5", "1.99"].map(status), ["pass", lacks], "{bundle}");
         if bundle == "builtin" {
             assert_eq!(loads_on(), "1.0 to 1.9");
         }

@@ -57,7 +57,7 @@ fn the_merge_guard_undoes_only_its_own_draft() {
     ] {
         runner.answer("5", &[json!({ "draft": is_draft })]);
         runner.answer("timeline", &timeline);
-        let output = runner.step(&runner.0, &format!("merge-guard.sh 5 {verdict}")).exits(0);
+        let output = runner.step(&runner.0, &format!("merge-guard.sh 5 '{verdict}'")).exits(0);
         assert_eq!(runner.calls("ready"), calls);
         assert_eq!(output.stderr, "");
     }
