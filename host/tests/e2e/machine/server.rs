@@ -3,10 +3,13 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::{Arc, Mutex};
 
+/// The end of a path, and the body that it gets.
+type Answer = (String, Vec<u8>);
+
 #[derive(Clone, Default)]
 pub struct Server {
-    /// The end of a path, and the answer to it. A later row wins.
-    answers: Arc<Mutex<Vec<(String, Vec<u8>)>>>,
+    /// A later one wins.
+    answers: Arc<Mutex<Vec<Answer>>>,
     requests: Arc<Mutex<Vec<String>>>,
 }
 
