@@ -17,7 +17,7 @@ fn the_archive_installs_an_a0kit_that_works_on_its_own() {
     user.shell(&format!("{pack} v{VERSION}")).exits(0);
 
     let mirror = "export A0KIT_RELEASES=file://$PWD/site";
-    let action = "export RUNNER_TEMP=$PWD GITHUB_PATH=path GITHUB_OUTPUT=output
+    let action = "export RUNNER_TEMP=$PWD GITHUB_PATH=$PWD/path GITHUB_OUTPUT=$PWD/output
         export GITHUB_SERVER_URL=file:// A0KIT_REPOSITORY=o/r A0KIT_REF=$TAG
         $CHECKOUT/.github/scripts/set-up.sh
         PATH=$(paste -sd: path):$PATH; type judge.sh; rm -r site/*/*.gz
