@@ -44,7 +44,7 @@ fn with_100_releases(bundle: &str) -> Sandbox {
 
 #[test]
 fn todays_rules_and_those_of_the_first_contract_judge_by_100_releases() {
-    // 1.0.1 only warns of a name that another release has.
+    // 1.0.1 only warns of a name that another release has, if it is shown that release.
     for (bundle, lacks) in [("builtin", "fail"), ("builtin@1.0.1", "warn")] {
         let plugin = with_100_releases(bundle);
         let check =
@@ -60,7 +60,7 @@ fn todays_rules_and_those_of_the_first_contract_judge_by_100_releases() {
         assert_eq!(check("--only frozen").result("frozen/oldest")["findings"][0]["message"], "1.0");
 
         plugin.write("hooks.py", "import helpers.early\n");
-        assert_eq!(["1.5", "1.99"].map(status), ["pass", lacks], "{bundle}");
+        assert_eq!(["1.5", "1.99"].map(status), ["pass", "fail"], "{bundle}");
         if bundle == "builtin" {
             assert_eq!(loads_on(), "1.0 to 1.9");
         }
