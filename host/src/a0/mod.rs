@@ -28,7 +28,7 @@ pub use client::{
 pub use git_remote::GIT_URL;
 pub use instance::{Instance, Kept, export_source};
 pub use monitor::{Culprit, Frame, Monitor};
-pub use recreate::Crash;
+pub use recreate::{Crash, Recreated};
 pub use sample_data::UserItem;
 pub use tracer::{Events, Exception, Leftover, Returned, StackFrame, Tracer};
 

@@ -18,6 +18,12 @@ const WAIT: &str = r#"mkdir -p "$0"; until [ -e "$0/recreated" ]; do sleep 0.1; 
 const EXITED: &str = "exited: run_ui";
 const POLL_INTERVAL: Duration = Duration::from_secs(3);
 
+/// What became of A0 in its new container.
+pub enum Recreated<T> {
+    Running(T),
+    Crashed(Crash),
+}
+
 /// An exception in the plugin that keeps A0 from starting.
 pub struct Crash {
     /// Inside the plugin.
@@ -30,11 +36,7 @@ pub struct Crash {
 impl Instance {
     /// Removes this container, and boots one with the same image and variables. Of a0kit's own files
     /// it gets the monitor and the records, but not the snapshot.
-    pub async fn recreate(
-        &self,
-        plugin: &str,
-        on_event: OnEvent<'_>,
-    ) -> Result<Result<Self, Crash>> {
+    pub async fn recreate(&self, plugin: &str, on_event: OnEvent<'_>) -> Result<Recreated<Self>> {
         let old = self.container();
         let own = ["a0kit_monitor", "git", "*.json"].map(|name| format!("{STATE_DIR}/{name}"));
         let in_a0 = [format!("{API_FOLDER}/a0kit.py"), "/a0/extensions/**/*a0kit*.py".into()];
@@ -52,14 +54,16 @@ impl Instance {
         new.write_file(&mark(), b"").await?;
         let booted = tokio::select! {
             booted = boot::await_ready(&new, self.record.time_limit, on_event) => booted,
-            crash = crash_loop(&new, plugin) => return Ok(Err(crash)),
+            crash = crash_loop(&new, plugin) => return Ok(Recreated::Crashed(crash)),
         };
         if let Err(error) = booted {
-            return last_crash(&new.log().await.unwrap_or_default(), plugin).map(Err).ok_or(error);
+            return last_crash(&new.log().await.unwrap_or_default(), plugin)
+                .map(Recreated::Crashed)
+                .ok_or(error);
         }
         let instance = Self::open(new, self.record.clone()).await?;
         instance.monitor().start(on_event).await?;
-        Ok(Ok(instance))
+        Ok(Recreated::Running(instance))
     }
 
     /// Whether its container has replaced another, and so has never been without the plugin.

@@ -3,10 +3,9 @@
 use super::case::{Acted, CaseRun};
 use super::halt::Halt;
 use crate::a0::layout::HOOKS_FILE;
-use crate::a0::{Answer, Client, Crash, GIT_URL};
+use crate::a0::{Answer, Client, Crash, GIT_URL, Recreated};
 use crate::check::Sources;
 use crate::error::{Error, Result};
-use crate::report::Status;
 use crate::stage::{Action, EXECUTE, Stage};
 use crate::wasm::Spot;
 use crate::wasm::live::Step;
@@ -81,25 +80,16 @@ impl CaseRun<'_> {
         Ok(Acted::Done)
     }
 
-    /// Installs the plugin for a later stage, and presses Execute.
+    /// Installs the plugin for a later stage, and presses Execute unless that has failed in the cases.
     pub(super) async fn install_and_execute(&mut self, origin: Origin) -> Result<Acted, Halt> {
         let acted = self.install(origin).await?;
         if matches!(acted, Acted::Done)
-            && !self.has_execute_failed()
+            && self.seen.has_executed != Some(false)
             && self.needs(&EXECUTE, Step::Action).await?
         {
             self.execute().await?;
         }
         Ok(acted)
-    }
-
-    /// Whether a case has had that stage, and none of its own rules passed. It would only fail again,
-    /// and take as long.
-    fn has_execute_failed(&self) -> bool {
-        let rules = self.plan.subject.rules.iter().map(|selected| selected.rule());
-        let own = Vec::from_iter(rules.filter(|it| it.stage == EXECUTE.name).map(|it| &it.id));
-        let results = || self.report.results.iter().filter(|result| own.contains(&&result.rule));
-        results().next().is_some() && results().all(|result| result.status != Status::Pass)
     }
 
     async fn require_installed(&mut self) -> Result<Acted, Halt> {
@@ -180,8 +170,8 @@ impl CaseRun<'_> {
     async fn recreate(&mut self) -> Result<Acted, Halt> {
         let Some(old) = self.environment.instance.clone() else { return Ok(Acted::Done) };
         match self.pool.recreate(&old, &self.context.plugin, self.progress).await? {
-            Ok(environment) => *self.environment = environment,
-            Err(crash) => return Err(Halt::PluginsFault(self.describe(crash))),
+            Recreated::Running(environment) => *self.environment = environment,
+            Recreated::Crashed(crash) => return Err(Halt::PluginsFault(self.describe(crash))),
         }
         self.context.target = self.environment.target(self.plan.hook_time());
         Ok(Acted::Done)

@@ -8,6 +8,7 @@ use super::conclusion::skip_rules;
 use super::halt::{Diagnosis, Halt};
 use super::pause::Pause;
 use super::plan::Plan;
+use super::repeats::Seen;
 use super::report_dir::ReportDir;
 use super::scenarios::{ScenarioRuns, ScenariosOutcome};
 use super::{Case, Environment, Pool, Progress, repeats};
@@ -41,6 +42,7 @@ pub(super) struct CaseRun<'a> {
     pub(super) conversations: Vec<Conversation>,
     /// The digest of the release that is installed, if A0 has cloned it.
     pub(super) cloned: Option<Digest>,
+    pub(super) seen: Seen,
     /// Of the stage that is running, so far.
     status: Status,
 }
@@ -84,7 +86,7 @@ impl<'a> CaseRun<'a> {
     ) -> Self {
         let browser = scenarios.browser();
         let context = HookContext { browser, ..plan.context(environment, case) };
-        let ((guests, conversations, cloned), status) = (Default::default(), Status::Pass);
+        let ((guests, conversations, cloned, seen), status) = (Default::default(), Status::Pass);
         Self {
             plan,
             environment,
@@ -97,13 +99,14 @@ impl<'a> CaseRun<'a> {
             guests,
             conversations,
             cloned,
+            seen,
             status,
         }
     }
 
     /// Runs the stages in order, and gives the outcome of each that ran.
     #[tracing::instrument(name = "case", level = "debug", skip_all, fields(name = self.case.name))]
-    pub(super) async fn run(mut self, stages: &[Stage]) -> Result<Vec<StageOutcome>, Halted> {
+    pub(super) async fn run(&mut self, stages: &[Stage]) -> Result<Vec<StageOutcome>, Halted> {
         let _report_dir = self.context.artifacts.as_ref().map(ReportDir::watch);
         let mut outcomes: Vec<StageOutcome> = Vec::new();
         for (index, stage) in stages.iter().enumerate() {
@@ -344,9 +347,10 @@ impl<'a> CaseRun<'a> {
 
     fn record(&mut self, selected: &Selected, outcome: Outcome) -> Result<()> {
         let (stage, case) = (self.context.stage, Some(self.case.name.as_str()));
-        let outcome = repeats::without(outcome, selected.rule(), case, &self.report.results);
+        let outcome = self.seen.news(outcome, selected.rule(), case);
         let result = self.plan.subject.judge(selected, outcome, stage, case)?;
         self.status = self.status.with_rule(result.status);
+        self.seen.note(selected.rule(), &result);
         let conversations = std::mem::take(&mut self.conversations);
         repeats::add(RuleResult { conversations, ..result }, &mut self.report.results);
         Ok(())

@@ -8,6 +8,7 @@ use super::case::{CaseRun, Halted, StageOutcome};
 use super::conclusion::skip_rest;
 use super::halt::Halt;
 use super::plan::Plan;
+use super::repeats::Seen;
 use super::reproduction::Reproduction;
 use super::scenarios::ScenarioRuns;
 use super::{Case, Environment, Pool, Progress, Requirements};
@@ -24,6 +25,7 @@ pub(super) struct Cases<'a> {
     /// Gives another A0 when a case has spoilt this one.
     pub pool: &'a mut Pool,
     pub needs: Requirements<'a>,
+    pub seen: Seen,
     pub keep_going: bool,
     pub progress: &'a Progress,
 }
@@ -123,9 +125,11 @@ impl<'a> Cases<'a> {
         table: &[Stage],
         report: &mut PluginReport,
     ) -> Result<Vec<StageOutcome>, Halted> {
-        let Self { plan, environment, scenarios, pool, progress, .. } = self;
-        let run = CaseRun::new(plan, environment, case, scenarios, pool, report, progress);
+        let Self { plan, environment, scenarios, pool, seen, progress, .. } = self;
+        let mut run = CaseRun::new(plan, environment, case, scenarios, pool, report, progress);
+        run.seen = std::mem::take(seen);
         let outcomes = run.run(&plan.subject.stages_of(table)).await?;
+        *seen = run.seen;
         if let Some(reason) = outcomes.last().and_then(|stage| stage.ends_case) {
             skip_rest(&plan.subject, report, &case.name, table, reason);
         }

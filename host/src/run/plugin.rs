@@ -10,6 +10,7 @@ use super::backlog::Backlog;
 use super::cases::Cases;
 use super::conclusion::{conclude, skip_check, skip_rest};
 use super::plan::Plan;
+use super::repeats::Seen;
 use super::scenarios::ScenarioRuns;
 use super::{
     Case, Dependency, Environment, Options, Pool, Progress, Requirements, case_file, images,
@@ -112,8 +113,9 @@ impl PluginRun<'_> {
             let Prepared { plan, scenarios, environment, needs, check_status } =
                 self.prepare(pool, &mut subject, &mut report).await?;
             let (keep_going, progress) = (self.options.keep_going, &self.progress);
+            let (plan, seen) = (&plan, Seen::default());
             let cases =
-                Cases { plan: &plan, scenarios, environment, pool, needs, keep_going, progress };
+                Cases { plan, scenarios, environment, pool, needs, seen, keep_going, progress };
             let status = cases.run(&mut report).await;
             failed_in_a0 = !status.as_ref().is_ok_and(|&status| status < Status::Error);
             all_passed = status?.max(check_status) < Status::Error;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::attached::Attached;
 use super::images::{self, Images};
 use super::{Environment, Progress, Requirements};
-use crate::a0::{Crash, Instance, Kept};
+use crate::a0::{Instance, Kept, Recreated};
 use crate::check::Subject;
 use crate::container::{Container, Content, Engine, EngineKind, Image, Pull};
 use crate::error::{Context, Error, Help, Result};
@@ -129,16 +129,16 @@ impl Pool {
         old: &Instance,
         plugin: &str,
         progress: &Progress,
-    ) -> Result<Result<Environment, Crash>> {
+    ) -> Result<Recreated<Environment>> {
         self.earlier_log += &old.container().log().await?;
         let task = progress.long_task("boot a new container");
         let instance = match old.recreate(plugin, &|it| task.show(it)).await? {
-            Ok(instance) => instance,
-            Err(crash) => return Ok(Err(crash)),
+            Recreated::Running(instance) => instance,
+            Recreated::Crashed(crash) => return Ok(Recreated::Crashed(crash)),
         };
         // The automatic use compares the container with itself, to undo what it has saved.
         instance.container().take_snapshot().await?;
-        self.adopt(Environment::resume(instance).await?).await.map(Ok)
+        self.adopt(Environment::resume(instance).await?).await.map(Recreated::Running)
     }
 
     async fn adopt(&mut self, environment: Environment) -> Result<Environment> {

@@ -60,7 +60,7 @@ impl Reproduction<'_> {
         pool: &mut Pool,
     ) -> Option<Halted> {
         let (mut report, plan) = (self.plan.subject.report(), self.plan.second_attempt());
-        let run = CaseRun::new(
+        let mut run = CaseRun::new(
             &plan,
             environment,
             self.case,

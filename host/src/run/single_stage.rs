@@ -148,7 +148,7 @@ impl SingleStage<'_> {
             Installation { case: case.name.clone(), package, sources }.save(environment).await?;
             scenarios.visit_without_plugin(&Access::new(plan.context(environment, &case))).await?;
         }
-        let run =
+        let mut run =
             CaseRun::new(&plan, environment, &case, &mut scenarios, pool, &mut report, &progress);
         report.error = run.run(&plan.stages).await.err().map(|halted| halted.halt.into_error());
         if report.error.is_none() {

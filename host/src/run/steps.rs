@@ -4,7 +4,7 @@ use std::mem;
 
 use super::case::CaseRun;
 use super::halt::Halt;
-use super::{hooks, repeats};
+use super::hooks;
 use crate::rule::After;
 use crate::stage::{Action, Stage};
 use crate::wasm::Stop;
@@ -49,14 +49,11 @@ impl CaseRun<'_> {
         if !self.needs(stage, Step::UseAfter).await? {
             return Ok(());
         }
-        // Pages take seconds to open, and an update to the same files changes none of them.
-        let is_update = stage.action == Action::Update;
-        let with_pages = !is_update || self.context.earlier_release.is_some();
-        let runs = self.use_plugin(with_pages).await?;
+        let runs = self.use_plugin(true).await?;
         self.context.uses.push(runs);
-        if is_update && self.needs(stage, Step::Restart).await? {
+        if stage.action == Action::Update && self.needs(stage, Step::Restart).await? {
             self.restart().await?;
-            let runs = self.use_plugin(with_pages).await?;
+            let runs = self.use_plugin(true).await?;
             self.context.uses.push(runs);
         }
         Ok(())
@@ -83,7 +80,7 @@ impl CaseRun<'_> {
                 Some(Stop::Broke(why) | Stop::BadOptions(why)) => HookEnding::GaveUp(why),
             };
             let new = outcome.findings.into_iter();
-            let new = new.filter(|finding| !repeats::is_reported(finding, &self.report.results));
+            let new = new.filter(|finding| !self.seen.has(finding));
             let findings = new.map(|finding| hooks::to_wit(subject.repo(), finding)).collect();
             runs.push(HookRun {
                 path: selected.rule().id.clone(),
