@@ -9,9 +9,6 @@ use crate::repeated_use;
 pub const HELP: &str = "A0 never merges a saved config with the defaults, so read each key with \
                         `.get(key, default)`, or merge them in a `get_plugin_config` hook";
 
-/// What code calls a config.
-const NAMES: &[&str] = &["cfg", "conf", "options", "settings"];
-
 /// The keys of `defaults` that `saved` lacks, at any depth.
 pub fn between<'a>(defaults: &'a Value, saved: &Value) -> Vec<&'a str> {
     let lacked = |(key, default): (&'a String, &'a Value)| match saved.get(key) {
@@ -37,17 +34,16 @@ pub fn findings(repo: &Repo, exceptions: &[Exception], keys: &[&str]) -> Vec<Fin
     exceptions.iter().filter(is_of_config).map(|it| repeated_use::raised(repo, it)).collect()
 }
 
-/// The expression before each `["key"]` in the code.
+/// The code before each `["key"]`.
 pub fn subscripted<'a>(code: &'a str, key: &str) -> Vec<&'a str> {
     let subscripts = [format!("[\"{key}\"]"), format!("['{key}']")];
     let starts = subscripts.iter().flat_map(|it| code.match_indices(it.as_str()));
-    starts.filter_map(|(start, _)| code[..start].rsplit([' ', '\n', '{', ',']).next()).collect()
+    starts.map(|(start, _)| &code[..start]).collect()
 }
 
 /// A request or a tool's arguments may have a key of the same name.
 fn subscripts_config(line: &str, key: &str) -> bool {
-    let is_config = |owner: &&str| NAMES.iter().any(|name| owner.to_lowercase().contains(name));
-    subscripted(line, key).iter().any(is_config)
+    subscripted(line, key).into_iter().any(config_keys::ends_in_config)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use a0kit_sdk::Outcome;
 use a0kit_sdk::live::exec::{self, Command};
-use a0kit_sdk::live::{CallError, Value, plugin};
+use a0kit_sdk::live::{Value, plugin};
 
 /// The file as it was at some moment.
 pub struct SavedConfig(Option<Vec<u8>>);
@@ -27,14 +27,6 @@ impl SavedConfig {
             None => Command::new(&["rm", "-f", &path()]).run()?,
         };
         Ok(())
-    }
-}
-
-/// Null if A0 cannot read them, which is for `install/config` to say.
-pub fn defaults() -> Outcome<Value> {
-    match plugin::default_config() {
-        Err(CallError::Refused(_)) => Ok(Value::Null),
-        defaults => Ok(defaults?),
     }
 }
 

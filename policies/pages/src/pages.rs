@@ -55,6 +55,17 @@ fn check(repo: &Repo) -> Outcome {
     if behaviour::page_errors(true).iter().flatten().any(is_freeze) {
         return skip("the web UI freezes");
     }
+    // Of all that an update leaves as it was, a page shows only the saved config.
+    let is_of_config = match lifecycle::stage().as_str() {
+        "update" => Some(has_new_defaults()),
+        "partial-config" => Some(true),
+        _ => None,
+    };
+    if let Some(lacks_keys) = is_of_config
+        && !(lacks_keys && config_keys::may_fail_in_pages(repo)?)
+    {
+        return skip("no page counts on a key that the saved config lacks");
+    }
     network::cut()?;
     let mut faults = match confirmed_faults(&sources, &modals) {
         Ok(faults) => faults,
@@ -68,6 +79,11 @@ fn check(repo: &Repo) -> Outcome {
         true => skip("`install/page-errors` has reported the same error"),
         false => fault::report(repo, &faults),
     }
+}
+
+fn has_new_defaults() -> bool {
+    let changed = lifecycle::earlier_release().map(|it| it.changed_files).unwrap_or_default();
+    changed.iter().any(|path| path == "default_config.yaml")
 }
 
 /// An error must show in two rounds, so that no accident of timing fails a plugin.
@@ -163,7 +179,10 @@ impl<'a, 'b> Round<'a, 'b> {
         match page {
             Some(page) if self.visit.judge(&seen, Some(page), Situation::AsUser)? => {
                 self.follow_links(&seen, Situation::AsUser, 1)?;
-                settings::edit_and_save(self.visit, page)
+                match lifecycle::stage().as_str() {
+                    "update" | "partial-config" => Ok(()),
+                    _ => settings::edit_and_save(self.visit, page),
+                }
             }
             _ => Ok(()),
         }

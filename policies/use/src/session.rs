@@ -37,6 +37,9 @@ pub fn with(repo: &Repo, calls: impl FnOnce(&Session) -> Outcome) -> Outcome {
     if read("plugin.yaml")?.is_none() {
         return skip("A0 does not list the plugin");
     }
+    if lifecycle::stage() == "partial-config" && !config_keys::may_fail_in_python(repo)? {
+        return skip("the code has a fallback for each key");
+    }
     let (source, start) = (source(repo)?, Outcome::clone(&repo.memo("", Start::new))?);
     network::cut()?;
     let judge = Judge { source: &source, a0: repo.a0(), was_offline: start.was_offline };

@@ -152,7 +152,7 @@ fn each_later_stage_is_a_command_and_a_case_can_set_variables() {
     let note = "echo $A0_CONTAINER >> artifacts/containers\n";
     let sandbox = plugin()
         .with("hooks.py", hook("install", "Path('/opt/words.txt').write_text('hello')"))
-        .with("api/read.py", handler("open('/opt/words.txt').read()"))
+        .with("api/read.py", handler("open('/opt/words.txt').read(config.get('size'))"))
         .with("execute.py", "import os\nassert os.environ['SIZE'] == '2'\n")
         .with("default_config.yaml", "size: 1\n")
         .with(CASES, "- { name: large, requires_reboot: true, env: { SIZE: 2 } }\n")

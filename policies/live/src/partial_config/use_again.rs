@@ -3,9 +3,10 @@ use std::cell::RefCell;
 use a0kit_sdk::live::Value;
 use a0kit_sdk::live::lifecycle::{self, Step};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule, Stage, skip};
+use config_keys::{may_fail_in_pages, may_fail_in_python};
 use serde_json::Map;
 
-use crate::saved_config::{self, SavedConfig};
+use crate::saved_config::SavedConfig;
 use crate::{missing_keys, repeated_use};
 
 pub const RULE: Rule = Rule {
@@ -17,7 +18,10 @@ Once a user has saved settings, A0 gives the plugin only those, and never merges
 a0kit saves a config without most of its keys, and repeats the automatic use, settings page included.
 
 The switches that are on stay in that config, so that the plugin does not just stay idle. Read each \
-key with a fallback, or merge the defaults in a `get_plugin_config` hook.",
+key with a fallback, or merge the defaults in a `get_plugin_config` hook.
+
+Code that plainly has a fallback for each key, as in `config.get(\"limit\", 3)`, is not tried, and \
+neither is a page that only binds its fields. If that leaves nothing, the rule is skipped.",
     levels: Levels::all(Level::Warn),
     bad: &[(
         EXTENSION,
@@ -29,7 +33,7 @@ key with a fallback, or merge the defaults in a `get_plugin_config` hook.",
         EXTENSION,
         "from helpers import plugins\nfrom helpers.extension import Extension\n\n\
          class Size(Extension):\n    def execute(self, **kwargs):\n        \
-         self.agent.set_data(\"size\", plugins.get_plugin_config(\"demo\").get(\"size\", 1))\n",
+         self.agent.set_data(\"size\", plugins.get_plugin_config(\"demo\").get(\"size\"))\n",
     )],
     stage: Stage::PartialConfig,
     check,
@@ -37,6 +41,8 @@ key with a fallback, or merge the defaults in a `get_plugin_config` hook.",
 };
 
 const EXTENSION: &str = "extensions/python/agent_init/_50_size.py";
+
+const HOOK: &str = "tests/e2e/hooks/partial-config";
 
 /// How Python and JavaScript speak of a value that is not there.
 const MISSING: &[&str] = &["KeyError", "NoneType", "undefined"];
@@ -55,7 +61,7 @@ fn check(repo: &Repo) -> Outcome {
         return Ok(());
     }
     let Some(Swap { original, missing }) = noted.take() else {
-        return skip("the plugin has no default config");
+        return skip("the plugin has no default key that it reads without a fallback");
     };
     original.write()?;
     let keys: Vec<_> = missing.iter().map(String::as_str).collect();
@@ -70,8 +76,13 @@ fn check(repo: &Repo) -> Outcome {
 }
 
 fn save_partial(repo: &Repo) -> Outcome<Option<Swap>> {
-    let defaults = saved_config::defaults()?;
+    let defaults = config_keys::defaults();
     let Some(members) = defaults.as_object().filter(|it| !it.is_empty()) else { return Ok(None) };
+    // The plugin's own hook may look for what its code does not show.
+    let has_hook = repo.entries().iter().any(|it| it.path.starts_with(HOOK));
+    if !(has_hook || may_fail_in_python(repo)? || may_fail_in_pages(repo)?) {
+        return Ok(None);
+    }
     let python = repo.shipped()?.filter(|(path, _)| path.ends_with(".py"));
     let code: String = python.filter_map(|(_, entry)| repo.text_lossy(&entry.path).ok()).collect();
     let (original, partial) = (SavedConfig::read()?, partial(members, &code));

@@ -6,7 +6,7 @@ use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 
 use super::HOOKS;
 use crate::earlier_hooks;
-use crate::saved_config::{self, SavedConfig};
+use crate::saved_config::SavedConfig;
 
 pub const RULE: Rule = Rule {
     id: "update/lost-config",
@@ -54,7 +54,7 @@ fn check(repo: &Repo) -> Outcome {
     let fate = match saved.as_ref().map(|config| config.pointer(&key)) {
         Some(Some(now)) if *now == value => None,
         // The new release has dropped or renamed it.
-        Some(None) if saved_config::defaults()?.pointer(&key).is_none() => None,
+        Some(None) if config_keys::defaults().pointer(&key).is_none() => None,
         Some(_) => Some(format!("resets the user's setting `{}`", key[1..].replace('/', "."))),
         None => Some("deletes the user's settings".into()),
     };

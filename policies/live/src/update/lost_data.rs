@@ -40,12 +40,35 @@ const DISPOSABLE: &[&str] = &[
     "temp", "tmp", "vendor", "venv", "wal",
 ];
 
+/// How hooks change a file, or reach other code that may.
+const WRITES: &[&str] = &[
+    "copy",
+    "delete",
+    "from .",
+    "import_module",
+    "move",
+    "open(",
+    "os.system",
+    "rename",
+    "replace(",
+    "rmtree",
+    "save",
+    "spec_from",
+    "sqlite",
+    "subprocess",
+    "sys.path",
+    "unlink",
+    "usr.plugins",
+    "write",
+];
+
 fn check(repo: &Repo) -> Outcome {
     let (last, step) = (repo.memo("", RefCell::<Moment>::default), lifecycle::next_step());
     // Git alone deletes nothing that it does not track.
     let changed = lifecycle::earlier_release().map(|it| it.changed_files).unwrap_or_default();
     let may_lose = changed.iter().any(|path| path == HOOKS)
-        || ["install", "pre_update"].iter().any(|hook| super::has_hook(repo, hook));
+        || (["install", "pre_update"].iter().any(|hook| super::has_hook(repo, hook))
+            && WRITES.iter().any(|it| repo.text_lossy(HOOKS).is_ok_and(|code| code.contains(it))));
     match step {
         Some(Step::UseBefore | Step::Action) | None if may_lose => {}
         Some(_) => return super::unneeded(),

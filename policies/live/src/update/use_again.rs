@@ -7,7 +7,7 @@ use a0kit_sdk::{Finding, Outcome, Repo, Rule, Stage, skip};
 use super::HOOKS;
 use super::files::Moment;
 use crate::repeated_use::{self, is_same};
-use crate::saved_config::{self, SavedConfig};
+use crate::saved_config::SavedConfig;
 use crate::{execute, missing_keys};
 
 pub const RULE: Rule = Rule {
@@ -71,7 +71,7 @@ fn judge(repo: &Repo, release: Option<&str>) -> Outcome {
     let situation =
         release.map_or("after an update".into(), |it| format!("after the update from {it}"));
 
-    let (defaults, saved) = (saved_config::defaults()?, SavedConfig::read()?.json());
+    let (defaults, saved) = (config_keys::defaults(), SavedConfig::read()?.json());
     let new_keys = saved.map(|saved| missing_keys::between(&defaults, &saved)).unwrap_or_default();
     let of_keys = missing_keys::findings(repo, &repeated_use::exceptions()?, &new_keys);
     lasting.retain(|finding| !of_keys.iter().any(|it| is_same(it, finding)));

@@ -1,3 +1,4 @@
+use a0kit_sdk::live::lifecycle;
 use a0kit_sdk::live::tracer::Returned;
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 
@@ -50,11 +51,16 @@ The network is cut during the calls, and under `--url` the rule is skipped.",
 /// A longer value of an argument is no path.
 const MAX_PATH_BYTES: usize = 255;
 
+/// For each tool, in the stages that most plugins go through.
+const CALLS_WHEN_REPEATED: usize = 3;
+
 fn check(repo: &Repo) -> Outcome {
     let tools = tools::of(&*session::source(repo)?, repo.a0());
     if tools.is_empty() {
         return skip("the plugin has no tool to call");
     }
+    let is_brief = matches!(lifecycle::stage().as_str(), "update" | "partial-config");
+    let max_calls = if is_brief { CALLS_WHEN_REPEATED } else { usize::MAX };
     session::with(repo, |session| {
         let texts = tools.iter().flat_map(|tool| &tool.calls).flat_map(Example::texts);
         let paths = texts.map(|(_, text)| text).filter(|text| text.len() <= MAX_PATH_BYTES);
@@ -62,7 +68,7 @@ fn check(repo: &Repo) -> Outcome {
         let defaults = files.filter_map(|path| session.source.default_path(path));
         user_files::record(&paths.chain(defaults).collect::<Vec<_>>())?;
         for tool in &tools {
-            let mut calls = &tool.calls[..];
+            let mut calls = &tool.calls[..tool.calls.len().min(max_calls)];
             while !calls.is_empty() {
                 calls = play(session, tool, calls)?;
             }
