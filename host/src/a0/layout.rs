@@ -33,7 +33,7 @@ pub const API_FOLDER: &str = "/a0/api";
 pub const STARTUP_EXTENSIONS: &str = "/a0/extensions/python/startup_migration";
 
 /// How the commands start that A0 leaves running, and that reach no network.
-pub const BACKGROUND_COMMANDS: &[&str] = &["git cat-file"];
+pub const BACKGROUND_COMMANDS: &[&str] = &["git cat-file", "git describe"];
 
 /// The files from which A0 calls a plugin's extensions, handlers and hooks, and imports its files.
 pub const PLUGIN_CALLERS: &[&str] = &[

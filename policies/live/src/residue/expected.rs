@@ -11,6 +11,7 @@ pub const COMMANDS: &[&str] = &[
     "/usr/lib/git-core/git",
     "apt-get update",
     "git cat-file",
+    "git describe",
     "git ls-remote",
 ];
 
