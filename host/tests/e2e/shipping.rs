@@ -17,9 +17,10 @@ fn failures(repo: &Sandbox) -> Vec<String> {
     folder
 }
 
+/// A plugin that is published only as a zip.
 fn building(command: &str) -> Sandbox {
     let repo = Sandbox::plugin().with(".gitignore", "/helpers/\n*.local\n");
-    repo.with("a0kit.yml", format!("build: {command}\n"))
+    repo.with("a0kit.yml", format!("build: {command}\nrules: {{ git-install: off }}\n"))
 }
 
 #[test]
