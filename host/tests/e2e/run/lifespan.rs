@@ -74,6 +74,7 @@ fn an_update_from_the_previous_tag_finds_each_fault_once_and_blames_the_right_re
     let raises = hook("pre_update", "raise OSError('busy')");
     history("was_bad", &[("hooks.py", &raises)], &[("hooks.py", "")]);
     history("is_bad", &[], &[("hooks.py", &raises)]);
+    history("twice", &[], &[("hooks.py", &hook("install", "(HERE / 'cache').mkdir()"))]);
     // The newest tag is this very release, so the update starts from the one before it.
     release(&fleet, "new_key", "v2");
     let greet = |call: &str| handler(&format!("from usr.plugins.stale import words; words.{call}"));
@@ -83,7 +84,11 @@ fn an_update_from_the_previous_tag_finds_each_fault_once_and_blames_the_right_re
         &[("words.py", "def greet(name): pass\n"), ("api/a.py", &greet("greet('Ada')"))],
     );
     assert_lines(
-        &findings(&fleet, &["blocked", "new_key", "new_get", "was_bad", "is_bad", "stale"], RULES),
+        &findings(
+            &fleet,
+            &["blocked", "new_key", "new_get", "was_bad", "is_bad", "twice", "stale"],
+            RULES,
+        ),
         &[
             "blocked git-install git-install/edited-file: the plugin changes `state.txt`, *",
             "blocked update update/refused: A0 cannot update from v1, *would be overwritten*",
@@ -91,6 +96,7 @@ fn an_update_from_the_previous_tag_finds_each_fault_once_and_blames_the_right_re
              key, `api/a.py` raises KeyError: 'url'",
             "was_bad update update/refused: warn: for the users of v1, * `pre_update` raises OSError: busy",
             "is_bad update update/refused: A0 cannot update the plugin: `pre_update` raises OSError: busy",
+            "twice update update/refused: warn: A0 reports a failed update: `install` raises FileExists*",
             "stale update update/use: warn: after the update from v1 and until A0 restarts, the \
              handler `a` raises TypeError*",
         ],

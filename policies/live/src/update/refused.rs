@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule {
     summary: "A0 cannot update the plugin",
     explanation: "\
 To update a plugin, A0 calls `pre_update` in `hooks.py`, runs `git pull` and calls `install` again. \
-The update fails if one of the hooks raises, or if the plugin has changed a file that the update \
-changes too.
+The update fails if `pre_update` raises, or if the plugin has changed a file that the update changes \
+too. If only `install` raises, the new files are in place by then, so that is a warning.
 
 a0kit updates from the previous release, which is the newest earlier tag or what `--from` names. A0 \
 takes both hooks from the old `hooks.py`, so a0kit also updates once from the work tree to the same \
@@ -36,8 +36,20 @@ fn check(repo: &Repo) -> Outcome {
         Some(exception) => {
             let outermost = exception.frames.iter().find(|it| it.path.ends_with(HOOKS));
             let hook = outermost.map_or("", |frame| &frame.function);
-            let message = format!("A0 cannot update the plugin: `{hook}` raises {exception}");
-            Finding { message, ..repeated_use::raised(repo, exception) }
+            let raised = repeated_use::raised(repo, exception);
+            match hook {
+                "install" => {
+                    let message =
+                        format!("A0 reports a failed update: `install` raises {exception}");
+                    Finding { message, ..raised }
+                        .lower("the new files arrive all the same, so the plugin may still work")
+                }
+                _ => {
+                    let message =
+                        format!("A0 cannot update the plugin: `{hook}` raises {exception}");
+                    Finding { message, ..raised }
+                }
+            }
         }
         None => Finding::new(excerpt::with_tail("A0 cannot update the plugin", &refusal)),
     };
