@@ -46,9 +46,11 @@ fn the_first_steps_still_run() {
 }
 
 #[test]
-fn a_hook_that_imports_all_of_0_1_1_still_loads() {
-    let sandbox = Sandbox::empty().with_copy("tests/frozen/0.1.1/hook.wasm", "frozen/hook.wasm");
-    sandbox.a0kit("rules --bundle frozen").exits(0).says("frozen/echo");
+fn hooks_that_import_all_of_0_1_1_still_load() {
+    let sandbox = Sandbox::empty()
+        .with_copy("tests/frozen/0.1.1/hook.wasm", "frozen/hook.wasm")
+        .with_copy("tests/frozen/0.1.1/update.wasm", "frozen/update.wasm");
+    sandbox.a0kit("rules --bundle frozen").exits(0).says("frozen/echo").says("frozen/update");
 }
 
 /// Each function of each interface that a world in `resolve` imports or exports.
