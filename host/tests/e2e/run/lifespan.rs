@@ -74,7 +74,8 @@ fn an_update_from_the_previous_tag_finds_each_fault_once_and_blames_the_right_re
     let raises = hook("pre_update", "raise OSError('busy')");
     history("was_bad", &[("hooks.py", &raises)], &[("hooks.py", "")]);
     history("is_bad", &[], &[("hooks.py", &raises)]);
-    history("twice", &[], &[("hooks.py", &hook("install", "(HERE / 'cache').mkdir()"))]);
+    let makes_folder = hook("install", "(HERE / 'cache').mkdir()");
+    history("twice", &[("hooks.py", &makes_folder)], &[("notes.txt", "1")]);
     // The newest tag is this very release, so the update starts from the one before it.
     release(&fleet, "new_key", "v2");
     let greet = |call: &str| handler(&format!("from usr.plugins.stale import words; words.{call}"));
