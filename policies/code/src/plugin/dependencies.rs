@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use a0kit_sdk::{Finding, Outcome, Repo};
-use python::{Module, distributions};
+use python::Module;
+use python::distributions::{self, Provided};
 use syntax::paths;
 use syntax::requirements::{self, Listed};
 
@@ -26,6 +27,7 @@ pub struct Dependencies {
     listed: BTreeSet<String>,
     /// Every word of an installer that could name a distribution.
     mentioned: BTreeSet<String>,
+    provided: Provided,
 }
 
 impl Dependencies {
@@ -46,6 +48,7 @@ impl Dependencies {
         for (file, module) in files.iter().filter_map(|file| Some((file, file.module()?))) {
             all.read_python(&file.inner, module);
         }
+        all.provided = Provided::by(all.listed.union(&all.mentioned).map(String::as_str));
         Ok(all)
     }
 
@@ -79,7 +82,7 @@ impl Dependencies {
 
     /// Whether a distribution that is asked for in any way may hold the module.
     pub fn provides(&self, module: &str) -> bool {
-        self.listed.iter().chain(&self.mentioned).any(|it| distributions::may_provide(it, module))
+        self.provided.may_hold(module)
     }
 
     /// Whether a distribution that is asked for is known to hold it.

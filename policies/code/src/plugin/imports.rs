@@ -101,8 +101,8 @@ impl<'a> Resolver<'a> {
     fn bare(&self, spelling: Spelling) -> Option<Resolved> {
         let plugin = self.plugin;
         let root = split_root(&self.module).0;
-        let everywhere = plugin.files.iter().filter(|it| it.inner.contains(root));
-        let folders = [self.file].into_iter().chain(everywhere).flat_map(|it| it.name.packages());
+        let others = plugin.holders.get(root).into_iter().flatten().map(String::as_str);
+        let folders = self.file.name.packages().chain(others);
         let mut candidates = folders.map(|folder| join(folder, &self.module));
         let found = candidates.find(|module| {
             let Some(inner) = plugin.names.in_plugin(module) else { return false };

@@ -1,9 +1,10 @@
 //! Parses and resolves the plugin's Python, once for all rules.
 
+use std::iter;
 use std::rc::Rc;
 
 use a0kit_sdk::{Kind, Outcome, Repo};
-use python::{ModuleName, Source, Version};
+use python::{FxHashMap, FxHashSet, ModuleName, Source, Version};
 use syntax::Manifest;
 
 use super::model::ImportHacks;
@@ -49,6 +50,7 @@ impl Plugin {
                 .enumerate()
                 .map(|(at, it)| (it.name.dotted.clone(), at))
                 .collect(),
+            holders: holders(&files),
             import_hacks: ImportHacks::default(),
             name,
             package,
@@ -61,4 +63,14 @@ impl Plugin {
         plugin.propagate_execution();
         Ok(plugin)
     }
+}
+
+fn holders(files: &[File]) -> FxHashMap<String, Vec<String>> {
+    let (mut holders, mut seen) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+    let names = files.iter().flat_map(|it| iter::once(&*it.name.dotted).chain(it.name.packages()));
+    for (package, name) in names.filter(|it| seen.insert(*it)).filter_map(|it| it.rsplit_once('.'))
+    {
+        holders.entry(name.to_owned()).or_default().push(package.to_owned());
+    }
+    holders
 }

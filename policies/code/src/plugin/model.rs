@@ -18,6 +18,8 @@ pub struct Plugin {
     pub python: Version,
     /// The index of each module's file.
     pub(super) modules: FxHashMap<String, usize>,
+    /// For the name of a module or a package, the packages that have one of that name.
+    pub(super) holders: FxHashMap<String, Vec<String>>,
     pub(super) import_hacks: ImportHacks,
 }
 

@@ -47,6 +47,18 @@ fn what_parses_but_does_not_compile_is_refused() {
 }
 
 #[test]
+fn a_long_table_hides_no_fault_in_it_or_after_it() {
+    let rows = "    'ke,y': [-1.5e-3, b'\\'', None, (), {1, 2}],  # it's (\n".repeat(6_000);
+    let table = |middle: &str| tool(&format!("T = {{\n{rows}{middle}\n{rows}}}\nprint(after)"));
+    let undefined = |middle| table(middle).places("python/undefined-name");
+    assert_eq!(undefined(""), ["tools/t.py:12004"]);
+    assert_eq!(undefined("1: b,"), ["tools/t.py:6002", "tools/t.py:12004"]);
+    for mistake in ["1: 2 3,", "4,", "5: 06,"] {
+        assert_eq!(table(mistake).places(SYNTAX), ["tools/t.py:6002"], "{mistake}");
+    }
+}
+
+#[test]
 fn the_grammar_is_that_of_a0s_python() {
     assert!(tool("type Pair[T] = tuple[T, T]").passes(SYNTAX));
     assert_eq!(tool("t'{x}'").places(SYNTAX), ["tools/t.py:1"]);

@@ -1,5 +1,10 @@
 //! Under which name a distribution is imported, when it is not installed and cannot be asked.
 
+use rustc_hash::FxHashSet;
+
+/// No distribution has a longer name, and each run of its words is a guess.
+const MAX_WORDS: usize = 16;
+
 /// Distributions, each with some modules.
 type Table = &'static [(&'static str, &'static [&'static str])];
 
@@ -70,19 +75,44 @@ pub fn modules(distribution: &str) -> Vec<String> {
 /// Whether the distribution may well bring the module, as `matrix-nio` does `nio` and `pyyaml`
 /// does `yaml`.
 pub fn may_provide(distribution: &str, module: &str) -> bool {
-    if transitive_modules(distribution).contains(&module) {
-        return true;
+    Provided::by([distribution]).may_hold(module)
+}
+
+/// [`may_provide`] for many distributions at once.
+#[derive(Default)]
+pub struct Provided {
+    known: FxHashSet<&'static str>,
+    /// In lower case, and without underscores.
+    guessed: FxHashSet<String>,
+}
+
+impl Provided {
+    pub fn by<'a>(distributions: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut all = Self::default();
+        for distribution in distributions {
+            all.known.extend(transitive_modules(distribution));
+            match find(IRREGULAR, distribution) {
+                Some(modules) => all.known.extend(modules),
+                None => all.guess(distribution),
+            }
+        }
+        all
     }
-    if let Some(modules) = find(IRREGULAR, distribution) {
-        return modules.contains(&module);
+
+    pub fn may_hold(&self, module: &str) -> bool {
+        self.known.contains(module)
+            || self.guessed.contains(&module.to_ascii_lowercase().replace('_', ""))
     }
-    let module = module.to_ascii_lowercase().replace('_', "");
-    let words: Vec<_> = distribution.split('-').collect();
-    let runs = (0..words.len()).flat_map(|from| (from + 1..=words.len()).map(move |to| from..to));
-    runs.map(|run| words[run].concat()).any(|name| {
-        let bare = [name.strip_prefix("py"), name.strip_suffix("py"), name.strip_suffix("python")];
-        name == module || bare.contains(&Some(&module)) || module.strip_prefix("py") == Some(&name)
-    })
+
+    fn guess(&mut self, distribution: &str) {
+        let words: Vec<_> = distribution.split('-').take(MAX_WORDS).collect();
+        for name in (1..=words.len()).flat_map(|count| words.windows(count)).map(<[_]>::concat) {
+            let bare =
+                [name.strip_prefix("py"), name.strip_suffix("py"), name.strip_suffix("python")];
+            self.guessed.extend(bare.into_iter().flatten().map(String::from));
+            self.guessed.extend([format!("py{name}"), name]);
+        }
+    }
 }
 
 /// The distribution to suggest for a module.

@@ -12,6 +12,7 @@ mod module;
 mod names;
 mod source;
 mod symbols;
+mod tables;
 mod values;
 
 pub use module::{

@@ -6,7 +6,7 @@ use ruff_python_ast::{PythonVersion, Suite};
 use ruff_python_parser::{Mode, ParseOptions};
 use ruff_text_size::TextRange;
 
-use crate::{Module, coding, index};
+use crate::{Module, coding, index, tables};
 
 /// A version of Python 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl Source {
 
         let target = PythonVersion { major: 3, minor: version.minor };
         let options = ParseOptions::from(Mode::Module).with_target_version(target);
-        let parsed = ruff_python_parser::parse_unchecked(text, options);
+        let parsed = ruff_python_parser::parse_unchecked(&tables::shorten(text), options);
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             return Err(refused(invalid(error.error.to_string(), error.location)));
         }
