@@ -127,6 +127,12 @@ impl Rule {
         self.has("uses-user-data")
     }
 
+    /// Whether a finding with this message cannot be the doing of a plugin that was in A0 earlier.
+    pub(crate) fn is_self_contained(&self, message: &str) -> bool {
+        let texts = self.attributes.get("self-contained");
+        texts.is_some_and(|it| it == "true" || it.split(',').any(|it| message.contains(it.trim())))
+    }
+
     fn has(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(|value| value == "true")
     }

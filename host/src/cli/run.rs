@@ -1,5 +1,7 @@
 //! `a0kit run`.
 
+use std::num::NonZeroU8;
+
 use clap::builder::PossibleValuesParser;
 
 use super::flags;
@@ -43,6 +45,10 @@ pub(super) struct WholeRun {
     /// Leave A0 running, and use it again next time; `a0kit down` removes it
     #[arg(long, help_heading = "Lifecycle")]
     keep: bool,
+    /// Run this many plugins at a time, each in an A0 of its own
+    #[arg(long, help_heading = "Lifecycle", value_name = "N", default_value = "1")]
+    #[arg(conflicts_with_all = ["keep", "pause", "url"])]
+    jobs: NonZeroU8,
     /// Use this running A0, logging in as $A0_USERNAME with $A0_PASSWORD
     #[arg(long, help_heading = "Lifecycle", conflicts_with_all = ["images", "keep"])]
     url: Option<String>,
@@ -72,6 +78,7 @@ impl WholeRun {
             keep_going: self.keep_going,
             no_check: self.no_check,
             skip: self.skip.clone(),
+            jobs: self.jobs,
             keep: self.keep,
             watch,
             url: self.url.clone(),

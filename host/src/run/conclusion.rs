@@ -2,7 +2,8 @@
 
 use crate::check::{Selected, Subject};
 use crate::error::Error;
-use crate::report::{PluginReport, StageResult, Status};
+use crate::report::{PluginReport, RuleResult, StageResult, Status};
+use crate::rule::Level;
 use crate::stage::{CHECK, Stage};
 use crate::wasm::{Outcome, Stop};
 
@@ -77,4 +78,17 @@ pub(super) fn conclude(subject: &Subject, report: &mut PluginReport) {
         report.error.get_or_insert(error.help("choose other rules with `--only` or `--profile`"));
     }
     subject.conclude(report);
+}
+
+/// Whether each live rule that did not pass vouches that no other plugin can have caused that.
+pub(super) fn has_only_own_faults(subject: &Subject, report: &PluginReport) -> bool {
+    let is_own = |result: &RuleResult| {
+        let mut rules = subject.rules.iter().map(Selected::rule);
+        let Some(rule) = rules.find(|rule| rule.id == result.rule) else { return false };
+        let mut errors =
+            result.findings.iter().filter(|it| it.level == Level::Error && it.waived.is_none());
+        rule.is_static() || !result.broke && errors.all(|it| rule.is_self_contained(&it.message))
+    };
+    let mut failures = report.results.iter().filter(|result| result.status >= Status::Error);
+    report.error.is_none() && failures.all(is_own)
 }

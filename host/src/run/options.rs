@@ -1,5 +1,6 @@
 //! What the user chooses about a run.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ pub(crate) struct Options {
     pub no_check: bool,
     /// The stages to leave out.
     pub skip: Vec<String>,
+    /// How many plugins run at a time, each in an A0 of its own.
+    pub jobs: NonZeroU8,
     /// Whether A0 stays for later commands.
     pub keep: bool,
     /// Whether each run does only what the saves since the last one can affect.

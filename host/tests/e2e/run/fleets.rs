@@ -25,10 +25,7 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     add_plugin(&fleet, "confused", &[(CASES, "name: not a list\n")]);
 
     let output = fleet.run("--no-check litters sound poisons victim _memory confused").exits(2);
-    let report = output
-        .says("_memory: it did not pass in a shared A0")
-        .says("`agent.Agent` has changed")
-        .json();
+    let report = output.says("`agent.Agent` has changed").json();
     let plugins = list(&report["plugins"]);
     let verdicts: Vec<_> = plugins.iter().map(|plugin| text(&plugin["verdict"])).collect();
     assert_eq!(verdicts, ["fail", "pass", "pass", "pass", "fail", "error"]);
@@ -43,6 +40,48 @@ fn plugins_share_a_boot_and_no_fault_leaks_into_the_next() {
     assert!(first == second && second != fresh, "{containers}");
     assert!(!container_exists(first) && !container_exists(fresh));
     assert!(fleet.path("artifacts/2-sound/a0.log").exists());
+}
+
+#[test]
+fn only_a_failure_that_a_neighbour_could_cause_is_tried_again() {
+    let fleet = Sandbox::empty();
+    // No comparison looks into a function's defaults.
+    let spoils = "import json\n\ndef install():\n    json.dumps.__kwdefaults__['indent'] = 2\n";
+    add_plugin(&fleet, "spoils", &[("hooks.py", spoils)]);
+    let relies = "import json\nassert json.dumps([1]) == '[1]'\n";
+    add_plugin(&fleet, "victim", &[("tools/t.py", relies)]);
+    add_plugin(&fleet, "lacks", &[("tools/t.py", "import not_installed\n")]);
+    add_plugin(
+        &fleet,
+        "litters",
+        &[("hooks.py", "def install():\n    open('/tmp/litter', 'w')\n")],
+    );
+    add_plugin(&fleet, "_memory", &[]);
+
+    let output = fleet.run("--no-check spoils victim lacks litters _memory").exits(1);
+    let retries = output.stderr.lines().filter(|line| line.contains("did not pass in a shared A0"));
+    let retried: Vec<_> = retries.filter_map(|line| line.split(':').next()).collect();
+    assert_eq!(retried, ["victim"], "{}", output.stderr);
+    let report = output.json();
+    let verdicts: Vec<_> = list(&report["plugins"]).iter().map(|it| text(&it["verdict"])).collect();
+    assert_eq!(verdicts, ["pass", "pass", "fail", "fail", "fail"]);
+}
+
+#[test]
+fn jobs_run_side_by_side_and_are_reported_in_order() {
+    let fleet = Sandbox::empty();
+    let meets = "echo $A0_CONTAINER >> ../containers\n\
+                 until [ $(wc -l < ../containers) -gt 1 ]; do sleep 0.1; done\n";
+    for name in ["one", "two", "three"] {
+        add_plugin(&fleet, name, &[(HOOK, meets)]);
+    }
+    let report = fleet.run("--no-check one two three --jobs 2").exits(0).json();
+    let names: Vec<_> = list(&report["plugins"]).iter().map(|it| text(&it["name"])).collect();
+    assert_eq!(names, ["one", "two", "three"]);
+    let containers = fleet.read("containers");
+    let containers = std::collections::BTreeSet::from_iter(containers.lines());
+    assert!(containers.len() == 2 && !containers.into_iter().any(container_exists));
+    fleet.run("one two --jobs 2 --network host").exits(2).says("only one A0 can run at a time");
 }
 
 #[test]

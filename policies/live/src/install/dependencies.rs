@@ -1,4 +1,4 @@
-use a0kit_sdk::live::{AFTER_EVERYTHING, json};
+use a0kit_sdk::live::{AFTER_EVERYTHING, SELF_CONTAINED, json};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
 use syntax::requirements;
 
@@ -18,7 +18,7 @@ script has not run, or could download nothing.",
     enforces: &["REQ-VER-002", "DEC-027"],
     bad: &[("requirements.txt", "cowsay\n")],
     good: &[("requirements.txt", "cowsay; sys_platform == \"win32\"\n")],
-    attributes: &[AFTER_EVERYTHING],
+    attributes: &[AFTER_EVERYTHING, SELF_CONTAINED],
     check,
     ..super::VERIFY
 };

@@ -1,4 +1,4 @@
-use a0kit_sdk::live::{json, lifecycle, plugin};
+use a0kit_sdk::live::{SELF_CONTAINED, json, lifecycle, plugin};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use crate::script;
@@ -16,6 +16,7 @@ update then finds a plugin that differs from its repository.",
         "import os, shutil\n\ndef install():\n    shutil.rmtree(os.path.dirname(__file__) + \"/webui\")\n",
     )],
     good: &[("hooks.py", "def install():\n    pass\n")],
+    attributes: &[SELF_CONTAINED],
     check,
     ..super::VERIFY
 };

@@ -2,7 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use a0_files::loaded::is_entry_point;
 use a0kit_sdk::live::exec::Command;
-use a0kit_sdk::live::{AUTOMATIC_USE, CallError, http, json, lifecycle, plugin};
+use a0kit_sdk::live::{
+    AUTOMATIC_USE, CallError, SELF_CONTAINED_IF_MISSING, http, json, lifecycle, plugin,
+};
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use crate::{excerpt, script};
@@ -19,7 +21,7 @@ If a failed download may be the cause, the run has no verdict. Under `--url` onl
     enforces: &["DEC-052"],
     bad: &[("tools/search.py", "import not_installed\n")],
     good: &[("tools/search.py", "def search():\n    import not_installed\n")],
-    attributes: &[AUTOMATIC_USE],
+    attributes: &[AUTOMATIC_USE, SELF_CONTAINED_IF_MISSING],
     check,
     ..super::VERIFY
 };

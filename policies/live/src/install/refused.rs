@@ -1,4 +1,4 @@
-use a0kit_sdk::live::lifecycle;
+use a0kit_sdk::live::{SELF_CONTAINED, lifecycle};
 use a0kit_sdk::{Outcome, Repo, Rule, Stage};
 
 use crate::excerpt;
@@ -18,6 +18,7 @@ a0kit itself holds back a plugin that has the name of a built-in one, since A0 w
     bad: &[("hooks.py", "def install():\n    raise RuntimeError(\"no key\")\n")],
     good: &[("hooks.py", "def install():\n    print(\"add a key in the settings\")\n")],
     stage: Stage::Install,
+    attributes: &[(SELF_CONTAINED.0, "No module named, plugin.yaml, PluginMetadata, built-in")],
     check,
     ..Rule::STATIC
 };

@@ -1,3 +1,4 @@
+use a0kit_sdk::live::SELF_CONTAINED;
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 
 use super::keeps;
@@ -33,6 +34,7 @@ keeps:
         "import os\n\ndef install():\n    open(\"/a0/usr/demo.db\", \"w\").close()\n\n\
          def uninstall():\n    os.remove(\"/a0/usr/demo.db\")\n",
     )],
+    attributes: &[SELF_CONTAINED],
     check,
     ..super::RESIDUE
 };

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use a0kit_sdk::live::SELF_CONTAINED;
 use a0kit_sdk::live::snapshots::PackageChange;
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 use syntax::requirements;
@@ -24,6 +25,7 @@ keeps:
     enforces: &["REQ-VER-004", "DEC-029"],
     bad: &[("hooks.py", HOOKS)],
     good: &[("hooks.py", HOOKS), ("requirements.txt", "cowsay\n")],
+    attributes: &[SELF_CONTAINED],
     check,
     ..super::RESIDUE
 };

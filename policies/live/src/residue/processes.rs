@@ -1,3 +1,4 @@
+use a0kit_sdk::live::SELF_CONTAINED;
 use a0kit_sdk::live::snapshots::{Listener, Process};
 use a0kit_sdk::{Finding, Level, Levels, Outcome, Repo, Rule};
 
@@ -21,6 +22,7 @@ second does not count.",
         "hooks.py",
         "import subprocess\n\ndef install():\n    subprocess.run([\"sleep\", \"1\"])\n",
     )],
+    attributes: &[SELF_CONTAINED],
     check,
     ..super::RESIDUE
 };

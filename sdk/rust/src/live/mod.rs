@@ -78,6 +78,15 @@ pub const PREPARES: (&str, &str) = ("prepares", "true");
 /// The attribute of a rule that calls [`snapshots::user_data`]. a0kit then gives A0 a user's data.
 pub const USES_USER_DATA: (&str, &str) = ("uses-user-data", "true");
 
+/// The attribute of a rule whose findings no earlier plugin in the same A0 can cause, so that a0kit
+/// need not try the plugin again in a fresh one.
+pub const SELF_CONTAINED: (&str, &str) = ("self-contained", "true");
+
+/// [`SELF_CONTAINED`] for only those findings that report a missing name or bad syntax. a0kit has
+/// compared the files and the modules with those of a fresh A0.
+pub const SELF_CONTAINED_IF_MISSING: (&str, &str) =
+    ("self-contained", "NameError, SyntaxError, No module named, cannot import name");
+
 /// The attribute of a rule that runs last in its stage.
 pub const AFTER_EVERYTHING: (&str, &str) = ("after", "everything");
 
