@@ -76,7 +76,8 @@ impl<'a> Cases<'a> {
         let plan = self.plan;
         if let Some(first) = plan.cases.first() {
             let live = Access::new(plan.context(&self.environment, first));
-            let visited = self.scenarios.visit_without_plugin(&live).await;
+            let visited =
+                self.scenarios.visit_without_plugin(&live, self.needs.preload.take()).await;
             self.environment.explain(visited).await?;
         }
         let (mut last_stages, mut gravest) = (Vec::new(), Status::Pass);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -69,9 +70,16 @@ impl Environment {
         if needs.model {
             instance.agent().set_up().await?;
         }
-        if needs.user_data {
-            instance.add_user_data(needs.model).await?;
-        }
+        let first_use = async {
+            if needs.model {
+                instance.agent().warm_up().await?;
+            }
+            if needs.user_data {
+                instance.add_user_data(needs.model).await?;
+            }
+            Ok::<_, Error>(())
+        };
+        tokio::try_join!(first_use, needs.preload.load(client).map(Ok))?;
         // A0 may write files when it is first asked, so the snapshot comes second.
         let baseline = ApiState::of(client).await?;
         let monitor = instance.monitor();

@@ -8,7 +8,7 @@ use futures_util::future::{self, try_join};
 
 use super::backlog::Backlog;
 use super::cases::Cases;
-use super::conclusion::{conclude, skip_check, skip_rest};
+use super::conclusion::{conclude, has_only_own_faults, skip_check, skip_rest};
 use super::plan::Plan;
 use super::repeats::Seen;
 use super::scenarios::ScenarioRuns;
@@ -44,8 +44,8 @@ pub(super) struct PluginOutcome {
     pub report: PluginReport,
     /// The bundles that judged it.
     pub bundles: Vec<report::Bundle>,
-    /// Whether it got as far as its cases, and one of those failed or broke.
-    failed_in_a0: bool,
+    /// Whether a case failed or broke in a way that an earlier plugin in the same A0 could cause.
+    is_doubtful: bool,
 }
 
 /// Where A0 is to come from.
@@ -84,7 +84,7 @@ impl PluginRun<'_> {
     #[tracing::instrument(name = "plugin", level = "debug", skip_all, fields(path = ?self.path))]
     pub(super) async fn run(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
         let outcome = self.attempt(pool, interrupt).await;
-        if !outcome.failed_in_a0 || !pool.is_shared() || interrupt.has_fired() {
+        if !outcome.is_doubtful || !pool.is_shared() || interrupt.has_fired() {
             return outcome;
         }
         // No difference from the baseline was found, but only a fresh A0 rules out an earlier plugin.
@@ -97,7 +97,7 @@ impl PluginRun<'_> {
 
     fn unjudged(&self, error: Error) -> PluginOutcome {
         let report = PluginReport::unjudged(self.path.to_string_lossy().into(), error);
-        PluginOutcome { report, bundles: Vec::new(), failed_in_a0: false }
+        PluginOutcome { report, bundles: Vec::new(), is_doubtful: false }
     }
 
     async fn attempt(&self, pool: &mut Pool, interrupt: &Interrupt) -> PluginOutcome {
@@ -145,7 +145,8 @@ impl PluginRun<'_> {
         }
         conclude(&subject, &mut report);
         self.backlog.inspect(|backlog| backlog.settle(&subject, &report));
-        PluginOutcome { report, bundles: subject.bundles(), failed_in_a0 }
+        let is_doubtful = failed_in_a0 && !has_only_own_faults(&subject, &report);
+        PluginOutcome { report, bundles: subject.bundles(), is_doubtful }
     }
 
     async fn open(&self) -> Result<Subject> {
@@ -227,6 +228,7 @@ impl PluginRun<'_> {
             }
             let plan = self.plan(subject, package, report).await?;
             let scenarios = self.scenarios(&plan, offline, report).await?;
+            scenarios.warm_up(&needs.preload).await?;
             Ok::<_, EarlyEnd>((plan, scenarios, check_status))
         };
         let ((environment, seconds), (plan, scenarios, check_status)) =
@@ -260,7 +262,6 @@ impl PluginRun<'_> {
                 "a step has no definition, or two; pass `--keep-going` to run the rest anyway";
             return Err(EarlyEnd::Failed(why));
         }
-        scenarios.warm_up().await?;
         Ok(scenarios)
     }
 

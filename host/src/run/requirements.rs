@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{BootOptions, Case, Dependency, variables};
 use crate::a0::Boot;
+use crate::browser::Preload;
 use crate::check::{Selected, Subject};
 use crate::error::Result;
 use crate::package::Package;
@@ -22,6 +23,7 @@ pub(crate) struct Requirements<'a> {
     pub(super) model: bool,
     /// Whether A0 is to hold a user's data before the plugin comes.
     pub(super) user_data: bool,
+    pub(super) preload: Preload,
 }
 
 impl<'a> Requirements<'a> {
@@ -43,7 +45,7 @@ impl<'a> Requirements<'a> {
         let BootOptions { network, time_limit, .. } = *options;
         let boot = Boot { env, network, time_limit, traced, repo: Some(repo.clone()) };
         let user_data = subject.rules.iter().any(|it| it.rule().uses_user_data());
-        Ok(Self { plugin, repo, boot, dependencies, model, user_data })
+        Ok(Self { plugin, repo, boot, dependencies, model, user_data, preload: Preload::default() })
     }
 
     /// The same, with the variables that a case sets.

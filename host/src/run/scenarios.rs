@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pause::Pause;
 use super::plan::Plan;
-use crate::browser::{Browser, PageError};
+use crate::browser::{Browser, Page, PageError, Preload};
 use crate::error::Result;
 use crate::report::PluginReport;
 use crate::rule::{After, Rule};
@@ -91,7 +91,10 @@ impl ScenarioRuns {
     }
 
     /// Starts what would otherwise start on first use. It runs while A0 boots.
-    pub(super) async fn warm_up(&self) -> Result<()> {
+    pub(super) async fn warm_up(&self, preload: &Preload) -> Result<()> {
+        if let Some(browser) = self.browser().filter(|_| self.compares_pages) {
+            preload.want(browser);
+        }
         match &self.runner {
             Ok(runner) => runner.warm_up().await,
             Err(_) => Ok(()),
@@ -111,9 +114,13 @@ impl ScenarioRuns {
     }
 
     /// Notes the errors that the web UI has before the first install.
-    pub(super) async fn visit_without_plugin(&mut self, live: &Access) -> Result<()> {
+    pub(super) async fn visit_without_plugin(
+        &mut self,
+        live: &Access,
+        loaded: Option<Page>,
+    ) -> Result<()> {
         if let Some(runner) = self.runner.as_ref().ok().filter(|_| self.compares_pages) {
-            self.errors_without_plugin = Some(runner.errors_without_plugin(live).await?);
+            self.errors_without_plugin = Some(runner.errors_without_plugin(live, loaded).await?);
         }
         Ok(())
     }

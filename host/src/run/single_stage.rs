@@ -146,7 +146,9 @@ impl SingleStage<'_> {
             let (package, sources) =
                 (plan.package.summary(), installation::sources(subject.repo())?);
             Installation { case: case.name.clone(), package, sources }.save(environment).await?;
-            scenarios.visit_without_plugin(&Access::new(plan.context(environment, &case))).await?;
+            scenarios
+                .visit_without_plugin(&Access::new(plan.context(environment, &case)), None)
+                .await?;
         }
         let mut run =
             CaseRun::new(&plan, environment, &case, &mut scenarios, pool, &mut report, &progress);

@@ -92,6 +92,10 @@ impl<'a> Execution<'a> {
         }
     }
 
+    pub(super) fn on(self, page: Page) -> Self {
+        Self { page: page.into(), ..self }
+    }
+
     pub(super) async fn open(
         runner: &'a Runner,
         live: &'a Access,
@@ -104,9 +108,9 @@ impl<'a> Execution<'a> {
             return Ok(Self { upcoming, ..Self::without_node(runner, live) });
         };
         let (in_node, target) = playwright.open(scenario, trace).await?;
-        let page = Page::adopt(runner.browser()?, client(live)?, &target).await?.into();
+        let page = Page::adopt(runner.browser()?, client(live)?, &target).await?;
         let in_node = Some(Arc::new(in_node));
-        Ok(Self { page, in_node, upcoming, ..Self::without_node(runner, live) })
+        Ok(Self { in_node, upcoming, ..Self::without_node(runner, live) }.on(page))
     }
 
     /// Its page, which is opened now if no step has used it.

@@ -6,7 +6,7 @@ use super::Runner;
 use super::execution::Execution;
 use super::library::Library;
 use super::model::{Ending, Location};
-use crate::browser::{Freeze, PageError, Retries};
+use crate::browser::{Freeze, Page, PageError, Retries};
 use crate::container::STATE_DIR;
 use crate::error::{Error, Result};
 use crate::wasm::live::Access;
@@ -63,12 +63,17 @@ impl Runner {
 
     /// The errors of the web UI without the plugin. They are kept in the container beside its other
     /// baseline, for later commands on the same instance.
-    pub(crate) async fn errors_without_plugin(&self, live: &Access) -> Result<Vec<PageError>> {
+    pub(crate) async fn errors_without_plugin(
+        &self,
+        live: &Access,
+        loaded: Option<Page>,
+    ) -> Result<Vec<PageError>> {
         if let Some(errors) = kept_errors(live).await? {
             return Ok(errors);
         }
         let library = Library::of(&self.runtime, &self.view, &self.components).await?;
-        let page = self.tour(live, &library, None).await?.open_page().await?;
+        let loaded = loaded.map(|page| Execution::without_node(self, live).on(page));
+        let page = self.tour(live, &library, loaded).await?.open_page().await?;
         if let Some(Freeze(how)) = page.freeze() {
             let error = Error::no_verdict(how).context("before the plugin was installed");
             return Err(error.help("look at the image, and at the plugins that `--with` names"));

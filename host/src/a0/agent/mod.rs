@@ -45,7 +45,7 @@ pub struct Agent<'a> {
 }
 
 impl Agent<'_> {
-    /// Points A0 at the scripted model, and warms it up.
+    /// Points A0 at the scripted model.
     pub async fn set_up(&self) -> Result<()> {
         self.monitor.add_modules("agent/", &PACKAGE).await?;
         let settings = self.monitor.call_with::<Value>(CONTROL, "set_up", json!({})).await?;
@@ -55,8 +55,7 @@ impl Agent<'_> {
             drop(self.monitor.client.set_enabled(plugin, false).await?);
         }
         let saved = self.post("/api/plugins/_model_config/model_config_set", &settings).await?;
-        saved.map_err(cannot_play)?;
-        self.warm_up().await
+        saved.map_err(cannot_play)
     }
 
     /// Plays A0's first turn, which writes files and loads code that would otherwise look like a

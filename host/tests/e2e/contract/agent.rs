@@ -95,6 +95,7 @@ async fn a0_plays_scripted_turns() {
     let image = std::env::var("A0_IMAGE").ok().filter(|image| !image.is_empty());
     let a0 = boot(image.as_deref().unwrap_or_else(|| stand_in()), &Boot::default()).await;
     a0.agent().set_up().await.unwrap();
+    a0.agent().warm_up().await.unwrap();
     sh(&a0, "grep -q ^API_KEY_OTHER=a0kit /a0/usr/.env").await;
     a0.monitor().take_baseline().await.unwrap();
     a0.container().take_snapshot().await.unwrap();
