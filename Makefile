@@ -19,7 +19,7 @@ EXAMPLE := examples/plugins/pinned_notes
 SLOW := container:: contract:: engines:: faults:: guests:: html:: machine:: run:: scenarios::
 
 .PHONY: demo quick test test-all setup setup-tests a0kit lint format-check bundle bundle-is-current bench
-.PHONY: test-guests test-quick test-slow test-host test-times test-wheel check-macos
+.PHONY: test-guests test-quick test-slow test-host test-times test-wheel check-macos fuzz
 .NOTPARALLEL:
 
 demo: setup a0kit
@@ -75,6 +75,9 @@ test-times:
 
 test-wheel:
 	tests/wheel/test.sh
+
+fuzz: setup
+	tools/fuzz.sh $(or $(ONLY),code bdd repository use pages)
 
 check-macos: setup
 	tools/check-macos.sh

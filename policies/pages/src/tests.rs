@@ -307,3 +307,16 @@ proptest! {
         prop_assert!(sources.outside_scripts().iter().all(|url| text.contains(url)));
     }
 }
+
+#[test]
+fn fuzz() {
+    fuzzing::run(crate::RULES, |files| {
+        let sources = sources(files);
+        let errors = files.iter().map(|(_, text)| thrown(text));
+        let blamed = errors.filter_map(|error| stack::place(&error, &sources, None));
+        for place in modals::find(&sources).into_iter().filter_map(|it| it.opener).chain(blamed) {
+            assert_eq!(place.line(), place.before().split('\n').count());
+        }
+        assert!(sources.stores().iter().all(|(name, file)| file.find(name).is_some()));
+    });
+}

@@ -85,3 +85,8 @@ fn a_readme_in_latin1_is_judged_all_the_same() {
     let checked = fixture.check(&crate::readme::skeleton::RULE);
     assert!(!checked.findings.is_empty() && checked.findings.iter().all(|it| it.edits.is_empty()));
 }
+
+#[test]
+fn fuzz() {
+    fuzzing::static_rules(|| plugin(&[]), RULES);
+}

@@ -66,3 +66,12 @@ fn step_code_is_judged_in_any_encoding_and_through_a_link() {
     let code = b"// caf\xe9\nawait expect(button).toBeVisible().catch(() => {});";
     assert_eq!(linked.file("tests/e2e/a.ts", code).check(rule).places, ["tests/e2e/a.ts:2"]);
 }
+
+#[test]
+fn fuzz() {
+    const FACTS: &str = include_str!("../../../facts.tsv");
+    fuzzing::static_rules(
+        || Fixture::new().facts(FACTS).file("plugin.yaml", "name: demo\n"),
+        crate::RULES,
+    );
+}

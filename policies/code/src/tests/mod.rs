@@ -83,3 +83,8 @@ fn every_rule_has_a_manual_a_case_that_fires_and_a_near_miss() {
     assert_catalogue_on(&facts(), &nested);
     assert_catalogue_on(&plugin(&[]), &at_root);
 }
+
+#[test]
+fn fuzz() {
+    fuzzing::static_rules(|| plugin(&[]), ALL);
+}

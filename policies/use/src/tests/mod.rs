@@ -30,3 +30,16 @@ fn a_call_that_may_restart_a0_is_known_also_through_a_helper() {
     ]);
     assert!(source.may_end_a0("api/restart.py") && !source.may_end_a0("api/status.py"));
 }
+
+#[test]
+fn fuzz() {
+    fuzzing::run(crate::RULES, |files| {
+        let (repo, source) = (fixture(files).repo(), source(files));
+        for tool in crate::tools::of(&source, repo.a0()) {
+            assert!(!tool.calls.is_empty(), "`{}` would not be called", tool.name);
+            let path = tool.path.unwrap_or_default();
+            let default = source.default_path(&path).unwrap_or_default();
+            assert!(source.files().any(|(_, text)| text.contains(default)));
+        }
+    });
+}

@@ -99,11 +99,19 @@ impl Fixture {
     }
 
     pub fn check(&self, rule: &Rule) -> Checked {
+        self.checker()(rule)
+    }
+
+    /// [`Self::check`] for rules that share what they have parsed, as those of a component do.
+    pub fn checker(&self) -> impl Fn(&Rule) -> Checked {
         let host = Rc::new(self.clone());
-        let outcome = (rule.check)(&Repo::new(host.clone()));
-        let findings = host.findings.take();
-        let places = findings.iter().map(|finding| self.place(finding)).collect();
-        Checked { outcome, findings, places, needs: host.needs.take() }
+        let repo = Repo::new(host.clone());
+        move |rule| {
+            let outcome = (rule.check)(&repo);
+            let findings = host.findings.take();
+            let places = findings.iter().map(|finding| host.place(finding)).collect();
+            Checked { outcome, findings, places, needs: host.needs.take() }
+        }
     }
 
     /// The text of `path` after the rule's edits.
@@ -223,9 +231,7 @@ impl Host for Fixture {
     }
 
     fn lookup(&self, kind: &str, name: &str) -> Vec<Fact> {
-        let mut facts = self.search(kind, name);
-        facts.retain(|fact| fact.name == name);
-        facts
+        self.search(kind, &format!("{name}\t"))
     }
 
     fn search(&self, kind: &str, prefix: &str) -> Vec<Fact> {
