@@ -101,7 +101,9 @@ fn the_stop_hook_joins_the_authors_settings() {
         assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
         repo.untouched_by("init --claude-hook").exits(0);
     }
-    for (own, complaint) in [("{\n,}", "settings.json:2:1"), ("{\"hooks\": []}", "no place")] {
+    for (own, complaint) in
+        [("{\n,}", "settings.json:2:1"), ("{\"hooks\": []}", "cannot add a stop hook")]
+    {
         let repo = Sandbox::plugin().with(SETTINGS, own);
         repo.untouched_by("init --claude-hook").exits(2).says(complaint);
     }
