@@ -11,7 +11,7 @@ use syntax::paths;
 use super::{Definition, File, Lineage, Plugin, Target};
 use crate::releases::Support;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role<'p> {
     Tool,
     Handler,

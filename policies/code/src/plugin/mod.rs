@@ -34,7 +34,7 @@ pub use model::Plugin;
 pub use names::Names;
 pub use overrides::{LoaderCall, Override, Passed};
 pub use points::Waiting;
-pub use prompts::{Description, Prompts, is_prompt};
+pub use prompts::{Description, Descriptions, Prompts, is_prompt};
 pub use resolved::{Resolved, Spelling, Target};
 pub use results::{Kind, Kinds};
 pub use web::web_files;

@@ -1,10 +1,11 @@
 //! The plugin's methods that A0 calls, and what it passes to them.
 
 use a0kit_sdk::{A0, Fact, Repo};
+use python::FxHashSet;
 use python::ast::StmtFunctionDef;
 use types::{Arguments, Mismatch, Signature};
 
-use super::{Definition, Entry, Lineage, Member, Plugin, Role};
+use super::{Class, Definition, Entry, Lineage, Member, Plugin, Role};
 
 /// One way in which A0 calls a method of a class that it has loaded.
 pub struct LoaderCall {
@@ -86,19 +87,18 @@ impl Plugin {
         let entries = self.entries(repo).into_iter().filter(|it| !it.file.is_shared_base());
         let loaded: Vec<_> =
             entries.filter_map(|it| Some((it, self.loaded_class(a0, it)?))).collect();
-        let is_base = |class| loaded.iter().any(|(_, heir)| heir.0[1..].contains(class));
-        let mut all = Vec::<Override>::new();
-        for (entry, lineage) in loaded.iter().filter(|(_, it)| !is_base(&it.0[0])) {
-            for new in self.overrides_in(a0, *entry, lineage) {
-                if !all
-                    .iter()
-                    .any(|it| it.definition == new.definition && it.entry.role == entry.role)
-                {
-                    all.push(new);
-                }
-            }
-        }
-        all
+        let key = |it: &Definition<'p>| (it.file.path.as_str(), it.scope);
+        let own = |class: &Class<'p>| match class {
+            Class::Own(definition) => Some(key(definition)),
+            _ => None,
+        };
+        let bases: FxHashSet<_> =
+            loaded.iter().flat_map(|(_, heir)| &heir.0[1..]).filter_map(own).collect();
+        let heirs =
+            loaded.iter().filter(|(_, it)| own(&it.0[0]).is_none_or(|it| !bases.contains(&it)));
+        let all = heirs.flat_map(|(entry, lineage)| self.overrides_in(a0, *entry, lineage));
+        let mut seen = FxHashSet::default();
+        all.filter(|it| seen.insert((key(&it.definition), it.entry.role))).collect()
     }
 
     fn overrides_in<'p>(

@@ -1,9 +1,11 @@
 //! Which of the plugin's prompt files A0 reads by itself.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use a0_files::loaded::in_profile;
 use a0kit_sdk::{Outcome, Repo};
+use python::FxHashMap;
 use syntax::paths;
 
 use super::examples::{self, Example};
@@ -25,9 +27,31 @@ pub struct Description {
     pub examples: Vec<Example>,
 }
 
+pub struct Descriptions {
+    pub all: Vec<Description>,
+    /// For each tool, those that are named after it or have an example of it.
+    by_tool: FxHashMap<String, BTreeSet<usize>>,
+}
+
 impl Description {
     pub fn examples_of<'a>(&'a self, tool: &'a str) -> impl Iterator<Item = &'a Example> {
         self.examples.iter().filter(move |example| example.tool.text == tool)
+    }
+}
+
+impl Descriptions {
+    fn new(all: Vec<Description>) -> Rc<Self> {
+        let mut by_tool = FxHashMap::<_, BTreeSet<_>>::default();
+        for (at, prompt) in all.iter().enumerate() {
+            for tool in prompt.examples.iter().map(|it| &it.tool.text).chain([&prompt.subject]) {
+                by_tool.entry(tool.clone()).or_default().insert(at);
+            }
+        }
+        Rc::new(Self { all, by_tool })
+    }
+
+    pub fn about(&self, tool: &str) -> impl Iterator<Item = &Description> + use<'_> {
+        self.by_tool.get(tool).into_iter().flatten().map(|&at| &self.all[at])
     }
 }
 
@@ -50,14 +74,14 @@ impl<'r> Prompts<'r> {
     }
 
     /// The plugin's prompts that describe tools.
-    pub fn descriptions(&self) -> Outcome<Rc<Vec<Description>>> {
+    pub fn descriptions(&self) -> Outcome<Rc<Descriptions>> {
         let files = self.repo.shipped()?.filter_map(|(inner, it)| Some((self.subject(inner)?, it)));
         let read = files.map(|(subject, entry)| {
             let text = self.repo.text_lossy(&entry.path)?;
             let (path, subject) = (entry.path.clone(), subject.to_owned());
             Ok(Description { path, subject, examples: examples::find(&text), text })
         });
-        Outcome::clone(&self.repo.memo("", || read.collect::<Outcome<Vec<_>>>().map(Rc::new)))
+        Outcome::clone(&self.repo.memo("", || read.collect::<Outcome<_>>().map(Descriptions::new)))
     }
 
     fn subject<'a>(&self, inner: &'a str) -> Option<&'a str> {

@@ -7,7 +7,7 @@ use python::{Module, span};
 use types::Mismatch;
 
 use crate::plugin::{
-    Body, Definition, Description, Lookup, Override, Passed, Plugin, Prompts, Role,
+    Body, Definition, Descriptions, Lookup, Override, Passed, Plugin, Prompts, Role,
 };
 use crate::releases::{Support, lower_if_facts_are_inexact};
 
@@ -115,8 +115,9 @@ fn never_passed(callee: Callee, caller: &str, calls: &[Passed]) -> Option<Findin
 }
 
 /// The model passes what it likes, and it copies the examples.
-fn in_tool(callee: Callee, method: &Override, descriptions: &[Description]) -> Option<Finding> {
-    let examples = descriptions.iter().flat_map(|it| it.examples_of(method.entry.file.stem()));
+fn in_tool(callee: Callee, method: &Override, descriptions: &Descriptions) -> Option<Finding> {
+    let tool = method.entry.file.stem();
+    let examples = descriptions.about(tool).flat_map(|it| it.examples_of(tool));
     let calls = examples.filter_map(|example| {
         let keywords = example.arguments.as_ref()?.iter().map(|it| it.text.clone());
         Some(Passed { keywords: keywords.collect(), ..Passed::default() })

@@ -39,7 +39,7 @@ fn check(repo: &Repo) -> Outcome {
         it.entry.role == Role::Tool && it.call.is_abstract && it.function.parameters.kwarg.is_some()
     }) {
         let name = tool.entry.file.stem();
-        let examples = descriptions.iter().flat_map(|prompt| {
+        let examples = descriptions.about(name).flat_map(|prompt| {
             prompt.examples_of(name).filter_map(move |it| Some((prompt, it.arguments.as_ref()?)))
         });
         let examples: Vec<_> = examples.collect();

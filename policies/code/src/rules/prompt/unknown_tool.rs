@@ -2,7 +2,7 @@
 
 use a0kit_sdk::{Finding, Outcome, Repo, Rule};
 use a0kit_text::{is_typo, nearest};
-use python::is_identifier;
+use python::{FxHashSet, is_identifier};
 use syntax::mentions;
 
 use crate::plugin::{Description, Plugin, Prompts, Role, Word};
@@ -28,18 +28,18 @@ in the examples, or rename the file. In a prompt without examples, the first hea
 
 fn check(repo: &Repo) -> Outcome {
     let (plugin, descriptions) = (Plugin::load(repo)?, Prompts::new(repo).descriptions()?);
-    if descriptions.is_empty() || plugin.supplies_tools() {
+    if descriptions.all.is_empty() || plugin.supplies_tools() {
         return Ok(());
     }
     let tools = plugin.files.iter().filter(|file| Role::of(&file.inner) == Some(Role::Tool));
     let own: Vec<_> = tools.filter(|it| !it.is_shared_base()).map(|file| file.stem()).collect();
     let in_a0 = names_on_target(repo.a0(), "tool", "");
-    let is_shown =
-        |tool: &&str| descriptions.iter().any(|it| shown(it).iter().any(|it| it.text == *tool));
-    let unshown: Vec<_> = own.iter().copied().filter(|it| !is_shown(it)).collect();
-    for prompt in descriptions.iter() {
-        let names = shown(prompt);
-        let is_own = |name: &str| own.contains(&name);
+    let all_names: Vec<_> = descriptions.all.iter().map(shown).collect();
+    let all_shown: FxHashSet<_> = all_names.iter().flatten().map(|it| it.text.as_str()).collect();
+    let unshown: Vec<_> = own.iter().copied().filter(|it| !all_shown.contains(it)).collect();
+    let own_names: FxHashSet<_> = own.iter().copied().collect();
+    for (prompt, names) in descriptions.all.iter().zip(&all_names) {
+        let is_own = |name: &str| own_names.contains(name);
         let is_known = |name: &str| is_own(name) || in_a0.iter().any(|it| it == name);
         let finding = match names.iter().find(|it| !is_known(&it.text)) {
             Some(name) => {

@@ -27,9 +27,9 @@ fn check(repo: &Repo) -> Outcome {
     for entry in plugin.entries(repo).into_iter().filter(|it| it.role == Role::Tool) {
         let Entry { file, module, role } = entry;
         let (name, execute) = (file.stem(), entry.defines("execute"));
-        let is_described = descriptions.iter().any(|it| {
-            it.examples_of(name).next().is_some() || it.subject == name && it.examples.is_empty()
-        });
+        let is_described = descriptions
+            .about(name)
+            .any(|it| it.examples_of(name).next().is_some() || it.examples.is_empty());
         let looks_like_one = execute.is_some() && !file.is_imported && !file.is_shared_base();
         if !is_described && !looks_like_one || !plugin.subclasses(a0, file, role.base()).is_empty()
         {

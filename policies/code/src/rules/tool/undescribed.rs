@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use a0_files::loaded::in_profile;
 use a0kit_sdk::{Finding, Outcome, Repo, Rule, skip};
+use python::FxHashSet;
 use syntax::{mentions, paths};
 
 use crate::plugin::{Execution, File, Plugin, Prompts, Role};
@@ -38,6 +39,7 @@ fn check(repo: &Repo) -> Outcome {
         repo.shipped()?.filter(|(inner, _)| !tools.is_empty() && may_be_shown_to_the_model(inner));
     let (read, unread): (Vec<_>, Vec<_>) =
         texts.partition(|(it, _)| is_read(&plugin, &prompts, it));
+    let read_names: FxHashSet<_> = read.iter().map(|(inner, _)| paths::file_name(inner)).collect();
     let read_texts = LazyCell::new(|| -> Vec<_> {
         read.iter().filter_map(|(_, entry)| repo.text_lossy(&entry.path).ok()).collect()
     });
@@ -47,7 +49,7 @@ fn check(repo: &Repo) -> Outcome {
         let Some(wanted) = prompts.name_for(name) else {
             return skip("it is not known how this A0 describes tools");
         };
-        if read.iter().any(|(inner, _)| paths::file_name(inner) == wanted)
+        if read_names.contains(wanted.as_str())
             || a0.lookup("tool", name).iter().any(|fact| fact.on_target)
             || is_named_by_extension(&plugin, name)
             || read_texts.iter().any(|text| mentions(text, name))
