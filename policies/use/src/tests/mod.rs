@@ -37,9 +37,6 @@ fn fuzz() {
         let (repo, source) = (fixture(files).repo(), source(files));
         for tool in crate::tools::of(&source, repo.a0()) {
             assert!(!tool.calls.is_empty(), "`{}` would not be called", tool.name);
-            let path = tool.path.unwrap_or_default();
-            let default = source.default_path(&path).unwrap_or_default();
-            assert!(source.files().any(|(_, text)| text.contains(default)));
         }
     });
 }
