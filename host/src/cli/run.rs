@@ -3,6 +3,7 @@
 use std::num::NonZeroU8;
 
 use clap::builder::PossibleValuesParser;
+use futures_util::future::join;
 
 use super::flags;
 use super::plugins::Plugins;
@@ -86,7 +87,7 @@ impl WholeRun {
             case: run::CaseOptions { from: self.release.from.clone(), ..self.cases.clone().into() },
             boot: self.boot.clone().into(),
         };
-        Ok((Fleet::new(Checker::new(rules)?, options, &self.plugins.paths)?, request))
+        Ok((Fleet::new(Checker::new(rules), options, &self.plugins.paths)?, request))
     }
 
     /// The flags that leave part of a full run out.
@@ -158,7 +159,7 @@ impl Args {
             console::note("the red-proof and the later stages are left to a run without `--watch`");
             console::note("waiting for a save; Ctrl-C ends it");
             let saves = tokio::select! {
-                saves = watcher.changed() => saves,
+                (saves, ()) = join(watcher.changed(), fleet.get_ready()) => saves,
                 () = interrupt.fired() => break,
             };
             console::clear();

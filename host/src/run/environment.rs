@@ -174,7 +174,8 @@ impl Environment {
             .help("give its repository or its zip with `--with PATH`"))
     }
 
-    /// Goes back to the baseline, and gives one way in which A0 still differs from it.
+    /// Goes back to the baseline, and gives one way in which A0 still differs from it. What is in
+    /// its process cannot go back, and is left to [`Self::leftover`].
     pub(super) async fn restore(&self) -> Result<Option<String>> {
         let Some(instance) = &self.instance else { return Ok(None) };
         if instance.was_restarted().await? || instance.was_recreated().await? {
@@ -193,10 +194,8 @@ impl Environment {
             tracing::debug!(?files, ?left.processes, ?left.listeners, "not restored");
             return Ok(Some("a file, a process or a port could not be put back".into()));
         }
-        if ApiState::of(&client).await? != *self.baseline {
-            return Ok(Some("its settings or its plugins have changed".into()));
-        }
-        self.leftover().await
+        let has_changed = ApiState::of(&client).await? != *self.baseline;
+        Ok(has_changed.then(|| "its settings or its plugins have changed".into()))
     }
 
     /// One way in which A0's process differs from the baseline.

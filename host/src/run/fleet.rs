@@ -109,6 +109,11 @@ impl Fleet {
         Ok((report, evidence))
     }
 
+    /// Uses the time until the next run to shorten it.
+    pub(crate) async fn get_ready(&mut self) {
+        join_all(self.pools.iter_mut().map(Pool::compare_process)).await;
+    }
+
     /// Removes the containers, unless they are to be kept.
     pub(crate) async fn close(self) -> Result<()> {
         join_all(self.pools.into_iter().map(Pool::close)).await.into_iter().collect()

@@ -25,6 +25,8 @@ pub(crate) struct Pool {
     current: Option<Environment>,
     /// The repositories whose plugins this process has had in it.
     used_by: BTreeSet<PathBuf>,
+    /// Whether its process has been found clean, and has had no plugin since.
+    is_process_clean: bool,
     pub(super) attached: Attached,
     /// The log of a container that [`Self::recreate`] has removed.
     pub(super) earlier_log: String,
@@ -91,6 +93,7 @@ impl Pool {
         needs: &Requirements<'_>,
         progress: &Progress,
     ) -> Result<Option<Environment>> {
+        let is_process_clean = std::mem::take(&mut self.is_process_clean);
         if let Some(error) = self.resume().await? {
             progress.note(&format!("booting a fresh A0, as the kept one is broken: {error}"));
             return self.remove_kept().await.map(|_| None);
@@ -99,12 +102,23 @@ impl Pool {
             return Ok(None);
         };
         let task = progress.task("restore A0");
-        if let Some(why) = running.restore().await.unwrap_or_else(|it| Some(it.to_string())) {
+        let difference = match running.restore().await {
+            Ok(None) if !is_process_clean => running.leftover().await,
+            restored => restored,
+        };
+        if let Some(why) = difference.unwrap_or_else(|it| Some(it.to_string())) {
             progress.note(&format!("booting a fresh A0, as this one is not clean: {why}"));
             return Ok(None);
         }
         task.finish(Status::Pass);
         Ok(Some(running))
+    }
+
+    /// Does now the slow part of the next restore, which changes nothing.
+    pub(super) async fn compare_process(&mut self) {
+        if let Some(running) = self.current.as_ref().filter(|_| !self.is_process_clean) {
+            self.is_process_clean = matches!(running.leftover().await, Ok(None));
+        }
     }
 
     /// Boots a new container in place of the one that is running.
