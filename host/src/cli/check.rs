@@ -1,10 +1,11 @@
 //! `a0kit check`.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use tokio::sync::Mutex;
 
 use super::flags;
@@ -93,18 +94,21 @@ impl Judge {
 impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
         let (paths, shard) = self.plugins.share();
-        let checker = Checker::new(self.rules.options(HostCode::Refused))?;
+        let checker = Checker::new(self.rules.options(HostCode::Refused));
         let mut report = Report::new(Request { shard, ..checker.options.request("check") });
         let judge = Arc::new(Judge { checker, image: self.image.find().await?.map(Mutex::new) });
         if self.diff {
             return print_patch(&judge, &paths).await;
         }
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let tasks = paths.iter().map(|path| {
-            tokio::spawn(check(judge.clone(), path.clone(), self.fix, self.write_baseline))
+        let tasks = paths.iter().enumerate().map(|(index, path)| {
+            let task = check(judge.clone(), path.clone(), self.fix, self.write_baseline);
+            tokio::spawn(task).map(move |checked| (index, checked))
         });
-        let mut checked = stream::iter(tasks).buffered(cores + 1).zip(stream::iter(&paths));
-        while let Some((checked, path)) = checked.next().await {
+        // In any order, so that a large plugin does not hold up the next ones.
+        let checked: BTreeMap<_, _> =
+            stream::iter(tasks).buffer_unordered(cores + 1).collect().await;
+        for (checked, path) in checked.into_values().zip(&paths) {
             match checked.or_no_verdict(|| "a0kit failed").flatten() {
                 Ok((plugin, bundles)) => report.add(plugin, bundles),
                 Err(error) if self.plugins.is_single() => return Err(error),

@@ -20,8 +20,8 @@ mod summary;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use anstream::StripStream;
 use anstream::adapter::strip_str;
+use anstream::{AutoStream, StripStream};
 pub(crate) use summary::count;
 
 use self::problem::Problem;
@@ -75,7 +75,13 @@ impl Format {
 /// Writes the report to standard output.
 pub(crate) fn print_report(report: &Report, format: Format) -> Result<()> {
     printed(match format {
-        Format::Human => format.write(report, anstream::stdout().lock()),
+        Format::Human => {
+            // Stripped straight into standard output, it would take a system call for each line.
+            let mut text = AutoStream::new(Vec::new(), AutoStream::choice(&io::stdout()));
+            format
+                .write(report, &mut text)
+                .and_then(|()| io::stdout().write_all(&text.into_inner()))
+        }
         _ => format.write(report, io::stdout().lock()),
     })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
 
 use tokio::sync::OnceCell;
 use wasmtime::Strategy;
@@ -35,21 +36,28 @@ type Linked = Arc<OnceCell<Result<InstancePre<State>>>>;
 /// One per process: it compiles each component once.
 pub(crate) struct Runtime {
     compiler: Compiler,
-    optimising: Tier,
+    optimising: OnceLock<Result<Tier>>,
     /// Compiles five times faster, into code that runs half as fast. Not every processor has it.
     quick: OnceLock<Option<Tier>>,
     linked: Mutex<HashMap<Digest, Linked>>,
 }
 
 impl Runtime {
-    pub(crate) fn new(compiler: Compiler) -> Result<Arc<Self>> {
-        let optimising = Tier::new(Strategy::Cranelift)?;
-        Ok(Arc::new(Self {
-            compiler,
-            optimising,
-            quick: OnceLock::new(),
-            linked: Mutex::default(),
-        }))
+    /// The engine starts on another thread, while the caller reads the repository.
+    pub(crate) fn new(compiler: Compiler) -> Arc<Self> {
+        let (optimising, quick, linked) = Default::default();
+        let runtime = Arc::new(Self { compiler, optimising, quick, linked });
+        let starting = runtime.clone();
+        // Without the thread, the first guest starts it.
+        let _ = thread::Builder::new().spawn(move || starting.optimising().map(drop));
+        runtime
+    }
+
+    fn optimising(&self) -> Result<&Tier> {
+        self.optimising
+            .get_or_init(|| Tier::new(Strategy::Cranelift))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// Compiles a component if need be. Its first call instantiates it.
@@ -77,8 +85,9 @@ impl Runtime {
 
     /// Optimises a component now.
     pub(crate) fn warm(&self, program: &Program) -> Result<()> {
-        if self.optimising.cached(program).is_none() {
-            self.optimising.compile(program, &program.wasm()?)?;
+        let optimising = self.optimising()?;
+        if optimising.cached(program).is_none() {
+            optimising.compile(program, &program.wasm()?)?;
         }
         Ok(())
     }
@@ -93,8 +102,9 @@ impl Runtime {
     }
 
     fn link(&self, program: &Program) -> Result<InstancePre<State>> {
-        if let Some(component) = self.optimising.cached(program) {
-            return self.optimising.link(program, &component);
+        let optimising = self.optimising()?;
+        if let Some(component) = optimising.cached(program) {
+            return optimising.link(program, &component);
         }
         let quick = match self.compiler {
             Compiler::Optimised => None,
@@ -115,7 +125,7 @@ impl Runtime {
         match quick.and_then(|quick| Some((quick, quick.compile(program, &wasm).ok()?))) {
             Some((quick, component)) => quick.link(program, &component),
             // Winch lacks some WebAssembly features.
-            None => self.optimising.link(program, &self.optimising.compile(program, &wasm)?),
+            None => optimising.link(program, &optimising.compile(program, &wasm)?),
         }
     }
 }
