@@ -46,7 +46,7 @@ pub(crate) async fn replay(
         compiler,
         bundles: choice,
         ..Options::default()
-    });
+    })?;
     let mut replays = Vec::new();
     for then in report.plugins.iter().filter(|plugin| static_results(plugin).next().is_some()) {
         replays.push(replay_plugin(&checker, then).await?);

@@ -30,10 +30,10 @@ pub(crate) struct Checker {
 }
 
 impl Checker {
-    pub(crate) fn new(options: Options) -> Arc<Self> {
-        let runtime = Runtime::new(options.compiler);
+    pub(crate) fn new(options: Options) -> Result<Arc<Self>> {
+        let runtime = Runtime::new(options.compiler)?;
         let loader = Loader::new(runtime.clone(), options.bundles.clone());
-        Arc::new(Self { runtime, loader, options, source_facts: OnceCell::new() })
+        Ok(Arc::new(Self { runtime, loader, options, source_facts: OnceCell::new() }))
     }
 
     /// Reads a repository's configuration and lock, and selects its rules.
@@ -56,7 +56,7 @@ impl Checker {
     /// Opens a repository only to pack it, as the bundles of its own lock say.
     pub(crate) async fn open_to_pack(path: &Path, host_code: HostCode) -> Result<Repo> {
         let repo = Repo::open(path)?.with_host_code(host_code);
-        let catalogue = Self::new(Options::default()).loader.catalogue(&repo).await?;
+        let catalogue = Self::new(Options::default())?.loader.catalogue(&repo).await?;
         repo.with_packing(catalogue.packing()?)
     }
 

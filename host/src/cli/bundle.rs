@@ -143,7 +143,7 @@ impl Command {
 async fn pack(dir: &Path, output: &Path) -> Result<()> {
     // A refusal should not have to wait for the build.
     bundle_file(output)?;
-    let checker = Checker::new(Options::default());
+    let checker = Checker::new(Options::default())?;
     let built = match Project::find(dir)? {
         Some(project) => Some(project.build(Permit::TRUSTED).await?),
         None => None,
@@ -207,7 +207,7 @@ fn keygen(name: &Path) -> Result<()> {
 
 async fn sign(file: &Path, key: &Path) -> Result<()> {
     let loaded =
-        Checker::new(Options::default()).loader.fetch_reference(&file.to_string_lossy()).await?;
+        Checker::new(Options::default())?.loader.fetch_reference(&file.to_string_lossy()).await?;
     if !file.is_file() {
         return Err(Error::usage(format!("`{}` is not a file", file.display()))
             .help("write the bundle to one with `a0kit bundle pack` or `export`"));

@@ -38,6 +38,6 @@ impl Trust {
     }
 
     pub(super) async fn load(&self, reference: &str) -> Result<Loaded> {
-        self.fetch(&Checker::new(self.options()), reference).await
+        self.fetch(&*Checker::new(self.options())?, reference).await
     }
 }

@@ -94,7 +94,7 @@ impl Judge {
 impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
         let (paths, shard) = self.plugins.share();
-        let checker = Checker::new(self.rules.options(HostCode::Refused));
+        let checker = Checker::new(self.rules.options(HostCode::Refused))?;
         let mut report = Report::new(Request { shard, ..checker.options.request("check") });
         let judge = Arc::new(Judge { checker, image: self.image.find().await?.map(Mutex::new) });
         if self.diff {

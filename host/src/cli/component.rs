@@ -79,7 +79,7 @@ async fn build(dir: &Path, output: &Path) -> Result<Exit> {
 }
 
 async fn test(dir: &Path) -> Result<Exit> {
-    let tested = cases::run(Runtime::new(Compiler::Quick), &Project::open(dir)?).await?;
+    let tested = cases::run(Runtime::new(Compiler::Quick)?, &Project::open(dir)?).await?;
     let mut text = String::new();
     for Tested { name, faults } in &tested {
         let _ = writeln!(text, "{} {name}", if faults.is_empty() { "pass" } else { "FAIL" });

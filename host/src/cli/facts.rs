@@ -32,7 +32,7 @@ impl Args {
         let destination = |path| Destination::new(path, "a table of facts", is_table);
         let destination = self.output.as_deref().map(destination).transpose()?;
         let old = self.output.as_deref().filter(|_| self.add).map(read_table).transpose()?;
-        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() });
+        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let catalogue = checker.loader.catalogue(&Repo::default()).await?;
         let mut releases = Vec::new();
         for (release, source) in self.releases {

@@ -100,7 +100,7 @@ impl Init {
 async fn new_lock(repo: &Repo) -> Result<Option<Lock>> {
     let pinned = Lock::read(repo)?;
     let mut lock = pinned.clone().unwrap_or_default();
-    Checker::new(Options::default()).loader.pin(repo, &mut lock, &[], &[]).await?;
+    Checker::new(Options::default())?.loader.pin(repo, &mut lock, &[], &[]).await?;
     Ok(Some(lock).filter(|lock| pinned.as_ref() != Some(lock)))
 }
 

@@ -60,7 +60,7 @@ impl Setup {
         }
         let mut rules = Options { host_code, ..Options::default() };
         rules.bundles.locked = self.locked;
-        let subject = Checker::new(rules).open(path).await?;
+        let subject = Checker::new(rules)?.open(path).await?;
         Ok((subject, Dependency::all(&boot.with, host_code).await?, boot))
     }
 }

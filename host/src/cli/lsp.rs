@@ -17,6 +17,6 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
-        lsp::serve(Checker::new(self.rules.options(HostCode::Refused))).await
+        lsp::serve(Checker::new(self.rules.options(HostCode::Refused))?).await
     }
 }

@@ -24,7 +24,7 @@ impl Args {
         let repo = self.only_plugin()?;
         let evidence = self.run.cases.artifacts.clone().unwrap_or(repo.path.join("artifacts"));
         let mut writer = Writer::new(kind, &repo, evidence)?;
-        let checker = Checker::new(self.run.rules.clone().options(HostCode::Refused));
+        let checker = Checker::new(self.run.rules.clone().options(HostCode::Refused))?;
         if !self.fresh
             && let Some(last) = writer.last_report(&self.run.boot.images)
             && writer.write_from(&last, &checker).await?

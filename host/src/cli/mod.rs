@@ -210,8 +210,6 @@ impl Command {
 pub fn main() -> ExitCode {
     // A panic is a0kit's fault, so it must not look like a verdict.
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(parse()));
-    // The first masking would do this too, but here it runs beside the command's own start.
-    secrets::learn_environment();
     let exit = match thread
         .or_no_verdict(|| "cannot start a thread")
         .map_or_else(|it| Ok(Err(it)), JoinHandle::join)
@@ -233,6 +231,10 @@ fn parse() -> Cli {
 }
 
 fn run(cli: Cli) -> Result<Exit> {
+    // A plugin's `build` and hooks inherit these, and may print them.
+    for (name, value) in std::env::vars_os() {
+        secrets::learn_variable(&name.to_string_lossy(), &value.to_string_lossy());
+    }
     log_to_stderr(if cli.verbose { LevelFilter::DEBUG } else { LevelFilter::WARN });
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()

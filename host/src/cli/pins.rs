@@ -79,7 +79,7 @@ pub(super) struct Update {
 
 impl Diff {
     pub(super) async fn run(self) -> Result<()> {
-        let checker = Checker::new(Options { profile: self.profile, ..self.trust.options() });
+        let checker = Checker::new(Options { profile: self.profile, ..self.trust.options() })?;
         let old = self.trust.fetch(&checker, &self.old).await?;
         let new = self.trust.fetch(&checker, &self.new).await?;
         output::print(&diff(&checker, &old, &new, &self.paths, self.format).await?)
@@ -95,7 +95,7 @@ impl PinArgs {
                 .help("give the `name` that `a0kit.lock` has for it"));
         }
         lock.bundles.retain(|pin| !self.remove.contains(&pin.name));
-        let loader = &Checker::new(self.trust.options()).loader;
+        let loader = &Checker::new(self.trust.options())?.loader;
         let bundles = loader.pin(&repo, &mut lock, &self.references, &self.grants).await?;
         if let Some(reference) = self.image {
             let engine =
@@ -127,7 +127,7 @@ impl Update {
             Error::usage("there is no `a0kit.lock` to update")
                 .help("make one with `a0kit bundle pin`")
         })?;
-        let checker = Checker::new(self.trust.options());
+        let checker = Checker::new(self.trust.options())?;
         let mut lock = pinned.clone();
         for pin in &pinned.bundles {
             let Pin { name, version, .. } = pin;

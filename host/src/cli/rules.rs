@@ -54,7 +54,7 @@ impl Explain {
 
 /// The rules as the working folder's configuration and lock set them.
 async fn rules_here(rules: flags::Rules) -> Result<Vec<Selected>> {
-    let checker = Checker::new(rules.options(HostCode::Refused));
+    let checker = Checker::new(rules.options(HostCode::Refused))?;
     let repo = Repo::open_unlisted(Path::new("."))?;
     let mut rules = checker.levels(&repo, &checker.loader.catalogue(&repo).await?)?;
     rules.sort_by_key(|it| (!it.rule().is_static(), it.rule().family().to_owned()));

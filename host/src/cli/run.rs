@@ -87,7 +87,7 @@ impl WholeRun {
             case: run::CaseOptions { from: self.release.from.clone(), ..self.cases.clone().into() },
             boot: self.boot.clone().into(),
         };
-        Ok((Fleet::new(Checker::new(rules), options, &self.plugins.paths)?, request))
+        Ok((Fleet::new(Checker::new(rules)?, options, &self.plugins.paths)?, request))
     }
 
     /// The flags that leave part of a full run out.

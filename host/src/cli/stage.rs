@@ -42,7 +42,7 @@ impl Update {
 impl Args {
     /// Runs the rules that are called `doctor`, of any family.
     pub(super) async fn doctor(mut self) -> Result<Exit> {
-        let checker = Checker::new(self.rules.clone().options(HostCode::Refused));
+        let checker = Checker::new(self.rules.clone().options(HostCode::Refused))?;
         let catalogue = checker.open(&self.kept.path).await?.catalogue;
         let ids = catalogue.rules().map(|rule| rule.id.clone());
         self.rules.only = ids.filter(|id| id.ends_with("/doctor")).collect();
@@ -57,7 +57,7 @@ impl Args {
         let rules = self.rules.options(flags::host_code(self.cases.no_host_code));
         let narrowed_by = self.cases.narrowing().collect();
         let request = Request { narrowed_by, ..rules.request(stage.name) };
-        let (checker, path) = (&*Checker::new(rules), &self.kept.path);
+        let (checker, path) = (&*Checker::new(rules)?, &self.kept.path);
         let options = CaseOptions { from: self.release.from, ..self.cases.into() };
         let single = SingleStage { checker, path, options, stage };
         match single.run(&mut self.kept.pool()?, request).await? {

@@ -23,7 +23,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
-        let checker = Checker::new(self.rules.options(flags::host_code(self.no_host_code)));
+        let checker = Checker::new(self.rules.options(flags::host_code(self.no_host_code)))?;
         let subject = checker.open(&self.path).await?;
         let components = step_components(subject.repo(), &subject.catalogue).await?;
         let Library { definitions, faults, .. } =

@@ -25,7 +25,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) async fn run(self) -> Result<Exit> {
-        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() });
+        let checker = Checker::new(Options { bundles: self.bundles.into(), ..Options::default() })?;
         let runtime = checker.runtime.clone();
         let work = if self.queued {
             tokio::task::spawn_blocking(move || {

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread;
 
 use tokio::sync::OnceCell;
 use wasmtime::Strategy;
@@ -36,28 +35,21 @@ type Linked = Arc<OnceCell<Result<InstancePre<State>>>>;
 /// One per process: it compiles each component once.
 pub(crate) struct Runtime {
     compiler: Compiler,
-    optimising: OnceLock<Result<Tier>>,
+    optimising: Tier,
     /// Compiles five times faster, into code that runs half as fast. Not every processor has it.
     quick: OnceLock<Option<Tier>>,
     linked: Mutex<HashMap<Digest, Linked>>,
 }
 
 impl Runtime {
-    /// The engine starts on another thread, while the caller reads the repository.
-    pub(crate) fn new(compiler: Compiler) -> Arc<Self> {
-        let (optimising, quick, linked) = Default::default();
-        let runtime = Arc::new(Self { compiler, optimising, quick, linked });
-        let starting = runtime.clone();
-        // Without the thread, the first guest starts it.
-        let _ = thread::Builder::new().spawn(move || starting.optimising().map(drop));
-        runtime
-    }
-
-    fn optimising(&self) -> Result<&Tier> {
-        self.optimising
-            .get_or_init(|| Tier::new(Strategy::Cranelift))
-            .as_ref()
-            .map_err(Clone::clone)
+    pub(crate) fn new(compiler: Compiler) -> Result<Arc<Self>> {
+        let optimising = Tier::new(Strategy::Cranelift)?;
+        Ok(Arc::new(Self {
+            compiler,
+            optimising,
+            quick: OnceLock::new(),
+            linked: Mutex::default(),
+        }))
     }
 
     /// Compiles a component if need be. Its first call instantiates it.
@@ -85,9 +77,8 @@ impl Runtime {
 
     /// Optimises a component now.
     pub(crate) fn warm(&self, program: &Program) -> Result<()> {
-        let optimising = self.optimising()?;
-        if optimising.cached(program).is_none() {
-            optimising.compile(program, &program.wasm()?)?;
+        if self.optimising.cached(program).is_none() {
+            self.optimising.compile(program, &program.wasm()?)?;
         }
         Ok(())
     }
@@ -102,9 +93,8 @@ impl Runtime {
     }
 
     fn link(&self, program: &Program) -> Result<InstancePre<State>> {
-        let optimising = self.optimising()?;
-        if let Some(component) = optimising.cached(program) {
-            return optimising.link(program, &component);
+        if let Some(component) = self.optimising.cached(program) {
+            return self.optimising.link(program, &component);
         }
         let quick = match self.compiler {
             Compiler::Optimised => None,
@@ -125,7 +115,7 @@ impl Runtime {
         match quick.and_then(|quick| Some((quick, quick.compile(program, &wasm).ok()?))) {
             Some((quick, component)) => quick.link(program, &component),
             // Winch lacks some WebAssembly features.
-            None => optimising.link(program, &optimising.compile(program, &wasm)?),
+            None => self.optimising.link(program, &self.optimising.compile(program, &wasm)?),
         }
     }
 }

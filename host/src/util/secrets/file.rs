@@ -11,7 +11,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::json::mask_json;
-use super::text::{find_known, mask};
+use super::known;
+use super::text::mask;
 use crate::util::files::read_capped;
 
 /// A hook's zip may hold Playwright's traces, which are zips too.
@@ -109,7 +110,7 @@ fn mask_document(text: &str) -> Option<String> {
 
 fn mask_binary(bytes: &[u8]) -> Vec<u8> {
     let mut masked = bytes.to_vec();
-    let secrets = find_known(bytes).into_iter().filter(|it| it.len() >= SHORTEST_IN_BINARY);
+    let secrets = known::find(bytes).into_iter().filter(|it| it.len() >= SHORTEST_IN_BINARY);
     secrets.for_each(|secret| masked[secret].fill(b'*'));
     masked
 }
@@ -117,11 +118,10 @@ fn mask_binary(bytes: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::util::secrets;
 
     #[test]
     fn lines_of_json_stay_json() {
-        secrets::add("314159");
+        known::add("314159");
         let trace = r#"{"time":314159,"text":"pin 314159","headers":[{"name":"Cookie","value":"a=b"}]}
 {"cookies":[{"name":"id","value":"abc"}],"auth":{"user":"me","password":"a\\"}}
 "#;

@@ -55,7 +55,8 @@ fn insert(value: String) {
     }
 }
 
-pub(super) fn values() -> Vec<String> {
+/// Those that are too long to be part of an ordinary word.
+pub(crate) fn values() -> Vec<String> {
     lock(&KNOWN).values.iter().filter(|value| value.len() >= 6).cloned().collect()
 }
 

@@ -15,8 +15,6 @@ mod text;
 
 pub(crate) use file::mask_file;
 pub(crate) use json::{learn_json, learn_settings, mask_json};
-pub(crate) use known::{add, add_quoted};
+pub(crate) use known::{add, add_quoted, values};
 pub(crate) use stream::maskable_end;
-pub(crate) use text::{
-    learn_config, learn_environment, learn_source, learn_variable, mask, values,
-};
+pub(crate) use text::{learn_config, learn_source, learn_variable, mask};

@@ -1,9 +1,5 @@
 //! Secrets in plain text.
 
-use std::env;
-use std::ops::Range;
-use std::sync::Once;
-
 use super::known;
 use super::names::{holds_secret, looks_random};
 use super::patterns::{self, Syntax, without_scheme};
@@ -11,7 +7,7 @@ use super::patterns::{self, Syntax, without_scheme};
 /// One `*` for each byte of a secret but its line breaks, so that places in the text stay true.
 pub(crate) fn mask(text: impl Into<String>) -> String {
     let text = text.into();
-    let mut secrets = find_known(text.as_bytes());
+    let mut secrets = known::find(text.as_bytes());
     secrets.extend(patterns::find(&text, Syntax::Unknown));
     if secrets.is_empty() {
         return text;
@@ -22,27 +18,6 @@ pub(crate) fn mask(text: impl Into<String>) -> String {
         masked[whole].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b'*');
     }
     String::from_utf8_lossy(&masked).into()
-}
-
-/// Learns a0kit's own variables, which a plugin's `build` and hooks inherit and may print.
-pub(crate) fn learn_environment() {
-    static LEARNT: Once = Once::new();
-    LEARNT.call_once(|| {
-        for (name, value) in env::vars_os() {
-            learn_variable(&name.to_string_lossy(), &value.to_string_lossy());
-        }
-    });
-}
-
-/// The known secrets that are too long to be part of an ordinary word.
-pub(crate) fn values() -> Vec<String> {
-    learn_environment();
-    known::values()
-}
-
-pub(super) fn find_known(text: &[u8]) -> Vec<Range<usize>> {
-    learn_environment();
-    known::find(text)
 }
 
 /// Learns the secrets in a file of settings, which need not parse, or in a command.
