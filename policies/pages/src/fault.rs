@@ -79,10 +79,11 @@ pub fn report(repo: &Repo, faults: &[Fault]) -> Outcome {
             _ => left.push(fault),
         }
     }
-    if left.is_empty() && !reasons.is_empty() {
-        return skip(format!("nothing is wrong as far as a0kit can tell; {}", reasons[0]));
+    // Answers and errors come in any order, which must not show in the report.
+    if let Some(reason) = reasons.iter().min().filter(|_| left.is_empty()) {
+        return skip(format!("nothing is wrong as far as a0kit can tell; {reason}"));
     }
-    left.sort_by_key(|fault| !fault.is_error());
+    left.sort_by_cached_key(|it| (!it.is_error(), it.place.is_none(), it.position(), &it.cause));
     while let Some(&first) = left.first() {
         let same: Vec<_> = left.extract_if(.., |it| it.cause == first.cause).collect();
         repo.report(first.finding(&same));
