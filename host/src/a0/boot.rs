@@ -26,6 +26,11 @@ const DEFAULT_ENV: [(&str, &str); 4] = [
     ("A0_SET_update_check_enabled", "false"),
 ];
 
+/// Offline, no download succeeds at a later attempt, and waiting for those takes pip 8 s and npm 70 s.
+/// pip names the cause only when it tries again, and its second attempt comes at once.
+const OFFLINE_ENV: [(&str, &str); 3] =
+    [("PIP_RETRIES", "1"), ("UV_HTTP_RETRIES", "0"), ("npm_config_fetch_retries", "0")];
+
 /// Runs before the image's own command, with a0kit's folder as `$0`.
 ///
 /// `started` dates the first start: older files are the image's. In a user namespace (a rootless
@@ -118,6 +123,9 @@ pub(super) async fn start(
 ) -> Result<Container> {
     let mut spec = spec(record)?;
     spec.env.extend(DEFAULT_ENV.map(|(name, value)| (name.into(), value.into())));
+    if boot.network == Network::Offline {
+        spec.env.extend(OFFLINE_ENV.map(|(name, value)| (name.into(), value.into())));
+    }
     spec.env.insert("AUTH_PASSWORD".into(), random::token()?);
     spec.env.extend(boot.env.clone());
     let label = serde_json::to_string(record).or_no_verdict(|| "could not label the container")?;

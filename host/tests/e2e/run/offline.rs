@@ -6,7 +6,7 @@ const HOOKS: &str = "\
 import subprocess, sys
 
 def pip():
-    command = [sys.executable, '-m', 'pip', 'install', '--retries=0', '-i', 'http://127.0.0.1:9', 'top']
+    command = [sys.executable, '-m', 'pip', 'install', '-i', 'http://127.0.0.1:9', 'top']
     return subprocess.run(command, capture_output=True, text=True)
 
 def install():
@@ -22,6 +22,12 @@ fn run(install: &str, files: &[(&str, &str)]) -> Output {
 fn a_hook_that_tells_nothing_of_pips_failure_is_not_blamed() {
     let output = run("sys.exit(pip().returncode)", &[]).exits(3).says("A0 is offline");
     assert_eq!(output.rules_that("error"), ["install/refused"]);
+}
+
+#[test]
+fn pip_gives_up_at_once_and_still_names_the_cause() {
+    let count = "raise OSError(f'{pip().stderr.count(\"Retrying\")} more attempt')";
+    run(count, &[]).exits(3).says("OSError: 1 more attempt");
 }
 
 #[test]
