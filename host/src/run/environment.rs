@@ -174,17 +174,19 @@ impl Environment {
             .help("give its repository or its zip with `--with PATH`"))
     }
 
-    /// Goes back to the baseline, and gives one way in which A0 still differs from it. What is in
-    /// its process cannot go back, and is left to [`Self::leftover`].
-    pub(super) async fn restore(&self) -> Result<Option<String>> {
+    /// Goes back to the baseline, and gives one way in which A0 still differs from it. Its process
+    /// cannot go back and is only compared, unless that has been done since its last plugin went.
+    pub(super) async fn restore(&self, is_process_clean: bool) -> Result<Option<String>> {
         let Some(instance) = &self.instance else { return Ok(None) };
         if instance.was_restarted().await? || instance.was_recreated().await? {
             return Ok(Some("it has been restarted".into()));
         }
         let client = self.client.with_time_limit(RESTORE_LIMIT);
-        for ListedPlugin { name, .. } in ListedPlugin::all(&client).await? {
+        let mut added = ListedPlugin::all(&client).await?;
+        added.retain(|plugin| !self.baseline.lists(&plugin.name));
+        for ListedPlugin { name, .. } in &added {
             // Only a delete through its API makes A0 forget a plugin's code.
-            if !self.baseline.lists(&name) && client.uninstall(&name).await?.is_err() {
+            if client.uninstall(name).await?.is_err() {
                 return Ok(Some(format!("it did not remove `{name}`")));
             }
         }
@@ -194,8 +196,10 @@ impl Environment {
             tracing::debug!(?files, ?left.processes, ?left.listeners, "not restored");
             return Ok(Some("a file, a process or a port could not be put back".into()));
         }
-        let has_changed = ApiState::of(&client).await? != *self.baseline;
-        Ok(has_changed.then(|| "its settings or its plugins have changed".into()))
+        if ApiState::of(&client).await? != *self.baseline {
+            return Ok(Some("its settings or its plugins have changed".into()));
+        }
+        if is_process_clean && added.is_empty() { Ok(None) } else { self.leftover().await }
     }
 
     /// One way in which A0's process differs from the baseline.

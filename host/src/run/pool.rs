@@ -102,10 +102,7 @@ impl Pool {
             return Ok(None);
         };
         let task = progress.task("restore A0");
-        let difference = match running.restore().await {
-            Ok(None) if !is_process_clean => running.leftover().await,
-            restored => restored,
-        };
+        let difference = running.restore(is_process_clean).await;
         if let Some(why) = difference.unwrap_or_else(|it| Some(it.to_string())) {
             progress.note(&format!("booting a fresh A0, as this one is not clean: {why}"));
             return Ok(None);
