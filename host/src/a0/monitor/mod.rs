@@ -18,12 +18,13 @@ use crate::container::{Command, Container, Event, OnEvent, STATE_DIR};
 use crate::error::{Error, Result};
 
 const HANDLER: &str = include_str!("handler.py");
-const PACKAGE: [(&str, &str); 5] = [
+const PACKAGE: [(&str, &str); 6] = [
     ("activity", include_str!("a0kit_monitor/activity.py")),
     ("frames", include_str!("a0kit_monitor/frames.py")),
     ("leftovers", include_str!("a0kit_monitor/leftovers.py")),
     ("stacks", include_str!("a0kit_monitor/stacks.py")),
     ("usage", include_str!("a0kit_monitor/usage.py")),
+    ("version", include_str!("a0kit_monitor/version.py")),
 ];
 
 /// On its first boot A0 may install a whole desktop with apt.
@@ -58,6 +59,8 @@ impl Monitor<'_> {
         if let Err(refusal) = self.call::<()>("stacks", "watch").await? {
             tracing::warn!("a0kit cannot look into this A0's process: {refusal}");
         }
+        // Without it, A0 is only slower.
+        drop(self.call::<()>("version", "remember").await?);
         self.settle(on_event).await
     }
 
