@@ -27,7 +27,7 @@ fn a_hook_that_tells_nothing_of_pips_failure_is_not_blamed() {
 #[test]
 fn pip_gives_up_at_once_and_still_names_the_cause() {
     let count = "raise OSError(f'{pip().stderr.count(\"Retrying\")} more attempt')";
-    run(count, &[]).exits(3).says("OSError: 1 more attempt");
+    run(count, &[]).exits(3).says("failed: 1 more attempt");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -17,6 +18,9 @@ class Prepare(Extension):
 
 
 def prepare() -> None:
+    # However slow the machine is, the work is still to come when a0kit first asks.
+    while "a0kit_monitor.activity" not in sys.modules:
+        time.sleep(0.05)
     time.sleep(2)
     Path("/usr/local/bin/desktop").write_text("")
     subprocess.Popen("sleep 2; touch /usr/local/bin/office", shell=True)
