@@ -151,6 +151,8 @@ pub const FOLDERS: &[&str] = &[
     "/**/__pycache__",
     "/root/.cache/pip",
     "/root/.cache/uv",
+    "/root/.config/browseruse/extensions",
+    "/root/.config/browseruse/profiles",
     "/root/.npm",
 ];
 

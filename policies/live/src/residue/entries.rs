@@ -133,6 +133,8 @@ fn is_saved_by_a0(Difference { name, old, new }: &Difference<'_, &str>, origins:
     let sources = match name.strip_prefix("API_KEY_") {
         Some(it) => vec![name.to_string(), format!("{it}_API_KEY"), format!("{it}_API_TOKEN")],
         None if LOGINS.contains(name) => vec![name.to_string()],
+        // A0 1.x saves it when its browser agent is first imported.
+        None if *name == "ANONYMIZED_TELEMETRY" => return old.is_none() && *new == Some("false"),
         None => {
             return FROM_BROWSER.contains(name)
                 || (*name == "A0_PERSISTENT_RUNTIME_ID" && old.is_none());
@@ -229,10 +231,11 @@ mod tests {
             said(DOTENV, Some("ROOT_PASSWORD=a\n"), &format!("export ROOT_PASSWORD='a'\r\n{more}"))
         };
         let saved = "\nAUTH_LOGIN=me\nRFC_PASSWORD=\nAPI_KEY_OPENAI=\nAPI_KEY_GROQ=two\n\
-                     DEFAULT_USER_TIMEZONE=UTC\n";
+                     DEFAULT_USER_TIMEZONE=UTC\nANONYMIZED_TELEMETRY=false\n";
         assert_eq!(dotenv(saved), "");
         for (line, phrase) in [
             ("DEMO=", "the variable `DEMO` is new"),
+            ("ANONYMIZED_TELEMETRY=true", "the variable `ANONYMIZED_TELEMETRY` is new"),
             ("AUTH_LOGIN=", "the variable `AUTH_LOGIN` is new"),
             ("AUTH_PASSWORD=x", "the variable `AUTH_PASSWORD` is new"),
             ("ALLOWED_ORIGINS=*", "the variable `ALLOWED_ORIGINS` is new"),
