@@ -23,4 +23,6 @@ def prepare() -> None:
         time.sleep(0.05)
     time.sleep(2)
     Path("/usr/local/bin/desktop").write_text("")
-    subprocess.Popen("sleep 2; touch /usr/local/bin/office", shell=True)
+    # The thread ends while the script works, and only then does the script sleep.
+    work = "i=0; while [ $i -lt 400000 ]; do i=$((i + 1)); done"
+    subprocess.Popen(f"{work}; sleep 2; touch /usr/local/bin/office", shell=True)
