@@ -32,6 +32,14 @@ fn what_a0_writes_after_it_answers_is_no_residue() {
 }
 
 #[test]
+fn reading_a_setting_starts_no_git() {
+    let reads = "from helpers import settings\nevents = []\n\
+                 sys.addaudithook(lambda event, _: events.append(event))\n\
+                 assert settings.get_settings()['version'] and 'subprocess.Popen' not in events";
+    plugin().with("hooks.py", installs(reads)).run("--only install/refused").exits(0);
+}
+
+#[test]
 fn no_plugin_passes_on_what_another_left_in_memory() {
     let vendored = "sys.path.insert(0, os.path.dirname(__file__))\nimport vendored";
     let leftovers = [

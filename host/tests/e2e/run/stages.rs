@@ -106,7 +106,7 @@ fn a_kept_a0_outlives_a_stale_probe_an_edit_a_patch_and_its_own_death() {
 }
 
 #[test]
-fn watch_runs_again_at_a_save_in_the_same_a0() {
+fn watch_runs_again_at_a_save_in_the_same_a0_while_that_is_clean() {
     let sandbox = plugin()
         .with(HOOK, "echo $A0_CONTAINER $(cat word) >> artifacts/seen\n")
         .with("word", "one");
@@ -115,7 +115,16 @@ fn watch_runs_again_at_a_save_in_the_same_a0() {
     let container = a0kit.await_lines(&seen, 1)[0].replace(" one", "");
     sandbox.write("word", "two");
     assert_eq!(a0kit.await_lines(&seen, 2)[1], format!("{container} two"));
-    a0kit.interrupt().exits(130).says("waiting for a save");
+
+    // This one leaves its mark when a0kit removes it, and so after a0kit's look at the process.
+    a0kit.await_that("it waits again", |stderr| stderr.matches("waiting for a save").count() == 2);
+    let by_hand = Sandbox::empty()
+        .with("plugin.yaml", MANIFEST.replace("demo", "other"))
+        .with("hooks.py", "import sys\ndef uninstall():\n    sys.path.append('/other')\n");
+    by_hand.sh(&format!("podman cp . {container}:/a0/usr/plugins/other"));
+    sandbox.write("word", "three");
+    assert_ne!(a0kit.await_lines(&seen, 3)[2], format!("{container} three"));
+    a0kit.interrupt().exits(130).says("is not clean: `sys.path` has changed");
     assert!(!container_exists(&container));
 }
 

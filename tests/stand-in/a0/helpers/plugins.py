@@ -25,7 +25,7 @@ def after_plugin_change(python_change: bool = False) -> None:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    manifest = yaml.safe_load((folder / "plugin.yaml").read_text())
+    manifest = yaml.load((folder / "plugin.yaml").read_text(), yaml.CSafeLoader)
     if not isinstance(manifest, dict):
         raise ValueError("1 validation error for PluginMetadata")
     for key, kind in FIELD_TYPES.items():

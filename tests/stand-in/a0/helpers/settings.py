@@ -6,7 +6,7 @@ import os
 import secrets
 from typing import Any
 
-from helpers import dotenv, files
+from helpers import dotenv, files, git
 
 SETTINGS_FILE = "usr/settings.json"
 DEFAULTS = {"agent_profile": "agent0", "update_check_enabled": True, "workdir_path": "/a0/usr/workdir"}
@@ -25,7 +25,7 @@ def get_default_value(name: str, value: Any) -> Any:
 def get_settings() -> dict[str, Any]:
     defaults = {name: get_default_value(name, value) for name, value in DEFAULTS.items()}
     saved: dict[str, Any] = json.loads(files.read_file(SETTINGS_FILE)) if files.exists(SETTINGS_FILE) else {}
-    return defaults | saved
+    return {"version": git.get_version()} | defaults | saved
 
 
 def set_settings(settings: dict[str, Any]) -> None:
