@@ -2,12 +2,13 @@
 
 use super::runner::Runner;
 use crate::support::a0::stand_in;
-use crate::support::{MANIFEST, Output, Sandbox};
+use crate::support::{MANIFEST, Output, SHORT_WAITS, Sandbox};
 
 #[test]
 fn a_strict_plugin_meets_the_standard_once_its_media_is_captured() {
     let repo = Sandbox::empty();
     repo.a0kit("new plugin . --name greeter --profile strict").exits(0);
+    repo.write("a0kit.yml", repo.read("a0kit.yml") + SHORT_WAITS);
     assert_eq!(
         repo.a0kit("check --format json").exits(1).rules_that("fail"),
         ["readme/broken-link"]

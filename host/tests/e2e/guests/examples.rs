@@ -1,6 +1,7 @@
 //! The examples that are no scaffold, and the guides that quote examples.
 
 use super::*;
+use crate::support::SHORT_WAITS;
 
 /// The example plugin, without its own tests.
 fn greeter() -> Sandbox {
@@ -28,7 +29,7 @@ fn steps_drive_the_browser(language: &str, file: &str) {
     let sandbox = greeter()
         .with_copy("examples/steps/greeting.feature", "tests/e2e/features/greeting.feature")
         .with_copy(&format!("examples/steps/{language}"), "tests/e2e/steps")
-        .with("a0kit.yml", "browser: { wait_seconds: 4 }\n");
+        .with("a0kit.yml", SHORT_WAITS);
     let flags = "--only behaviour --offline --no-host-code";
     let report = sandbox.run(&format!("--no-check {flags}")).exits(0).json();
     let scenario = &report["plugins"][0]["scenarios"][0];

@@ -148,7 +148,7 @@ fn a_plugin_is_not_blamed_for_what_the_run_lacks_or_made_up() {
 #[test]
 fn the_example_passes_and_all_its_code_runs() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/pinned_notes", ".");
-    sandbox.write("a0kit.yml", "browser: { wait_seconds: 4 }\n");
+    sandbox.write("a0kit.yml", SHORT_WAITS);
     let output = sandbox.run_in_full("").exits(0);
     let plugin = &output.json()["plugins"][0];
     assert_eq!(faults(plugin), [""; 0]);

@@ -31,7 +31,7 @@ use serde_json::Value;
 
 use crate::support::a0::zip;
 use crate::support::podman::container_exists;
-use crate::support::{MANIFEST, Output, Sandbox};
+use crate::support::{MANIFEST, Output, SHORT_WAITS, Sandbox};
 
 const HOOK: &str = "tests/e2e/hooks/verify-installed";
 const CASES: &str = "tests/e2e/cases.yaml";
@@ -124,7 +124,7 @@ fn stages(plugin: &Value) -> Vec<String> {
 #[test]
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/greeter", ".");
-    sandbox.write("a0kit.yml", "browser: { wait_seconds: 4 }\n");
+    sandbox.write("a0kit.yml", SHORT_WAITS);
     let output = sandbox.run_in_full("").exits(0).says("french: verify-uninstalled: pass");
     let report = output.json();
     let plugin = &report["plugins"][0];

@@ -14,12 +14,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Output, Sandbox};
+use crate::support::{Output, SHORT_WAITS, Sandbox};
 
 const FEATURE: &str = "tests/e2e/features/demo.feature";
-
-/// The red-proof waits all of this for each step that fails.
-const SHORT_WAITS: &str = "browser: { wait_seconds: 4 }\n";
 
 fn demo(feature: &str) -> Sandbox {
     Sandbox::plugin()

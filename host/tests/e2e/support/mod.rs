@@ -25,6 +25,9 @@ pub use snapshot::{normalise, transcript};
 pub const MANIFEST: &str =
     "name: demo\ntitle: Demo\ndescription: Greets the user.\nversion: 1.0.0\n";
 
+/// For `a0kit.yml`. The red-proof waits all of this for each step that fails.
+pub const SHORT_WAITS: &str = "browser: { wait_seconds: 4 }\n";
+
 /// A path in this checkout.
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap()).join("..").join(path)
