@@ -51,13 +51,16 @@ new MutationObserver(() => {
   fresh.forEach((it) => importComponent(it.getAttribute("path"), it));
 }).observe(document.body, { childList: true, subtree: true });
 
+/** A0 asks once for each point. Here one request serves them all, which makes a page load cheaper. */
 export async function loadHtmlExtensions(root) {
+  const points = [...root.querySelectorAll("x-extension")];
+  const paths = points.length ? await find("", ["*/*.html"]) : [];
   const fill = async (point) => {
-    for (const path of await find(point.id, ["*.html"])) {
+    for (const path of paths.filter((it) => it.split("/").at(-2) === point.id)) {
       const component = point.appendChild(document.createElement("x-component"));
       component.setAttribute("path", path);
       await importComponent(path, component);
     }
   };
-  await Promise.all([...root.querySelectorAll("x-extension")].map(fill));
+  await Promise.all(points.map(fill));
 }
