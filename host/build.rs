@@ -1,4 +1,4 @@
-//! Embeds a0kit's home and `kit/`.
+//! Embeds a0kit's home and `kit/`, and says how to link a debug build.
 
 #[path = "build/home.rs"]
 mod home;
@@ -11,8 +11,20 @@ use std::{env, fs};
 const LITTER: [&str; 5] = ["dist", "target", "node_modules", "__pycache__", "Cargo.lock"];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    link_for_quick_starts();
     embed_home()?;
     embed_kit()
+}
+
+/// A debug build spends most of its start on relocating itself, and the tests start it 2,000 times.
+fn link_for_quick_starts() {
+    let is = |name, value| env::var(name).is_ok_and(|it| it == value);
+    if is("PROFILE", "debug")
+        && is("CARGO_CFG_TARGET_OS", "linux")
+        && is("CARGO_CFG_TARGET_ENV", "gnu")
+    {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
 }
 
 /// Empty if a0kit has no home, as when it is built from a packed crate.
