@@ -1,6 +1,7 @@
 //! Turns a page's screencast into a GIF, and joins such clips.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::time::{Duration, Instant};
 
@@ -103,25 +104,40 @@ fn fitted(picture: RgbImage) -> RgbImage {
     canvas
 }
 
+type Pixel = [u8; 3];
+
+/// A row of a picture, with the same row of the picture before it.
+#[derive(PartialEq)]
+struct Row<'a> {
+    before: Option<&'a [Pixel]>,
+    now: &'a [Pixel],
+}
+
+impl Row<'_> {
+    fn indices(&self, palette: &mut Palette) -> Vec<u8> {
+        let index = |(at, &pixel)| match self.before {
+            Some(before) if before.get(at) == Some(&pixel) => UNCHANGED,
+            _ => palette.index(pixel),
+        };
+        self.now.iter().enumerate().map(index).collect()
+    }
+}
+
+fn rows_of(picture: &RgbImage) -> impl Iterator<Item = &[Pixel]> {
+    picture.as_chunks().0.chunks(VIEWPORT.0.into())
+}
+
 /// The band of rows in which `now` differs. Mostly that is a small part of the page.
 fn changes(before: Option<&RgbImage>, now: &RgbImage) -> Option<Frame<'static>> {
-    let stride = usize::from(VIEWPORT.0) * 3;
-    let (before, now) = (before.map(RgbImage::as_raw), now.as_raw());
-    let differs = |&row: &usize| {
-        let bytes = row * stride..(row + 1) * stride;
-        before.is_none_or(|before| before[bytes.clone()] != now[bytes])
-    };
-    let rows = || 0..usize::from(VIEWPORT.1);
-    let (top, bottom) = (rows().find(differs)?, rows().rfind(differs)? + 1);
-    let band = top * stride..bottom * stride;
-    let (pixels, _) = now[band.clone()].as_chunks::<3>();
-    let old_pixels = before.map_or(&[][..], |before| before[band].as_chunks::<3>().0);
-    let mut palette = Palette::of(pixels);
-    let indices = pixels.iter().enumerate().map(|(at, pixel)| match old_pixels.get(at) {
-        Some(old) if old == pixel => UNCHANGED,
-        _ => palette.index(*pixel),
-    });
-    let buffer = indices.collect();
+    let mut old_rows = before.into_iter().flat_map(rows_of);
+    let rows = Vec::from_iter(rows_of(now).map(|now| Row { before: old_rows.next(), now }));
+    let differs = |row: &Row| row.before != Some(row.now);
+    let (top, bottom) = (rows.iter().position(differs)?, rows.iter().rposition(differs)? + 1);
+    // On a flat page most rows repeat the one above, so each is worked out once.
+    let runs = Vec::from_iter(rows[top..bottom].chunk_by(Row::eq).map(|it| (&it[0], it.len())));
+    let mut palette = Palette::of(&runs);
+    let buffer = runs.iter().map(|(row, times)| row.indices(&mut palette).repeat(*times));
+    let buffer = Vec::from_iter(buffer).concat().into();
     palette.colours.resize(256, [0; 3]);
     Some(Frame {
         top: top as u16,
@@ -137,7 +153,7 @@ fn changes(before: Option<&RgbImage>, now: &RgbImage) -> Option<Frame<'static>> 
 
 /// The most common colours. That suits a UI's flat surfaces, which `gif`'s own quantiser tints.
 struct Palette {
-    colours: Vec<[u8; 3]>,
+    colours: Vec<Pixel>,
     /// By [`bucket`].
     nearest: Vec<Option<u8>>,
 }
@@ -145,26 +161,29 @@ struct Palette {
 const BUCKETS: usize = 1 << 18;
 
 /// Six bits for each channel.
-fn bucket([red, green, blue]: [u8; 3]) -> usize {
+fn bucket([red, green, blue]: Pixel) -> usize {
     (red as usize >> 2) << 12 | (green as usize >> 2) << 6 | blue as usize >> 2
 }
 
 impl Palette {
-    fn of(pixels: &[[u8; 3]]) -> Self {
-        let mut seen = vec![(0_u32, [0; 3]); BUCKETS];
-        for &pixel in pixels {
-            let (count, colour) = &mut seen[bucket(pixel)];
-            (*count, *colour) = (*count + 1, pixel);
+    /// Each row comes with how often it is repeated.
+    fn of(rows: &[(&Row, usize)]) -> Self {
+        let mut seen = BTreeMap::new();
+        for (row, times) in rows {
+            for same in row.now.chunk_by(Pixel::eq) {
+                let (count, colour) = seen.entry(bucket(same[0])).or_insert((0, same[0]));
+                (*count, *colour) = (*count + same.len() * times, same[0]);
+            }
         }
-        seen.retain(|&(count, _)| count > 0);
+        let mut seen = Vec::from_iter(seen.into_values());
         seen.sort_unstable_by_key(|&(count, _)| Reverse(count));
         let colours = seen.iter().take(UNCHANGED.into()).map(|&(_, colour)| colour).collect();
         Self { colours, nearest: vec![None; BUCKETS] }
     }
 
-    fn index(&mut self, pixel: [u8; 3]) -> u8 {
+    fn index(&mut self, pixel: Pixel) -> u8 {
         *self.nearest[bucket(pixel)].get_or_insert_with(|| {
-            let distance = |colour: &[u8; 3]| -> u32 {
+            let distance = |colour: &Pixel| -> u32 {
                 colour.iter().zip(pixel).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
             };
             let nearest = self.colours.iter().zip(0..).min_by_key(|(colour, _)| distance(colour));
@@ -190,6 +209,22 @@ mod tests {
 
     fn heights(gif: &[u8]) -> Vec<u16> {
         gif::Decoder::new(gif).unwrap().into_iter().map(|frame| frame.unwrap().height).collect()
+    }
+
+    #[test]
+    fn a_frame_has_the_rows_that_changed_and_in_them_only_the_new_pixels() {
+        let (width, height) = (VIEWPORT.0.into(), VIEWPORT.1.into());
+        let paint = |is_red: fn(u32, u32) -> bool| {
+            RgbImage::from_fn(width, height, |x, y| [255 * u8::from(is_red(x, y)), 0, 0].into())
+        };
+        // The new rows are all alike, but the old ones under them are not.
+        let before = paint(|x, y| x < 1 && y == 6);
+        let frame = changes(Some(&before), &paint(|x, y| x < 2 && (4..8).contains(&y))).unwrap();
+        assert_eq!((frame.top, frame.height), (4, 4));
+        assert_eq!(frame.palette.unwrap()[..6], [0, 0, 0, 255, 0, 0]);
+        let starts = Vec::from_iter(frame.buffer.chunks(VIEWPORT.0.into()).map(|row| &row[..3]));
+        let (both, second) = ([1, 1, UNCHANGED], [UNCHANGED, 1, UNCHANGED]);
+        assert_eq!(starts, [both, both, second, both]);
     }
 
     #[test]
