@@ -1,5 +1,7 @@
 //! Every static rule finds the same in a file that was saved with a byte order mark and CRLF.
 
+use serde_json::Value;
+
 use crate::support::{MANIFEST, Sandbox};
 
 fn as_on_windows(path: &str, text: &str) -> String {
@@ -11,6 +13,15 @@ fn as_on_windows(path: &str, text: &str) -> String {
     }
 }
 
+fn add_example(fleet: &Sandbox, folder: &str, example: &Value, save: fn(&str, &str) -> String) {
+    let write = |path: &str, text: &str| fleet.write(&format!("{folder}/{path}"), save(path, text));
+    let files = example.as_object().unwrap();
+    if !files.keys().any(|path| path.contains("plugin.y")) {
+        write("plugin.yaml", MANIFEST);
+    }
+    files.iter().for_each(|(path, text)| write(path, text.as_str().unwrap()));
+}
+
 #[test]
 fn a_byte_order_mark_and_crlf_change_no_result_of_any_rule() {
     let catalogue = Sandbox::empty().a0kit("rules --format json").exits(0).json();
@@ -19,27 +30,26 @@ fn a_byte_order_mark_and_crlf_change_no_result_of_any_rule() {
     let mut silent = Vec::new();
     for rule in &rules {
         let id = rule["id"].as_str().unwrap();
-        for example in ["bad_example", "good_example"] {
-            let check = |save: fn(&str, &str) -> String| {
-                let repo = Sandbox::empty();
-                let files = rule[example].as_object().unwrap();
-                if !files.keys().any(|path| path.contains("plugin.y")) {
-                    repo.write("plugin.yaml", save("plugin.yaml", MANIFEST));
-                }
-                for (path, text) in files {
-                    repo.write(path, save(path, text.as_str().unwrap()));
-                }
-                let profile = if rule["levels"]["strict"] == "off" { "hub" } else { "strict" };
-                let report =
-                    repo.a0kit(&format!("check --profile {profile} --only {id} --format json"));
-                let mut result = report.result(id);
-                (result["status"].take(), result["findings"].take())
-            };
-            let clean = check(|_, text| text.into());
-            assert_eq!(check(as_on_windows), clean, "the {example} of {id}");
-            if example == "bad_example" && clean.1.as_array().is_none_or(Vec::is_empty) {
-                silent.push(id);
-            }
+        let fleet = Sandbox::empty();
+        for kind in ["bad", "good"] {
+            let example = &rule[format!("{kind}_example")];
+            add_example(&fleet, &format!("clean/{kind}"), example, |_, text| text.into());
+            add_example(&fleet, &format!("windows/{kind}"), example, as_on_windows);
+        }
+        let profile = if rule["levels"]["strict"] == "off" { "hub" } else { "strict" };
+        let folders = "clean/bad windows/bad clean/good windows/good";
+        let args = format!("check --profile {profile} --only {id} --format json {folders}");
+        let report = fleet.a0kit(&args).json();
+        let [bad, windows_bad, good, windows_good] = [0, 1, 2, 3].map(|index| {
+            let plugin = &report["plugins"][index];
+            let result = plugin["results"].as_array().unwrap().iter().find(|it| it["rule"] == id);
+            let result = result.unwrap_or_else(|| panic!("`{id}` is not in:\n{plugin:#}"));
+            (&result["status"], &result["findings"])
+        });
+        assert_eq!(windows_bad, bad, "the bad example of {id}");
+        assert_eq!(windows_good, good, "the good example of {id}");
+        if bad.1.as_array().is_none_or(Vec::is_empty) {
+            silent.push(id);
         }
     }
     // Two results without findings would be equal however the files were read.
