@@ -4,6 +4,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use super::a0::stand_in;
+use super::podman::shared_service;
 use super::{Output, Sandbox};
 
 /// The rules and families that use the plugin, visit its pages or add a stage.
@@ -37,7 +38,7 @@ fn basic_rules() -> &'static str {
 impl Sandbox {
     /// A command that boots the stand-in. A `run` has only the basic rules, unless it selects its
     /// own with `--only` or `--bundle`. Its browser is Chromium's headless shell, which needs 40%
-    /// less CPU time.
+    /// less CPU time, and podman's service is running already.
     pub fn booting(&self, args: &str) -> Command {
         let mut command = self.booting_in_full(args);
         if command.get_args().next().is_some_and(|name| name == "run")
@@ -46,11 +47,13 @@ impl Sandbox {
             command.args(["--only", basic_rules()]);
         }
         command.env("A0KIT_CHROMIUM", "chromium-headless-shell");
+        command.env("CONTAINER_HOST", shared_service());
         command
     }
 
-    /// The same with every rule and the usual browser. Both are offline without `--network private`,
-    /// because a new network makes each Chromium on the machine drop its requests.
+    /// The same with every rule, the usual browser and a service that a0kit starts. Both are
+    /// offline without `--network private`, because a new network makes each Chromium on the
+    /// machine drop its requests.
     pub fn booting_in_full(&self, args: &str) -> Command {
         let mut command = self.command(&format!("{args} --image {} --pull never", stand_in()));
         command.env("A0KIT_ENGINE", "podman").env("A0KIT_NETWORK", "offline");

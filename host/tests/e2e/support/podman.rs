@@ -1,12 +1,25 @@
-//! A podman service that a test owns, and the containers that podman has.
+//! podman's services, shared or a test's own, and the containers that podman has.
 
 use std::process::{Child, Command, Stdio};
-use std::{env, fs};
+use std::sync::LazyLock;
+use std::{env, fs, thread};
 
+use a0kit::container::{Engine, EngineKind};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use super::{Output, Sandbox, eventually};
+
+/// The address of a service that lasts as long as the tests. Without it, each a0kit starts one.
+pub fn shared_service() -> &'static str {
+    static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
+        let connecting = Engine::connect(Some(EngineKind::Podman));
+        // The test that asks first may be inside a runtime already.
+        let connect = || tokio::runtime::Runtime::new().unwrap().block_on(connecting).unwrap();
+        thread::spawn(connect).join().unwrap()
+    });
+    ENGINE.address()
+}
 
 /// podman's API on a private socket, until it is dropped. It serves Docker's API as well.
 pub struct Service {
@@ -60,8 +73,9 @@ impl Drop for Service {
 
 /// The containers that this a0kit made, running or not.
 pub fn containers_of(a0kit: Pid) -> Vec<Value> {
-    let mut command = Command::new("podman");
-    command.args(["ps", "--all", "--filter", "label=a0kit.owner", "--format", "json"]);
+    let mut command = Command::new("curl");
+    command.args(["--fail", "--unix-socket", shared_service().trim_start_matches("unix://")]);
+    command.args(["--noproxy", "*", "http://podman/v4.0.0/libpod/containers/json?all=true"]);
     let all: Vec<Value> = serde_json::from_value(Output::of(&mut command).exits(0).json()).unwrap();
     let owner = |container: &Value| {
         serde_json::from_str::<Value>(container["Labels"]["a0kit.owner"].as_str()?).ok()
