@@ -28,6 +28,9 @@ pub const MANIFEST: &str =
 /// For `a0kit.yml`. The red-proof waits all of this for each step that fails.
 pub const SHORT_WAITS: &str = "browser: { wait_seconds: 4 }\n";
 
+/// For `--only`. With the rule for undefined steps, Node would start a second time.
+pub const RED_PROOF: &str = "behaviour/scenario,behaviour/fake-green";
+
 /// A path in this checkout.
 pub fn checkout(path: &str) -> PathBuf {
     Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap()).join("..").join(path)
