@@ -53,6 +53,7 @@ fn javascript_steps_drive_the_browser() {
 #[test]
 fn a_bundle_for_claude_code_judges_a_repository_that_is_no_a0_plugin() {
     let sandbox = Sandbox::empty().with_copy("examples/bundles/claude-plugin", "rules");
+    sandbox.add_rust_sdk("rules");
     sandbox.a0kit("component test rules").exits(0).says("13 passed");
     sandbox.a0kit("bundle pack rules -o claude.zip").exits(0).says("claude-plugin 1.0.0");
     let check = |case: &str| {

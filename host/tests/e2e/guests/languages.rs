@@ -15,6 +15,7 @@ fn new(sandbox: &Sandbox, kind: &str, dir: &str, language: &str) {
     if language == "rust" {
         let lock = std::fs::read(checkout("policies/Cargo.lock")).unwrap();
         sandbox.write(&format!("{dir}/Cargo.lock"), lock);
+        sandbox.add_rust_sdk(dir);
     }
 }
 
@@ -44,7 +45,7 @@ fn a_new_hook_tells_a_sound_plugin_from_a_broken_one(language: &str) {
     assert!(std::fs::read(sandbox.path("hook.wasm")).unwrap().starts_with(b"\0asm\x0d"));
     sandbox.a0kit(&format!("component test sound/{HOOK}")).exits(0).says("2 passed, 0 failed");
 
-    sandbox.sh("cp -R sound broken");
+    sandbox.sh("cp -pR sound broken");
     sandbox.write("broken/hooks.py", CARELESS_INSTALL);
     // A plugin that fails after another would be tried again in a fresh A0.
     let report = sandbox.run("--no-check --only hook broken sound").exits(1).json();

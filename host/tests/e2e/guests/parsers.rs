@@ -21,6 +21,7 @@ fn the_other_parsers_link() {
 fn a_new_rust_project_can_use_every_parser() {
     let sandbox = Sandbox::empty();
     sandbox.a0kit("new policy . --lang rust").exits(0);
+    sandbox.add_rust_sdk(".");
     sandbox.write("Cargo.lock", fs::read(checkout("policies/Cargo.lock")).unwrap());
     let example = fs::read_to_string(checkout("examples/policies/parsers.rs")).unwrap();
     sandbox.write("src/lib.rs", example + THE_OTHER_PARSERS);

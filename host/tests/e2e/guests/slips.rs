@@ -89,6 +89,7 @@ fn a_rust_hook_fails_by_an_unread_program_and_is_refused_for_a_dropped_check() {
             "cases/only/case.yml",
             format!("{A0}findings: [{{ message: '`silent` exited with 1' }}]"),
         );
+    sandbox.add_rust_sdk(".");
     let test = |more: &str, last_line: &str| {
         let source = format!(
             "use a0kit_sdk::live::{{self, exec::Command, expect}};\n{more}\n\

@@ -125,6 +125,8 @@ fn stages(plugin: &Value) -> Vec<String> {
 fn the_example_passes_with_its_wasm_hook_and_every_rule_is_in_the_report() {
     let sandbox = Sandbox::empty().with_copy("examples/plugins/greeter", ".");
     sandbox.write("a0kit.yml", SHORT_WAITS);
+    sandbox.add_rust_sdk(HOOK);
+    sandbox.add_rust_sdk("tests/e2e/steps/greeting");
     let output = sandbox.run_in_full("").exits(0).says("french: verify-uninstalled: pass");
     let report = output.json();
     let plugin = &report["plugins"][0];

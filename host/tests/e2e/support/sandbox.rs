@@ -8,6 +8,8 @@ use tempfile::TempDir;
 
 use super::{MANIFEST, Output, checkout, persistent_dir, through};
 
+const A0KIT: &str = env!("CARGO_BIN_EXE_a0kit");
+
 /// A temporary folder.
 pub struct Sandbox(TempDir);
 
@@ -40,6 +42,13 @@ impl Sandbox {
         self
     }
 
+    /// Gives the Rust project in `dir` its SDK, dated like the a0kit that holds it. Cargo goes by
+    /// dates, so it compiles the SDK once for each build of a0kit, and not once for each test.
+    pub fn add_rust_sdk(&self, dir: &str) {
+        self.a0kit(&format!("component sdk {dir} --lang rust")).exits(0);
+        self.sh(&format!("find {dir}/.a0kit -exec touch --reference='{A0KIT}' {{}} +"));
+    }
+
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -56,7 +65,7 @@ impl Sandbox {
 
     /// a0kit in this folder. `args` is split as a shell would.
     pub fn command(&self, args: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_a0kit"));
+        let mut command = Command::new(A0KIT);
         command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("A0KIT_CACHE", persistent_dir("cache")).env("A0KIT_COMPILER", "quick");
         // All Rust guests share their compiled dependencies.
