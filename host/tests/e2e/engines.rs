@@ -86,12 +86,12 @@ fn the_next_run_removes_what_a_killed_one_left_and_nothing_of_a_live_one() {
         (Background::start(command), Background::start(run(&live_plugin, "--network private")));
     killed.await_boot();
     live.await_boot();
+    let has_service = || !temporary.sh("find . -name podman.sock").stdout.is_empty();
+    assert!(has_service());
     let dead = killed.pid();
     kill_process(dead, Signal::KILL).unwrap();
     assert_eq!(killed.wait().code, None);
-    eventually("its podman service ends", || {
-        temporary.sh("find . -name podman.sock").stdout.is_empty()
-    });
+    eventually("its podman service ends", || !has_service());
 
     killed_plugin.a0kit("down --engine podman").exits(0);
     assert_eq!(containers_of(dead), [Value::Null; 0]);
@@ -200,6 +200,9 @@ fn a_private_image_is_pulled_with_the_saved_login_when_that_is_allowed() {
     }
 }
 
+/// It starts podman's service by itself, which must outlast Ctrl-C and end with a0kit.
 fn run(plugin: &Sandbox, flags: &str) -> Command {
-    plugin.booting(&format!("run --no-check {flags}"))
+    let mut command = plugin.booting(&format!("run --no-check {flags}"));
+    command.env_remove("CONTAINER_HOST");
+    command
 }
