@@ -78,8 +78,10 @@ fn typescript_steps_run_unchanged_and_cannot_fool_the_red_proof() {
 
 #[test]
 fn a_broken_file_a_throwing_script_and_an_endless_step_fail_the_plugin() {
-    let steps = "import { Then } from '../../_testkit/e2e/bdd/bdd-fixtures';\nThen('it spins', () => { for (;;); });\n";
-    let plugin = demo("Feature: F\n  Scenario: Endless\n    Then it spins\n")
+    // It blocks Node as an endless loop would, and costs no CPU time.
+    let steps = "import { Then } from '../../_testkit/e2e/bdd/bdd-fixtures';\n\
+        Then('it blocks', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));\n";
+    let plugin = demo("Feature: F\n  Scenario: Endless\n    Then it blocks\n")
         .with(STEPS, steps)
         .with("tests/e2e/steps/torn.ts", "import { expect } from '@playwright/test';\nconst = 1;\n")
         .with(
