@@ -4,12 +4,12 @@ use std::fs;
 
 use super::disk::Disk;
 use super::paused::{self, Defect};
-use crate::support::{Output, RED_PROOF, Sandbox, persistent_dir};
+use crate::support::{Output, Sandbox, persistent_dir};
 
 #[test]
 fn a_whole_run_needs_to_write_nothing_to_a_cache_that_has_all() {
     let (plugin, cache) = (paused::plugin(), Disk::read_only_view(&persistent_dir("cache")));
-    let mut command = plugin.booting(&format!("run --only {RED_PROOF} --trace off --format json"));
+    let mut command = plugin.booting("run --only behaviour --trace off --format json");
     command.env("PAUSE_DIR", plugin.path("tests/pause"));
     Output::of(&mut command).exits(1);
     command.env("A0KIT_CACHE", cache.path());

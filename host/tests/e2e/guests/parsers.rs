@@ -21,6 +21,7 @@ fn the_other_parsers_link() {
 fn a_new_rust_project_can_use_every_parser() {
     let sandbox = Sandbox::empty();
     sandbox.a0kit("new policy . --lang rust").exits(0);
+    assert!(sandbox.path(".a0kit/rust/Cargo.toml").is_file(), "`new` wrote no SDK");
     sandbox.add_rust_sdk(".");
     sandbox.write("Cargo.lock", fs::read(checkout("policies/Cargo.lock")).unwrap());
     let example = fs::read_to_string(checkout("examples/policies/parsers.rs")).unwrap();

@@ -82,6 +82,7 @@ fn each_slip_fails_a_javascript_hook_and_no_sound_twin_does() {
 
 #[test]
 fn a_rust_hook_fails_by_an_unread_program_and_is_refused_for_a_dropped_check() {
+    // It starts without an SDK, as a fresh clone does, so the build has to write one.
     let sandbox = Sandbox::empty()
         .with_copy("examples/hooks/rust/Cargo.toml", "Cargo.toml")
         .with_copy("policies/Cargo.lock", "Cargo.lock")
@@ -89,7 +90,6 @@ fn a_rust_hook_fails_by_an_unread_program_and_is_refused_for_a_dropped_check() {
             "cases/only/case.yml",
             format!("{A0}findings: [{{ message: '`silent` exited with 1' }}]"),
         );
-    sandbox.add_rust_sdk(".");
     let test = |more: &str, last_line: &str| {
         let source = format!(
             "use a0kit_sdk::live::{{self, exec::Command, expect}};\n{more}\n\
