@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::disk::Disk;
 use crate::support::podman::{Service, containers_of};
-use crate::support::{Background, Output, Sandbox, eventually};
+use crate::support::{Background, Output, RED_PROOF_RULES, Sandbox, eventually};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -113,7 +113,7 @@ impl Setup {
     pub fn new(defect: Defect) -> Self {
         let plugin = plugin();
         let more_rules = match defect {
-            Defect::HollowScenario => ",behaviour/scenario,behaviour/fake-green",
+            Defect::HollowScenario => &format!(",{RED_PROOF_RULES}"),
             Defect::FailingHook => {
                 let hook = "sh tests/pause/pause.sh VerifyUninstalled\nexit 1\n";
                 plugin.write("tests/e2e/hooks/verify-uninstalled", hook);

@@ -1,7 +1,7 @@
 //! Trouble with the browser or a page is never a verdict.
 
 use super::{booting, demo, run};
-use crate::support::{Output, RED_PROOF};
+use crate::support::{Output, RED_PROOF_RULES};
 
 const FEATURE: &str = "Feature: F\n  Scenario: Greeting\n    Then it greets\n";
 
@@ -33,7 +33,7 @@ fn trouble_in_the_red_proof_is_never_red() {
     ];
     for (fault, words) in faults {
         let mut command =
-            booting(&plugin, &format!("run --only {RED_PROOF} --trace off --format json"));
+            booting(&plugin, &format!("run --only {RED_PROOF_RULES} --trace off --format json"));
         let output = Output::of(command.env("FAULT", fault)).exits(3);
         let report = output.json()["plugins"][0].take();
         assert!(

@@ -2,7 +2,7 @@
 //! that the plugin has done to A0.
 
 use super::{assert_findings, assert_red_at, demo, run};
-use crate::support::{Output, RED_PROOF, Sandbox};
+use crate::support::{Output, RED_PROOF_RULES, Sandbox};
 
 /// One scenario for each step, named after it. `hooks` is added to the step file.
 fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
@@ -16,7 +16,7 @@ fn plugin(hooks: &str, steps: &[&str]) -> Sandbox {
 }
 
 fn prove(plugin: &Sandbox) -> Output {
-    run(plugin, &format!("--only {RED_PROOF} --trace off"))
+    run(plugin, &format!("--only {RED_PROOF_RULES} --trace off"))
 }
 
 const WAITING: [&str; 2] = ["it waits for the next scenario", "nobody is waiting"];
@@ -52,7 +52,7 @@ fn an_a0_that_the_plugin_has_harmed_proves_nothing() {
     let harm = "import os\ndef uninstall():\n    os.remove('/a0/webui/index.html')\n";
     let plugin = plugin("", &["the plugin is served"]).with("hooks.py", harm);
     prove(&plugin).exits(3).says("A0 serves no web UI");
-    let output = run(&plugin, &format!("--only {RED_PROOF},residue --trace off")).exits(1);
+    let output = run(&plugin, &format!("--only {RED_PROOF_RULES},residue --trace off")).exits(1);
     assert_eq!(output.rules_that("fail"), ["residue/files"]);
     assert_eq!(output.result("behaviour/fake-green")["status"], "skipped");
 }

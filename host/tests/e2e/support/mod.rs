@@ -29,7 +29,7 @@ pub const MANIFEST: &str =
 pub const SHORT_WAITS: &str = "browser: { wait_seconds: 4 }\n";
 
 /// For `--only`. With the rule for undefined steps, Node would start a second time.
-pub const RED_PROOF: &str = "behaviour/scenario,behaviour/fake-green";
+pub const RED_PROOF_RULES: &str = "behaviour/scenario,behaviour/fake-green";
 
 /// A path in this checkout.
 pub fn checkout(path: &str) -> PathBuf {
